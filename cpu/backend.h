@@ -1,0 +1,25 @@
+#pragma once
+
+#include <functional>
+
+#include "ir/frame.h"
+#include "ir/opt/options.h"
+
+namespace plumbline::cpu {
+
+[[nodiscard]] const std::vector<opt::Switch>& switches();
+
+/// What `emit` can show, in order: `lower`, each pass by the name of its switch, and `code`.
+[[nodiscard]] std::vector<std::string> stages();
+
+/// The plan as it stands after `stage`, or the generated C++. `unit_stride` promises that every field with an I axis
+/// is contiguous along it.
+[[nodiscard]] std::string emit(const ir::Program& program, const opt::Settings& settings, bool unit_stride,
+                               const std::string& stage);
+
+/// Optimises and compiles `program`, for any domain. Throws `opt::Unavailable` or `opt::Refused`.
+/// The result runs it in place, on a frame whose call passed `check_call`.
+[[nodiscard]] std::function<void(const ir::Frame&)> compile(const ir::Program& program, const opt::Settings& settings,
+                                                            bool unit_stride);
+
+}  // namespace plumbline::cpu

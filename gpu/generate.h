@@ -1,0 +1,29 @@
+#pragma once
+
+#include <functional>
+
+#include "gpu/job.h"
+#include "ir/frame.h"
+#include "ir/opt/options.h"
+
+namespace plumbline::gpu {
+
+/// A program as CUDA. The real device and the simulator both run exactly this.
+struct Generated {
+  Module module;
+  std::function<Job(const ir::Frame&)> job_for;  ///< For a frame whose call passed `check_call`.
+};
+
+[[nodiscard]] const std::vector<opt::Switch>& switches();
+
+/// What `emit` can show, in order: `lower`, each pass by the name of its switch, and `code`.
+[[nodiscard]] std::vector<std::string> stages();
+
+/// The plan as it stands after `stage`, or the generated CUDA. `unit_stride` promises that every field with an I axis
+/// is contiguous along it.
+[[nodiscard]] std::string emit(const ir::Program& program, const opt::Settings& settings, bool unit_stride,
+                               const std::string& stage);
+
+[[nodiscard]] Generated generate(const ir::Program& program, const opt::Settings& settings, bool unit_stride);
+
+}  // namespace plumbline::gpu

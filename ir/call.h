@@ -1,0 +1,42 @@
+#pragma once
+
+#include "ir/array.h"
+#include "ir/program.h"
+
+namespace plumbline::ir {
+
+/// A size, a position or a stride on each spatial axis.
+struct Index3 {
+  std::int64_t i = 0, j = 0, k = 0;
+  bool operator==(const Index3&) const = default;
+};
+
+struct Argument {
+  Array array;    ///< The field's spatial axes in I, J, K order, then its data dimensions. A scalar is 0-d.
+  Index3 origin;  ///< The element that is point (0, 0, 0). It is ignored on axes that the field lacks.
+};
+
+/// What a program is run on.
+struct Call {
+  Index3 domain;
+  std::vector<Argument> arguments;  ///< By `FieldId`, one a parameter. That of an unused one is never looked at.
+};
+
+/// The elements that a parameter needs before the domain's first point and after its last. Either may be negative.
+struct Halo {
+  Index3 before, after;
+};
+
+/// By `FieldId`, one a parameter; empty for a parameter that the program never touches.
+[[nodiscard]] std::vector<std::optional<Halo>> compute_halos(const Program& program);
+
+/// The fewest levels on which the program's intervals make sense.
+[[nodiscard]] std::int64_t least_levels(const Program& program);
+
+/// Throws `InputError` unless `call` fits `program`: types, ranks, data dimensions, a domain of at least one point and
+/// `least_levels`, and every constant offset in range wherever its statement's range and regions let it run, whatever
+/// the branches. For a temporary, in range means levels 0 to `nk - 1` of the domain widened by its extent.
+/// The oracle and the backends rely on this.
+void check_call(const Program& program, const Call& call);
+
+}  // namespace plumbline::ir

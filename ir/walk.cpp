@@ -1,0 +1,152 @@
+#include "ir/walk.h"
+
+#include "ir/overloaded.h"
+
+namespace plumbline::ir {
+namespace {
+
+template <class AnyAccess, class Visit>
+void for_each_index(AnyAccess& access, const Visit& visit) {
+  if (access.level) visit(access.level);
+  for (auto& index : access.indices) visit(index);
+}
+
+/// `Node` deduces to const or not, so that visiting and rewriting share one list of each node's children.
+template <class Node, class Visit>
+void for_each_child(Node& node, const Visit& visit) {
+  if (auto* read = std::get_if<Read>(&node)) for_each_index(read->access, visit);
+  if (auto* cast = std::get_if<Cast>(&node)) visit(cast->operand);
+  if (auto* unary = std::get_if<Unary>(&node)) visit(unary->operand);
+  if (auto* binary = std::get_if<Binary>(&node)) visit(binary->lhs), visit(binary->rhs);
+  if (auto* select = std::get_if<Select>(&node)) {
+    visit(select->condition), visit(select->if_true), visit(select->if_false);
+  }
+  static_assert(std::variant_size_v<std::remove_const_t<Node>> == 7, "list the new node's operands above");
+}
+
+template <class Node, class VisitExpr, class VisitBody>
+void for_each_part(Node& node, const VisitExpr& expr, const VisitBody& body) {
+  if (auto* assign = std::get_if<Assign>(&node)) expr(assign->value), for_each_index(assign->target, expr);
+  if (auto* branch = std::get_if<If>(&node)) expr(branch->condition), body(branch->then_body), body(branch->else_body);
+  if (auto* loop = std::get_if<While>(&node)) expr(loop->condition), body(loop->body);
+  if (auto* loop = std::get_if<For>(&node)) expr(loop->start), expr(loop->stop), expr(loop->step), body(loop->body);
+  if (auto* region = std::get_if<Region>(&node)) body(region->body);
+  if (auto* reduce = std::get_if<Reduce>(&node)) expr(reduce->value);
+  if (auto* scan = std::get_if<Scan>(&node)) {
+    for (auto& argument : scan->arguments) expr(argument.value);
+    body(scan->body);
+    for (auto& member : scan->members) expr(member.init), expr(member.next);
+  }
+  static_assert(std::variant_size_v<std::remove_const_t<Node>> == 7, "list the new node's parts above");
+}
+
+class UseCollector {
+ public:
+  std::vector<Use> uses;
+
+  void add(const Stmt& stmt) {
+    const auto read_operands = [&] { for_each_operand(stmt, [&](const ExprRef& expr) { read(expr); }); };
+    std::visit(Overloaded{
+                   [&](const Assign& assign) { read_operands(), write(assign.target, stmt); },
+                   [&](const If& branch) { read_operands(), add(branch.then_body), add(branch.else_body); },
+                   [&](const While& loop) { read_operands(), add(loop.body); },
+                   [&](const For& loop) { read_operands(), write({loop.counter}, stmt), add(loop.body); },
+                   [&](const Region& region) { regions_.push_back(&region), add(region.body), regions_.pop_back(); },
+                   [&](const Scan& scan) { add(scan, stmt); },
+                   [&](const Reduce& reduce) {
+                     read_operands();
+                     for (const FieldId target : reduce.targets) write({target}, stmt);
+                   },
+               },
+               stmt.node);
+  }
+
+ private:
+  void add(const Body& body) {
+    for (const StmtRef& stmt : body) add(*stmt);
+  }
+
+  void add(const Scan& scan, const Stmt& stmt) {
+    for (const auto& member : scan.members) write({member.carry}, stmt);
+    for (const auto& argument : scan.arguments) read(argument.value), write({argument.local}, stmt);
+    add(scan.body);
+    for (const auto& member : scan.members) read(member.next);
+    for (const auto& member : scan.members) write({member.target}, stmt);
+  }
+
+  void read(const ExprRef& root) {
+    for_each_expr(root, [&](const Expr& expr) {
+      if (const auto* read = std::get_if<Read>(&expr.node)) uses.push_back({read->access, false, expr.pos, regions_});
+    });
+  }
+
+  void write(const Access& target, const Stmt& stmt) { uses.push_back({target, true, stmt.pos, regions_}); }
+
+  std::vector<const Region*> regions_;
+};
+
+}  // namespace
+
+void for_each_expr(const ExprRef& expr, const std::function<void(const Expr&)>& visit) {
+  for_each_child(expr->node, [&](const ExprRef& operand) { for_each_expr(operand, visit); });
+  visit(*expr);
+}
+
+void for_each_operand(const Stmt& stmt, const std::function<void(const ExprRef&)>& visit) {
+  for_each_part(stmt.node, visit, [](const Body&) {});
+}
+
+void for_each_body(const Stmt& stmt, const std::function<void(const Body&)>& visit) {
+  const auto skip = [](const ExprRef&) {};
+  for_each_part(stmt.node, skip, visit);
+}
+
+void for_each_stmt(const Stmt& stmt, const std::function<void(const Stmt&)>& visit) {
+  visit(stmt);
+  for_each_body(stmt, [&](const Body& body) {
+    for (const StmtRef& nested : body) for_each_stmt(*nested, visit);
+  });
+}
+
+void for_each_stmt(const Program& program, const std::function<void(const Stmt&)>& visit) {
+  for (const Computation& computation : program.computations) {
+    for (const Block& block : computation.blocks) {
+      for (const StmtRef& stmt : block.body) for_each_stmt(*stmt, visit);
+    }
+  }
+}
+
+std::vector<Use> uses_of(const Stmt& stmt) {
+  UseCollector collector;
+  collector.add(stmt);
+  return std::move(collector.uses);
+}
+
+std::vector<bool> written_fields(const Program& program) {
+  std::vector<bool> written(program.fields.size());
+  for (const Computation& computation : program.computations) {
+    for (const Block& block : computation.blocks) {
+      for (const StmtRef& stmt : block.body) {
+        for (const Use& use : uses_of(*stmt)) {
+          if (use.writes) written[use.access.field] = true;
+        }
+      }
+    }
+  }
+  return written;
+}
+
+ExprRef map_operands(const ExprRef& expr, const ExprRewrite& rewrite) {
+  Expr copy = *expr;
+  for_each_child(copy.node, [&](ExprRef& operand) { operand = rewrite(operand); });
+  return std::make_shared<const Expr>(std::move(copy));
+}
+
+StmtRef map_parts(const Stmt& stmt, const ExprRewrite& rewrite_expr, const BodyRewrite& rewrite_body) {
+  Stmt copy = stmt;
+  for_each_part(
+      copy.node, [&](ExprRef& expr) { expr = rewrite_expr(expr); }, [&](Body& body) { body = rewrite_body(body); });
+  return std::make_shared<const Stmt>(std::move(copy));
+}
+
+}  // namespace plumbline::ir

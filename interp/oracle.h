@@ -1,0 +1,87 @@
+// Runs a legal program, on a call that `ir::check_call` accepts, in each of the three arithmetics.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "interp/policy.h"
+#include "ir/call.h"
+
+namespace plumbline::interp {
+
+struct Limits {
+  /// The rounds that one point may make in one top-level statement, nested loops counted together.
+  std::int64_t loop_steps = 100'000;
+  /// The precision at which `exact` gives up.
+  std::int64_t precision_bits = 8192;
+};
+
+/// A half-open rectangle of columns.
+struct Box {
+  std::int64_t i_begin = 0, i_end = 0, j_begin = 0, j_end = 0;
+  bool operator==(const Box&) const = default;
+};
+
+/// Parts of the domain. A run computes these columns alone, from what they depend on, and leaves the others as they
+/// came. No boxes means the whole domain.
+using Boxes = std::vector<Box>;
+
+/// What a strict backend gives: each written parameter, whole. Throws `ir::NoMeaning`.
+/// The other runs assume that this one did not throw.
+[[nodiscard]] ir::Arrays run_ieee(const ir::Program& program, const ir::Call& call, const Limits& limits = {},
+                                  const Boxes& boxes = {});
+
+struct ExactRun {
+  ir::Arrays outputs;  ///< Each written parameter, whole: the true values, correctly rounded.
+  /// Set if some value or branch could not be settled; it says where. `outputs` is then empty.
+  std::optional<ir::Diagnostic> unresolved;
+};
+
+[[nodiscard]] ExactRun run_exact(const ir::Program& program, const ir::Call& call, const Limits& limits = {},
+                                 const Boxes& boxes = {});
+
+/// All that a correct backend may leave in one parameter. Each member has an entry for each element of its array.
+struct FieldBounds {
+  enum Flag : std::uint8_t {
+    kWritten = 1,    ///< Some statement may write it. If none does, it must keep its bits.
+    kMayBeNan = 2,   ///< Any NaN is allowed besides the range.
+    kFloat32 = 4,    ///< A float32 operation took part in computing it.
+    kUndecided = 8,  ///< Nothing is known: the range is everything.
+  };
+
+  /// The range, ends included, in the field's type. -0.0 lies below 0.0. If only NaN is allowed, `lo > hi`.
+  ir::Array lo, hi;
+  std::vector<std::uint8_t> flags;
+};
+
+using Bounds = std::map<std::string, FieldBounds>;
+
+/// The bounds of each written parameter.
+[[nodiscard]] Bounds run_bounds(const ir::Program& program, const ir::Call& call, const ErrorModel& model,
+                                const Limits& limits = {}, const Boxes& boxes = {});
+
+/// One element of a parameter.
+struct Element {
+  ir::FieldId field = 0;
+  ir::Index3 point;  ///< Relative to the domain, so negative in the halo; 0 on axes that the field lacks.
+  std::vector<std::int64_t> indices;  ///< One for each data dimension.
+};
+
+/// The statement that did most to widen the bounds of `element`, if any widened them.
+[[nodiscard]] std::optional<ir::SourcePos> find_widening(const ir::Program& program, const ir::Call& call,
+                                                         const ErrorModel& model, const Element& element,
+                                                         const Limits& limits = {});
+
+/// How much of a program mattered in one run. It counts the statements that store: assignments, scans, reductions.
+struct Liveness {
+  int statements = 0;
+  int executed = 0;  ///< Those that ran at some point.
+  int live = 0;      ///< Those of which some value fed or guarded a value that is left in an output.
+};
+
+/// Follows the values of an `ieee` run. Throws `ir::NoMeaning`.
+[[nodiscard]] Liveness measure_liveness(const ir::Program& program, const ir::Call& call, const Limits& limits = {});
+
+}  // namespace plumbline::interp

@@ -1,0 +1,90 @@
+// What Plumbline needs to know about a compiler in order to judge it, and the list of those that it knows.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+
+#include "interp/policy.h"
+#include "ir/opt/options.h"
+#include "verify/layout.h"
+
+namespace plumbline::verify {
+
+/// The program uses a feature that the backend declares it lacks.
+struct Unsupported : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+/// Runs a program in place, on a frame whose call passed `check_call`.
+using Compiled = std::function<void(const ir::Frame&)>;
+
+/// `probe`, `compile` and the compiled code run only in worker processes, so they may crash, hang or start threads.
+/// They fail by throwing `Unsupported` or what `ir/opt/failure.h` lists. The other members must do none of that.
+class Backend {
+ public:
+  virtual ~Backend() = default;
+
+  [[nodiscard]] virtual std::string name() const = 0;
+  [[nodiscard]] virtual std::string summary() const = 0;
+
+  /// Its options. `layout` is added to them. One called `fma` is `off` under the strict policy.
+  [[nodiscard]] virtual std::vector<opt::Switch> switches() const { return {}; }
+
+  /// Its maths library, and the policy that it is held to: `asked`, unless its settings force another.
+  [[nodiscard]] virtual interp::ErrorModel error_model(const opt::Settings& /*settings*/, interp::Policy asked) const {
+    return {asked, interp::Libm::Conservative};
+  }
+
+  /// One line on what does the work: the compiler's version, the device. Throws `opt::Unavailable`.
+  [[nodiscard]] virtual std::string probe() const = 0;
+
+  /// `settings` has a value for each switch. `unit_stride` promises that every field with an I axis is contiguous
+  /// along it.
+  [[nodiscard]] virtual Compiled compile(const ir::Program& program, const opt::Settings& settings,
+                                         bool unit_stride) const = 0;
+
+  /// What `emit` can show, in order. The last is the generated code.
+  [[nodiscard]] virtual std::vector<std::string> stages() const { return {}; }
+  [[nodiscard]] virtual std::string emit(const ir::Program& /*program*/, const opt::Settings& /*settings*/,
+                                         bool /*unit_stride*/, const std::string& /*stage*/) const {
+    return {};
+  }
+};
+using BackendRef = std::shared_ptr<const Backend>;
+
+/// Plumbline's own backends, available here or not.
+[[nodiscard]] std::vector<BackendRef> our_backends();
+
+/// Throws `InputError` for an unknown name. A family such as `gt4py:NAME` is made here from what follows its colon.
+[[nodiscard]] BackendRef find_backend(const std::string& name);
+
+/// A backend with all that was chosen for it.
+struct Target {
+  BackendRef backend;
+  std::string spec;        ///< The name and the options that were given, as in `cpu,fuse=off,scan=outer`.
+  opt::Settings settings;  ///< A value for each of the backend's switches.
+  Layout layout = Layout::IFirst;
+  interp::ErrorModel model;
+};
+
+/// The backend's switches, and `layout`.
+[[nodiscard]] std::vector<opt::Switch> switches_of(const Backend& backend);
+
+/// Throws `InputError` for an unknown option or value, and for `fma=on` under the strict policy.
+[[nodiscard]] Target make_target(BackendRef backend, const opt::Settings& given,
+                                 interp::Policy policy = interp::Policy::Contract);
+
+/// The same from text such as `cpu,scan=outer,layout=kfirst`.
+[[nodiscard]] Target parse_target(const std::string& spec, interp::Policy policy = interp::Policy::Contract);
+
+struct Availability {
+  bool available = false;
+  std::string detail;  ///< One line: what `probe` gave, or why the backend cannot run here.
+};
+
+/// Probes in a worker process.
+[[nodiscard]] Availability availability_of(const Backend& backend);
+
+}  // namespace plumbline::verify

@@ -1,0 +1,53 @@
+// Lays a call out in memory that a worker process shares, with guards that show a write outside an array.
+#pragma once
+
+#include <array>
+#include <memory>
+
+#include "ir/frame.h"
+
+namespace plumbline::verify {
+
+enum class Layout : std::uint8_t {
+  IFirst,   ///< I is contiguous, then K, J and the data dimensions. Rows are padded, and point 0 of each is aligned.
+  KFirst,   ///< NumPy's C order.
+  Fortran,  ///< NumPy's Fortran order.
+};
+
+inline constexpr std::array kLayouts{Layout::IFirst, Layout::KFirst, Layout::Fortran};
+
+constexpr std::string_view name_of(Layout layout) {
+  constexpr std::string_view names[] = {"ifirst", "kfirst", "fortran"};
+  return names[static_cast<std::size_t>(layout)];
+}
+
+/// Whether every field with an I axis is contiguous along it.
+constexpr bool has_unit_stride(Layout layout) { return layout != Layout::KFirst; }
+
+/// A copy of a call's arrays that outlives a crash of the process that works on it. Around each array lie a zone of
+/// canaries and then pages that fault. `program` and `call` must outlive it.
+class SharedFrame {
+ public:
+  /// Throws `InputError` if there is not enough memory.
+  SharedFrame(const ir::Program& program, const ir::Call& call, Layout layout);
+  SharedFrame(SharedFrame&&) noexcept;
+  ~SharedFrame();
+
+  [[nodiscard]] const ir::Frame& frame() const { return frame_; }
+
+  /// Copies the call's arrays in again.
+  void reset();
+
+  /// Each parameter that the program uses, inputs too, as it is now.
+  [[nodiscard]] ir::Arrays arrays() const;
+
+  /// A sentence for each array whose padding or guard zones have changed.
+  [[nodiscard]] std::vector<std::string> trespasses() const;
+
+ private:
+  struct Slot;
+  std::vector<Slot> slots_;
+  ir::Frame frame_;
+};
+
+}  // namespace plumbline::verify

@@ -1,0 +1,18 @@
+// Results as text for people and as JSON for scripts.
+#pragma once
+
+#include "ir/json.h"
+#include "verify/verify.h"
+
+namespace plumbline::verify {
+
+/// A line with the verdict and what was checked, then indented lines on each fault. It ends in a newline.
+[[nodiscard]] std::string render(const ir::Program& program, const Result& result);
+
+/// An object with `verdict`, `message`, `points`, `loose`, `widest` and `fields`.
+[[nodiscard]] ir::Json to_json(const ir::Program& program, const Result& result);
+
+/// An object with `message`, `rule`, `help`, `file`, `line`, `column` and `notes`.
+[[nodiscard]] ir::Json to_json(const ir::Diagnostic& diagnostic);
+
+}  // namespace plumbline::verify

@@ -1,0 +1,58 @@
+// A backend against the oracle.
+#pragma once
+
+#include <span>
+
+#include "verify/backend.h"
+#include "verify/judge.h"
+#include "verify/worker.h"
+
+namespace plumbline::verify {
+
+/// What a backend did with one call, not yet judged.
+struct Execution {
+  std::optional<Failure> failure;
+  ir::Arrays arrays;                    ///< Each parameter that the program uses, inputs too. Empty after a failure.
+  std::vector<std::string> trespasses;  ///< A sentence for each array that was written outside its elements.
+};
+
+/// Compiles `program` once and runs it on each call, in one worker. If a call brings the worker down, a new one takes
+/// the calls after it. `timeout` holds for the compilation and for each call. Each call must have passed `check_call`
+/// and have a meaning.
+[[nodiscard]] std::vector<Execution> execute(const Target& target, const ir::Program& program,
+                                             std::span<const ir::Call> calls, Seconds timeout = kDefaultTimeout);
+
+struct Result {
+  Verdict verdict = Verdict::Crashed;
+  std::string message;                 ///< What the points do not say: the crash, the refusal, a write out of bounds.
+  std::optional<Judgement> judgement;  ///< Empty if no arrays came back.
+};
+
+[[nodiscard]] Result judge_execution(Judge& judge, const Execution& execution, const Criteria& criteria);
+
+struct VerifyOptions {
+  Seconds timeout = kDefaultTimeout;
+  std::optional<double> max_width;
+  interp::Limits limits;
+};
+
+/// Judges any number of backends on the same calls, which share the oracle's work. `program` and `calls` must outlive
+/// it.
+class Verifier {
+ public:
+  /// Checks each call and runs `ieee` on it. Throws `ir::InputError`, or `ir::NoMeaning` if one has no meaning.
+  Verifier(const ir::Program& program, std::span<const ir::Call> calls, const VerifyOptions& options = {});
+
+  /// One result a call.
+  [[nodiscard]] std::vector<Result> verify(const Target& target);
+
+  [[nodiscard]] Judge& judge(std::size_t call) { return judges_.at(call); }
+
+ private:
+  const ir::Program& program_;
+  std::span<const ir::Call> calls_;
+  VerifyOptions options_;
+  std::vector<Judge> judges_;
+};
+
+}  // namespace plumbline::verify

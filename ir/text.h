@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace plumbline::ir {
+
+struct Character {
+  char32_t code = 0;
+  std::size_t size = 1;  ///< In bytes.
+};
+
+/// The character that starts `text`, which is not empty. A byte that starts no UTF-8 sequence is read as Latin-1.
+[[nodiscard]] Character first_character(std::string_view text);
+
+/// `text` with each byte that is not UTF-8 read as Latin-1.
+[[nodiscard]] std::string to_utf8(std::string_view text);
+
+}  // namespace plumbline::ir

@@ -1,0 +1,39 @@
+// Compilers' output, kept on disk between runs and shared by concurrent processes.
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace plumbline::opt {
+
+/// `$PLUMBLINE_CACHE`, else `$XDG_CACHE_HOME/plumbline`, else `~/.cache/plumbline`.
+[[nodiscard]] std::filesystem::path cache_folder();
+
+struct CacheEntry {
+  std::string content;
+  std::filesystem::path file;  ///< Holds `content`, then a checksum, until it is evicted.
+};
+
+/// Makes an entry's content. It may leave anything in `scratch`, a private folder that is removed afterwards.
+using Producer = std::function<std::string(const std::filesystem::path& scratch)>;
+
+/// The entry for `key`, which must hold everything that the content depends on. Calls `produce` if the entry is
+/// missing or damaged, and then evicts those used longest ago to stay within `$PLUMBLINE_CACHE_MB` (512 by default).
+/// Throws `Unavailable` if the cache cannot be written.
+[[nodiscard]] CacheEntry cached(const std::vector<std::string>& key, const Producer& produce);
+
+/// A key's part that changes when `file`, or what it links to, is replaced.
+[[nodiscard]] std::string file_identity(const std::filesystem::path& file);
+
+/// All of `file`, or nothing if it cannot be read.
+[[nodiscard]] std::string contents_of(const std::filesystem::path& file);
+
+/// Writes a file in a producer's scratch folder. Throws `Unavailable` if that fails.
+void write_scratch_file(const std::filesystem::path& file, const std::string& content);
+
+/// An environment variable's value; empty if it is not set.
+[[nodiscard]] std::string environment(const char* name);
+
+}  // namespace plumbline::opt

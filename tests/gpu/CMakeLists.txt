@@ -1,0 +1,1 @@
+plumbline_tests(gpu plumbline_ir)

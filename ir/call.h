@@ -36,7 +36,8 @@ struct Halo {
 /// Throws `InputError` unless `call` fits `program`: types, ranks, data dimensions, a domain of at least one point and
 /// `least_levels`, and every constant offset in range wherever its statement's range and regions let it run, whatever
 /// the branches. For a temporary, in range means levels 0 to `nk - 1` of the domain widened by its extent.
-/// The oracle and the backends rely on this.
+/// Each array also covers the domain and its halo. A temporary out of range, or a write outside the domain, is
+/// `NoMeaning`. The oracle and the backends rely on this.
 void check_call(const Program& program, const Call& call);
 
 }  // namespace plumbline::ir

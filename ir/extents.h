@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "ir/program.h"
+#include "ir/walk.h"
 
 namespace plumbline::ir {
 
@@ -26,9 +26,29 @@ struct Extents {
   std::vector<std::vector<std::vector<Extent>>> statements;
   /// By field: all its reads and writes lie within the domain widened by this. A temporary's holds offset zero; a
   /// parameter's need not. It is zero on axes that the field lacks, and empty if the field is never touched.
+  /// Regions are judged as on a wide domain, as GT4Py does. On one so narrow that a region at one edge reaches past the
+  /// other, a parameter may be read beyond its extent, though within its array; `check_call` refuses all else.
   std::vector<std::optional<Extent>> fields;
 };
 
+/// No access may lie further than this from the domain.
+inline constexpr int kMaxExtent = 1'000'000;
+
+/// Throws `InputError` past `kMaxExtent`.
 [[nodiscard]] Extents compute_extents(const Program& program);
+
+/// What `use` adds to its field's extent, in a statement that runs on the domain widened by `range`.
+[[nodiscard]] Extent reach_of(const Program& program, const Use& use, Extent range);
+
+/// A read or a write, and the points at which its top-level statement runs.
+struct PlacedUse {
+  Use use;
+  const Stmt* statement = nullptr;
+  Interval interval;
+  Extent range;
+};
+
+/// Every read and write in `program`, in order. They point into it.
+[[nodiscard]] std::vector<PlacedUse> placed_uses(const Program& program, const Extents& extents);
 
 }  // namespace plumbline::ir

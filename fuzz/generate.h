@@ -1,0 +1,38 @@
+// Random programs that are legal, have a meaning and terminate, with calls to run them on.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "fuzz/features.h"
+#include "ir/call.h"
+#include "ir/opt/options.h"
+
+namespace plumbline::fuzz {
+
+struct GeneratorSettings {
+  FeatureFilter features;  ///< Add what a backend declares that it lacks to `excluded`.
+  int statements = 12;     ///< About how many statements a program has, from 1 to `kMaxStatements`.
+  int calls = 3;           ///< How many calls come with it. At least 1.
+};
+inline constexpr int kMaxStatements = 200;
+
+struct Generated {
+  std::string source;           ///< A Python file, with sugar that the IR no longer shows.
+  ir::Program program;          ///< What `source` parses to.
+  std::vector<ir::Call> calls;  ///< Each has passed `check_call`. They differ in domain, origins and inputs.
+  FeatureSet features;          ///< `features_of(program)`, and those of the text and the inputs.
+};
+
+/// Program number `index` of the campaign `seed`. It depends on the arguments alone, and does not run the oracle.
+/// Throws `ir::InputError` if the settings cannot be met, and `std::logic_error`, with the source, if the parser or
+/// `check_call` refuses what was generated.
+[[nodiscard]] Generated generate(std::uint64_t seed, std::uint64_t index, const GeneratorSettings& settings = {});
+
+/// Options for running that program: `given`, and other values than the default for some more of `switches`.
+/// Pass `verify::switches_of(backend)`, which holds `layout` too, and hand the result to `verify::make_target`.
+[[nodiscard]] opt::Settings choose_options(std::uint64_t seed, std::uint64_t index,
+                                           const std::vector<opt::Switch>& switches, const opt::Settings& given = {});
+
+}  // namespace plumbline::fuzz

@@ -101,7 +101,7 @@ Outcome compile(const Compiler& compiler, const std::string& source, const Words
   return outcome;
 }
 
-fs::path build(const Recipe& recipe) {
+CacheEntry build(const Recipe& recipe) {
   static const std::string cpu = read_cpu_identity();
   const Compiler compiler = find_compiler();
   Words flags = recipe.compile_flags;
@@ -120,7 +120,7 @@ fs::path build(const Recipe& recipe) {
     }
     throw Refused(fmt::format("{} rejected the generated code:\n{}", compiler.program.string(), outcome.messages));
   };
-  return cached(key, produce).file;
+  return cached(key, produce);
 }
 
 /// OpenMP's threads outlive a parallel region, so its runtime must not be unloaded with the last code that used it.
@@ -130,9 +130,10 @@ void pin_openmp_runtime(void* handle) {
   if (entry != nullptr && dladdr(entry, &runtime) != 0) dlopen(runtime.dli_fname, RTLD_NOW | RTLD_NODELETE);
 }
 
-void* load(const Recipe& recipe) {
+void* load(const Recipe& recipe, std::string& image) {
   for (;;) {
-    const fs::path file = build(recipe);
+    auto [content, file] = build(recipe);
+    image = std::move(content);
     if (void* handle = dlopen(file.c_str(), RTLD_NOW | RTLD_LOCAL)) return handle;
     const std::string reason = dlerror();
     if (reason.starts_with(file.string() + ": cannot open")) {
@@ -148,7 +149,9 @@ void* load(const Recipe& recipe) {
 
 std::string host_compiler_version() { return first_line(find_compiler().banner); }
 
-SharedObject::SharedObject(const Recipe& recipe) : handle_(load(recipe), dlclose) { pin_openmp_runtime(handle_.get()); }
+SharedObject::SharedObject(const Recipe& recipe) : handle_(load(recipe, *image_), dlclose) {
+  pin_openmp_runtime(handle_.get());
+}
 
 void* SharedObject::symbol(const std::string& name) const {
   void* address = dlsym(handle_.get(), name.c_str());

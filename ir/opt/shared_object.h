@@ -25,7 +25,11 @@ class SharedObject {
   /// The address of an `extern "C"` symbol. Throws `Refused` if there is none.
   [[nodiscard]] void* symbol(const std::string& name) const;
 
+  /// The bytes of the file that was loaded.
+  [[nodiscard]] const std::string& image() const { return *image_; }
+
  private:
+  std::shared_ptr<std::string> image_ = std::make_shared<std::string>();
   std::shared_ptr<void> handle_;
 };
 

@@ -1,1 +1,1 @@
-plumbline_tests(gpu plumbline_ir)
+plumbline_tests(gpu plumbline_gpu)

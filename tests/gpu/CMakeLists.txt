@@ -1,1 +1,14 @@
 plumbline_tests(gpu plumbline_gpu)
+
+add_library(cuda_stand_in MODULE stand_in/control.cpp stand_in/driver.cpp stand_in/nvrtc.cpp)
+target_link_libraries(cuda_stand_in PRIVATE plumbline_gpu)
+target_compile_options(cuda_stand_in PRIVATE -O0)
+add_dependencies(gpu_tests cuda_stand_in)
+target_compile_definitions(gpu_tests PRIVATE PLUMBLINE_STAND_IN="$<TARGET_FILE:cuda_stand_in>")
+
+# Only tests look at the toolkit's files, and they are skipped without it.
+find_path(PLUMBLINE_CUDA_ROOT include/nvrtc.h PATHS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda NO_DEFAULT_PATH)
+if(PLUMBLINE_CUDA_ROOT)
+  target_include_directories(gpu_tests SYSTEM PRIVATE ${PLUMBLINE_CUDA_ROOT}/include)
+  target_compile_definitions(gpu_tests PRIVATE PLUMBLINE_CUDA_ROOT="${PLUMBLINE_CUDA_ROOT}")
+endif()

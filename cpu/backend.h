@@ -12,6 +12,12 @@ namespace plumbline::cpu {
 /// What `emit` can show, in order: `lower`, each pass by the name of its switch, and `code`.
 [[nodiscard]] std::vector<std::string> stages();
 
+/// The passes, by the names of their switches, that change `program`.
+[[nodiscard]] std::vector<std::string> passes_fired(const ir::Program& program, const opt::Settings& settings);
+
+/// What the generated code is compiled with.
+[[nodiscard]] std::vector<std::string> compiler_flags(const opt::Settings& settings);
+
 /// The plan as it stands after `stage`, or the generated C++. `unit_stride` promises that every field with an I axis
 /// is contiguous along it.
 [[nodiscard]] std::string emit(const ir::Program& program, const opt::Settings& settings, bool unit_stride,

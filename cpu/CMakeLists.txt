@@ -1,0 +1,2 @@
+plumbline_library(cpu)
+target_link_libraries(plumbline_cpu PUBLIC plumbline_ir PRIVATE OpenMP::OpenMP_CXX)

@@ -1,0 +1,144 @@
+#include "cpu/runner.h"
+
+#include <memory>
+
+namespace plumbline::cpu {
+namespace {
+
+using opt::divide_up;
+
+/// Below this many points, waking the threads costs more than they save.
+constexpr std::int64_t kPointsWorthThreads = 32'768;
+/// Rows long enough to stream, and short enough that a tile's temporaries stay in cache.
+constexpr std::int64_t kWidestTile = 320;
+/// Spreads the cost of the rows that a tile recomputes.
+constexpr std::int64_t kRowsWithHalo = 16;
+
+/// Aligned room in `memory` for an array. New memory reads as NaN or -1, so that a missed write shows.
+std::byte* room_in(std::vector<std::byte>& memory, const opt::Layout& layout, ir::Type type) {
+  constexpr std::size_t kAlignment = 64;
+  const std::size_t bytes = layout.size * ir::size_of(type);
+  if (memory.size() < bytes + kAlignment) memory.assign(bytes + kAlignment, std::byte{0xff});
+  void* start = memory.data();
+  std::size_t space = memory.size();
+  return static_cast<std::byte*>(std::align(kAlignment, bytes, start, space));
+}
+
+/// The arguments of one thread's calls to one routine.
+class ArgumentList {
+ public:
+  ArgumentList(ir::Index3 domain, opt::Range levels)
+      : values_{domain.i, domain.j, domain.k, 0, 0, 0, 0, levels.first, levels.last} {}
+
+  void add(const std::byte* start, const opt::Layout& layout, ir::Type type, bool follows_tile,
+           const std::vector<std::int64_t>& strides) {
+    const std::int64_t size = ir::size_of(type),
+                       address = reinterpret_cast<std::intptr_t>(start) + layout.origin * size;
+    if (follows_tile) followers_.push_back({values_.size(), address, layout.strides.i * size, layout.strides.j * size});
+    values_.push_back(address);
+    values_.insert(values_.end(), strides.begin(), strides.end());
+  }
+
+  /// A private array's address is shifted, so that the code indexes it as it does a global one.
+  const std::int64_t* for_tile(opt::Range i, opt::Range j) {
+    values_[3] = i.first, values_[4] = i.last, values_[5] = j.first, values_[6] = j.last;
+    for (const Follower& array : followers_) {
+      values_[array.slot] = array.address - i.first * array.bytes_along_i - j.first * array.bytes_along_j;
+    }
+    return values_.data();
+  }
+
+ private:
+  struct Follower {
+    std::size_t slot;
+    std::int64_t address, bytes_along_i, bytes_along_j;
+  };
+  std::vector<std::int64_t> values_;
+  std::vector<Follower> followers_;
+};
+
+opt::Range part_of(opt::Range whole, std::int64_t length, std::int64_t index) {
+  const std::int64_t first = whole.first + index * length;
+  return {first, std::min(first + length, whole.last)};
+}
+
+}  // namespace
+
+Runner::Runner(opt::Plan plan, std::vector<opt::Routine> routines, opt::SharedObject code, std::string tile,
+               std::string threads, bool unit_stride)
+    : plan_(std::move(plan)),
+      routines_(std::move(routines)),
+      code_(std::move(code)),
+      tile_(std::move(tile)),
+      threads_(std::move(threads)),
+      unit_stride_(unit_stride),
+      scratch_(plan_.placements.size()) {
+  for (const opt::Routine& routine : routines_)
+    entries_.push_back(reinterpret_cast<Entry*>(code_.symbol(routine.name)));
+}
+
+void Runner::run(const ir::Frame& frame) {
+  const std::vector<Array> globals = place_global_fields(frame);
+  for (const opt::Invocation& invocation : opt::invocations_of(plan_, routines_, frame.domain)) {
+    invoke(invocation, frame.domain, globals);
+  }
+}
+
+std::vector<Runner::Array> Runner::place_global_fields(const ir::Frame& frame) {
+  std::vector<Array> arrays(plan_.placements.size());
+  for (const opt::Routine& routine : routines_) {
+    for (const ir::FieldId id : routine.fields) {
+      if (id < frame.views.size()) {
+        arrays[id] = {frame.views[id].memory.data(), opt::layout_of(frame.views[id])};
+      } else if (plan_.placements[id].storage == opt::Storage::Global) {
+        const opt::Layout layout = opt::temporary_layout(plan_, id, frame.domain);
+        arrays[id] = {room_in(scratch_[id], layout, plan_.program.fields[id].type), layout};
+      }
+    }
+  }
+  return arrays;
+}
+
+opt::Shape Runner::tile_shape(const opt::Invocation& invocation) const {
+  const std::int64_t width = invocation.i.size(), height = invocation.j.size();
+  if (tile_ == "off") return {width, height};
+  if (tile_ != "auto") return opt::parse_shape(tile_);
+  const ir::Extent halo = routines_[invocation.routine].halo;
+  const std::int64_t even_share = divide_up(width, divide_up(width, kWidestTile));
+  return {divide_up(even_share, 16) * 16, halo.j_lo == halo.j_hi ? 1 : std::min(height, kRowsWithHalo)};
+}
+
+void Runner::invoke(const opt::Invocation& invocation, ir::Index3 domain, const std::vector<Array>& globals) const {
+  const opt::Routine& routine = routines_[invocation.routine];
+  const opt::Shape tile = tile_shape(invocation);
+  const std::int64_t across = divide_up(invocation.i.size(), tile.width);
+  const std::int64_t tiles = across * divide_up(invocation.j.size(), tile.height);
+  const bool large = domain.i * domain.j * invocation.k.size() >= kPointsWorthThreads;
+  [[maybe_unused]] const bool threaded = tiles > 1 && (threads_ == "always" || (threads_ == "on" && large));
+
+#pragma omp parallel if (threaded)
+  {
+    thread_local std::vector<std::vector<std::byte>> own_memory;
+    own_memory.resize(std::max(own_memory.size(), routine.fields.size()));
+    ArgumentList arguments(domain, invocation.k);
+    for (std::size_t n = 0; n < routine.fields.size(); ++n) {
+      const ir::FieldId id = routine.fields[n];
+      const ir::Type type = plan_.program.fields[id].type;
+      const bool is_private = plan_.placements[id].storage != opt::Storage::Global;
+      Array array = globals[id];
+      if (is_private) {
+        array.layout = opt::temporary_layout(plan_, id, {tile.width, tile.height, domain.k});
+        array.start = room_in(own_memory[n], array.layout, type);
+      }
+      arguments.add(array.start, array.layout, type, is_private,
+                    opt::stride_values(plan_, id, unit_stride_, array.layout));
+    }
+#pragma omp for schedule(static) nowait
+    for (std::int64_t t = 0; t < tiles; ++t) {
+      entries_[invocation.routine](arguments.for_tile(part_of(invocation.i, tile.width, t % across),
+                                                      part_of(invocation.j, tile.height, t / across)));
+    }
+  }
+}
+
+}  // namespace plumbline::cpu

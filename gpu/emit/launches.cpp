@@ -1,0 +1,87 @@
+#include "gpu/emit/launches.h"
+
+namespace plumbline::gpu {
+namespace {
+
+using opt::divide_up;
+
+/// Enough work for a thread to repay working out its place, and few enough levels to fill a device on a small grid.
+constexpr std::int64_t kLevelsInChunk = 8;
+constexpr std::int64_t kMostChunks = 65'535;
+
+class JobBuilder {
+ public:
+  JobBuilder(const Mapping& mapping, const ir::Frame& frame) : mapping_(mapping), frame_(frame) {
+    for (ir::FieldId id = 0; id < frame.views.size(); ++id) {
+      const std::span<std::byte> memory = frame.views[id].memory;
+      if (!memory.empty()) job_.buffers[buffer_for(id, std::ssize(memory))].host = memory;
+    }
+    for (const opt::Invocation& invocation : opt::invocations_of(mapping.plan, mapping.routines, frame.domain)) {
+      add_launch(invocation);
+    }
+  }
+
+  [[nodiscard]] Job take() { return std::move(job_); }
+
+ private:
+  std::size_t buffer_for(ir::FieldId id, std::int64_t bytes) {
+    const auto [entry, is_new] = buffers_.try_emplace(id, job_.buffers.size());
+    if (is_new) job_.buffers.push_back({mapping_.plan.program.fields[id].name, bytes});
+    return entry->second;
+  }
+
+  void add_launch(const opt::Invocation& invocation) {
+    const opt::Routine& routine = mapping_.routines[invocation.routine];
+    const BlockPlan& block = mapping_.blocks[invocation.routine];
+    const std::int64_t levels = invocation.k.size();
+    const std::int64_t chunk = block.splits_levels ? std::max(kLevelsInChunk, divide_up(levels, kMostChunks)) : levels;
+
+    std::int64_t across = divide_up(invocation.i.size(), block.tile.width);
+    Dim3 grid{across * divide_up(invocation.j.size(), block.tile.height), divide_up(levels, chunk)};
+    if (collapses(routine.kernel.schedule)) {
+      across = grid.x;
+      grid = {across * levels};
+    }
+
+    const ir::Index3 domain = frame_.domain;
+    Launch launch{routine.name,
+                  grid,
+                  {block.size()},
+                  {domain.i, domain.j, domain.k, across, invocation.k.first, invocation.k.last, chunk}};
+    for (const ir::FieldId id : routine.fields) {
+      block.privates.contains(id) ? pass_private(launch, id, block) : pass_global(launch, id);
+    }
+    job_.launches.push_back(std::move(launch));
+  }
+
+  void pass_global(Launch& launch, ir::FieldId id) {
+    const opt::Plan& plan = mapping_.plan;
+    const opt::Layout layout =
+        id < frame_.views.size() ? opt::layout_of(frame_.views[id]) : opt::temporary_layout(plan, id, frame_.domain);
+    const std::int64_t size = ir::size_of(plan.program.fields[id].type);
+    launch.arguments.emplace_back(Pointer{buffer_for(id, layout.size * size), layout.origin * size});
+    for (const std::int64_t stride : opt::stride_values(plan, id, mapping_.unit_stride, layout)) {
+      launch.arguments.emplace_back(stride);
+    }
+  }
+
+  void pass_private(Launch& launch, ir::FieldId id, const BlockPlan& block) {
+    const PrivateField& own = block.privates.at(id);
+    if (own.memory != Memory::Scratch) return;
+    const std::int64_t levels = own.levels == 0 ? frame_.domain.k : own.levels;
+    const std::int64_t elements = launch.grid.x * launch.grid.y * block.size() * levels * own.components;
+    launch.arguments.emplace_back(
+        Pointer{buffer_for(id, elements * ir::size_of(mapping_.plan.program.fields[id].type))});
+  }
+
+  const Mapping& mapping_;
+  const ir::Frame& frame_;
+  Job job_;
+  std::map<ir::FieldId, std::size_t> buffers_;
+};
+
+}  // namespace
+
+Job make_job(const Mapping& mapping, const ir::Frame& frame) { return JobBuilder(mapping, frame).take(); }
+
+}  // namespace plumbline::gpu

@@ -1,0 +1,180 @@
+#include "gpu/emit/source.h"
+
+#include <fmt/format.h>
+
+#include "ir/opt/emit/loop_nest.h"
+#include "ir/opt/lower.h"
+#include "ir/opt/touch.h"
+
+namespace plumbline::gpu {
+namespace {
+
+class SourceWriter final : public opt::LoopNestWriter {
+ public:
+  explicit SourceWriter(const Mapping& mapping) : LoopNestWriter(mapping.plan, mapping.unit_stride) {
+    for (std::size_t r = 0; r < mapping.routines.size(); ++r) {
+      block_ = &mapping.blocks[r];
+      write_kernel(mapping.routines[r]);
+    }
+  }
+
+  std::string source() {
+    return "#define double_from_bits(bits) __longlong_as_double(i64(bits##LL))\n"
+           "#define float_from_bits(bits) __int_as_float(int(bits))\n" +
+           expressions().helper_definitions("static __device__ inline") + text();
+  }
+
+ private:
+  [[nodiscard]] const PrivateField* private_field(ir::FieldId id) const {
+    const auto found = block_->privates.find(id);
+    return found == block_->privates.end() ? nullptr : &found->second;
+  }
+
+  void write_kernel(const opt::Routine& routine) {
+    line("");
+    line(fmt::format("extern \"C\" __global__ void __launch_bounds__({}) {}(", block_->size(), routine.name));
+    open(fmt::format("    {})", fmt::join(parameters_of(routine), ",\n    ")));
+    if (collapses(routine.kernel.schedule)) {
+      write_collapse(routine.kernel);
+    } else {
+      locate_thread(routine);
+      for (const auto& [id, storage] : block_->privates) declare_private(id, storage);
+      for (const opt::Sweep& sweep : routine.kernel.sweeps) write(sweep);
+    }
+    close();
+  }
+
+  /// Memory that passes between threads is not `__restrict__`, lest a load be moved across a barrier.
+  std::vector<std::string> parameters_of(const opt::Routine& routine) {
+    std::vector<std::string> parameters{"i64 ni, i64 nj, i64 nk, i64 across, i64 bottom, i64 top, i64 chunk"};
+    for (std::size_t n = 0; n < routine.fields.size(); ++n) {
+      const ir::FieldId id = routine.fields[n];
+      const std::string_view type = opt::memory_type(field(id).type);
+      if (const PrivateField* own = private_field(id)) {
+        if (own->memory == Memory::Scratch) parameters.push_back(fmt::format("{}* {}", type, name(id)));
+        continue;
+      }
+      parameters.push_back(fmt::format("{}{}* __restrict__ {}", routine.writes[n] ? "" : "const ", type, name(id)));
+      for (const std::string& stride : stride_names(plan(), id, unit_stride())) parameters.back() += ", i64 " + stride;
+    }
+    return parameters;
+  }
+
+  void locate_thread(const opt::Routine& routine) {
+    const ir::Extent cover = routine.cover, halo = routine.halo;
+    const auto [width, height] = block_->tile;
+    expressions().helper("lesser");
+    line(fmt::format("const i64 i0 = {} + i64(blockIdx.x % unsigned(across)) * {}, i1 = lesser(i0 + {}, {});",
+                     cover.i_lo, width, width, plus("ni", cover.i_hi)));
+    line(fmt::format("const i64 j0 = {} + i64(blockIdx.x / unsigned(across)) * {}, j1 = lesser(j0 + {}, {});",
+                     cover.j_lo, height, height, plus("nj", cover.j_hi)));
+    line("const i64 k0 = bottom + blockIdx.y * chunk, k1 = lesser(k0 + chunk, top);");
+    line("const int thread = threadIdx.x;");
+    line(fmt::format("const i64 i = {0} + thread % {2}, j = {1} + thread / {2};", plus("i0", halo.i_lo),
+                     plus("j0", halo.j_lo), block_->threads.width));
+  }
+
+  static std::string levels_kept(const PrivateField& own) {
+    return own.levels == 0 ? "nk" : std::to_string(own.levels);
+  }
+
+  void declare_private(ir::FieldId id, const PrivateField& own) {
+    const std::string_view type = opt::memory_type(field(id).type);
+    if (own.memory == Memory::Thread) {
+      line(fmt::format("{} {}[{}] = {{}};", type, name(id), own.levels * own.components));
+    } else if (own.memory == Memory::Shared) {
+      line(fmt::format("__shared__ {} {}[{}];", type, name(id), own.levels * own.components * block_->size()));
+    } else {
+      line(fmt::format("{} += (i64(blockIdx.y) * gridDim.x + blockIdx.x) * {} * {};", name(id), levels_kept(own),
+                       own.components * block_->size()));
+    }
+  }
+
+  /// A private field is indexed by level, then by component, then by thread.
+  std::string element(const ir::Access& access) override {
+    const PrivateField* own = private_field(access.field);
+    if (!own) return LoopNestWriter::element(access);
+
+    const ir::Field& declared = field(access.field);
+    std::string index = "0";
+    if (declared.axes.k)
+      index = own->memory == Memory::Thread ? std::to_string(std::abs(access.offset.k)) : level(access);
+    for (std::size_t d = 0; d < access.indices.size(); ++d) {
+      index = fmt::format("(i64({}) * {} + {})", index, declared.data_dims[d], expressions().text(*access.indices[d]));
+    }
+    if (own->memory != Memory::Thread) {
+      const std::string neighbour = plus("thread", access.offset.j * block_->threads.width + access.offset.i);
+      index = index == "0" ? neighbour : fmt::format("i64({}) * {} + {}", index, block_->size(), neighbour);
+    }
+    return fmt::format("{}[{}]", name(access.field), index);
+  }
+
+  void write_points(const opt::Stage& stage) override {
+    const Span is = span_along_i(stage), js = span_along_j(stage);
+    open(fmt::format("if (i >= {} && i < {} && j >= {} && j < {})", is.first, is.last, js.first, js.last));
+    declare_registers(stage.body);
+    write(stage.body);
+    close();
+    if (needs_barrier_after(stage)) line("__syncthreads();");
+  }
+
+  /// After a write, so that neighbours see it; after a read of a neighbour, so that the next write waits for it.
+  [[nodiscard]] bool needs_barrier_after(const opt::Stage& stage) const {
+    const std::vector<opt::Touch> touches = opt::touches_of(stage.body);
+    return std::any_of(touches.begin(), touches.end(), [&](const opt::Touch& touch) {
+      const PrivateField* own = private_field(touch.field);
+      return own && own->crosses_threads && (touch.writes || touch.leaves_column());
+    });
+  }
+
+  void write_end_of_level(const opt::Sweep& sweep) override {
+    std::set<ir::FieldId> touched;
+    for (const opt::Touch& touch : opt::touches_of(opt::Kernel{.sweeps = {sweep}})) touched.insert(touch.field);
+    for (const auto& [id, own] : block_->privates) {
+      if (own.memory != Memory::Thread || !touched.contains(id)) continue;
+      for (std::int64_t slot = own.levels * own.components - 1; slot >= own.components; --slot) {
+        line(fmt::format("{0}[{1}] = {0}[{2}];", name(id), slot, slot - own.components));
+      }
+    }
+  }
+
+  /// Threads stride along the axis, each warp joins its totals by shuffling, and one thread joins those of the warps.
+  void write_collapse(const opt::Kernel& kernel) {
+    const opt::Collapse parts = opt::collapse_of(kernel);
+    const bool along_i = kernel.schedule == opt::Schedule::CollapseI;
+    const std::string total = name(parts.total), item = name(parts.item);
+    const ir::Type type = field(parts.total).type;
+
+    line(fmt::format("__shared__ {} warps[{}];", opt::value_type(type), kCollapseThreads / kWarpThreads));
+    line(fmt::format("const i64 {} = blockIdx.x % across, k = bottom + blockIdx.x / across;", along_i ? "j" : "i"));
+    declare_registers({parts.combine});
+    write(*parts.start);
+    open(fmt::format("for (i64 {0} = threadIdx.x; {0} < n{0}; {0} += {1})", along_i ? "i" : "j", kCollapseThreads));
+    write({parts.load, parts.combine});
+    close();
+
+    open(fmt::format("for (int distance = {}; distance > 0; distance /= 2)", kWarpThreads / 2));
+    line(fmt::format("{} = __shfl_down_sync(0xffffffffU, {}({}), distance);", item,
+                     opt::value_type(ir::promote(type, ir::Type::Int32)), total));
+    write(*parts.combine);
+    close();
+    line(fmt::format("if (threadIdx.x % {0} == 0) warps[threadIdx.x / {0}] = {1};", kWarpThreads, total));
+    line("__syncthreads();");
+
+    open("if (threadIdx.x == 0)");
+    open(fmt::format("for (int warp = 1; warp < {}; ++warp)", kCollapseThreads / kWarpThreads));
+    line(fmt::format("{} = warps[warp];", item));
+    write(*parts.combine);
+    close();
+    write(*parts.store);
+    close();
+  }
+
+  const BlockPlan* block_ = nullptr;
+};
+
+}  // namespace
+
+std::string write_source(const Mapping& mapping) { return SourceWriter(mapping).source(); }
+
+}  // namespace plumbline::gpu

@@ -1,0 +1,60 @@
+#include "gpu/generate.h"
+
+#include "gpu/emit/launches.h"
+#include "ir/opt/pipeline.h"
+
+namespace plumbline::gpu {
+namespace {
+
+/// The largest block with its rim, (64 + 8) x (4 + 8), stays within 1,024 threads, and the arguments within 4 KiB.
+constexpr opt::Limits kLimits{.halo_span = 8, .arguments = 500};
+
+Mapping map_to_blocks(opt::Plan plan, const opt::Settings& settings, bool unit_stride) {
+  Mapping mapping{std::move(plan), {}, {}, unit_stride};
+  mapping.routines = opt::routines_of(mapping.plan);
+  for (const opt::Routine& routine : mapping.routines) {
+    mapping.blocks.push_back(
+        plan_block(mapping.plan, routine, opt::parse_shape(settings.at("block")), settings.at("shared") == "on"));
+  }
+  return mapping;
+}
+
+}  // namespace
+
+const std::vector<opt::Switch>& switches() {
+  static const std::vector<opt::Switch> all = [] {
+    std::vector<opt::Switch> list = opt::pass_switches();
+    // A warp masks its own lanes, and skips a branch that none of them takes.
+    const auto predicate =
+        std::find_if(list.begin(), list.end(), [](const opt::Switch& known) { return known.name == "predicate"; });
+    predicate->values = {"off", "on"};
+    list.push_back({"block", {"32x8", "64x4", "16x4", "4x2"}, "the columns that a block of threads computes"});
+    list.push_back({"shared", {"on", "off"}, "keep temporaries that neighbours read in shared memory"});
+    list.push_back({"fma", {"on", "off"}, "let the compiler fuse a multiplication and an addition"});
+    list.push_back({"fast-math", {"off", "on"}, "approximate functions and flush subnormals, under the fast policy"});
+    return list;
+  }();
+  return all;
+}
+
+std::vector<std::string> stages() { return opt::stage_names(); }
+
+std::vector<std::string> passes_fired(const ir::Program& program, const opt::Settings& settings) {
+  return opt::optimise(program, opt::complete(settings, switches()), kLimits).fired;
+}
+
+std::string emit(const ir::Program& program, const opt::Settings& given, bool unit_stride, const std::string& stage) {
+  const opt::Settings settings = opt::complete(given, switches());
+  opt::Plan plan = opt::optimise(program, settings, kLimits, stage).plan;
+  return stage == "code" ? write_source(map_to_blocks(std::move(plan), settings, unit_stride)) : print(plan);
+}
+
+Generated generate(const ir::Program& program, const opt::Settings& given, bool unit_stride) {
+  const opt::Settings settings = opt::complete(given, switches());
+  Mapping mapping = map_to_blocks(opt::optimise(program, settings, kLimits).plan, settings, unit_stride);
+  Module module{write_source(mapping), settings.at("fma") == "on", settings.at("fast-math") == "on"};
+  return {std::move(module),
+          [mapping = std::move(mapping)](const ir::Frame& frame) { return make_job(mapping, frame); }};
+}
+
+}  // namespace plumbline::gpu

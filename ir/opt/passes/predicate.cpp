@@ -1,0 +1,111 @@
+#include "ir/build.h"
+#include "ir/opt/passes/fold.h"
+#include "ir/opt/passes/passes.h"
+#include "ir/opt/touch.h"
+#include "ir/overloaded.h"
+
+namespace plumbline::opt {
+namespace {
+
+/// Where the statements at hand are to run.
+struct Guard {
+  ir::ExprRef mask;        ///< Empty for everywhere.
+  bool in_region = false;  ///< The mask stands for a region, outside which even constant offsets may be out of range.
+};
+
+class Predication {
+ public:
+  explicit Predication(Plan& plan) : plan_(plan) {}
+
+  ir::Body convert(const ir::Body& body, const Guard& guard) {
+    ir::Body out;
+    append(out, body, guard);
+    return out;
+  }
+
+ private:
+  void append(ir::Body& out, const ir::Body& body, const Guard& guard) {
+    for (const ir::StmtRef& stmt : body) {
+      std::visit(Overloaded{
+                     [&](const ir::Assign& assignment) { out.push_back(masked(stmt, assignment, guard)); },
+                     [&](const ir::If& branch) { append(out, branch, guard); },
+                     [&](const ir::While& loop) { append(out, loop, guard); },
+                     [&](const ir::Region& region) { append(out, region, guard); },
+                     [](const auto&) { throw std::logic_error("a stage holds a statement that was not lowered"); },
+                 },
+                 stmt->node);
+    }
+  }
+
+  void append(ir::Body& out, const ir::If& branch, const Guard& guard) {
+    const ir::FieldId taken = new_mask(out, branch.condition, guard);
+    append(out, branch.then_body, {read(plan_, taken), guard.in_region});
+    if (branch.else_body.empty()) return;
+    const ir::FieldId other = new_mask(out, ir::make_unary(ir::UnaryOp::Not, read(plan_, taken)), {guard.mask});
+    append(out, branch.else_body, {read(plan_, other), guard.in_region});
+  }
+
+  void append(ir::Body& out, const ir::While& loop, const Guard& guard) {
+    const ir::FieldId running = new_mask(out, loop.condition, guard);
+    const Guard inside{read(plan_, running), guard.in_region};
+    ir::Body round = convert(loop.body, inside);
+    round.push_back(masked(running, loop.condition, inside));
+    out.push_back(ir::make_stmt(ir::While{inside.mask, std::move(round)}));
+  }
+
+  void append(ir::Body& out, const ir::Region& region, const Guard& guard) {
+    if (!holds_loop(region.body)) {
+      out.push_back(ir::make_stmt(ir::Region{region.i, region.j, convert(region.body, guard)}));
+      return;
+    }
+    const ir::FieldId within = new_mask(out, ir::make_bool(false), {});
+    const ir::StmtRef enter = assign(plan_, within, guard.mask ? guard.mask : ir::make_bool(true));
+    out.push_back(ir::make_stmt(ir::Region{region.i, region.j, {enter}}));
+    append(out, region.body, {read(plan_, within), true});
+  }
+
+  /// A mask that holds where both `guard` and `condition` do.
+  ir::FieldId new_mask(ir::Body& out, const ir::ExprRef& condition, const Guard& guard) {
+    const ir::FieldId mask = add_temporary(plan_, "mask", ir::Type::Bool, ir::kIJK, {Storage::Register});
+    if (guard.mask) out.push_back(assign(plan_, mask, ir::make_bool(false)));
+    out.push_back(masked(mask, condition, guard));
+    return mask;
+  }
+
+  ir::StmtRef masked(ir::FieldId target, const ir::ExprRef& value, const Guard& guard) {
+    const ir::StmtRef stmt = assign(plan_, target, value);
+    return masked(stmt, std::get<ir::Assign>(stmt->node), guard);
+  }
+
+  ir::StmtRef masked(const ir::StmtRef& stmt, const ir::Assign& assignment, const Guard& guard) {
+    if (!guard.mask) return stmt;
+    if (guard.in_region || !surely_in_range(*stmt)) return ir::make_stmt(ir::If{guard.mask, {stmt}, {}});
+    const ir::ExprRef old_value = ir::make_read(plan_.program, assignment.target);
+    return ir::make_stmt(ir::Assign{assignment.target, ir::make_select(guard.mask, assignment.value, old_value)});
+  }
+
+  /// Constant offsets are in range whatever the branches; run-time indices only where they are reached.
+  [[nodiscard]] bool surely_in_range(const ir::Stmt& stmt) const {
+    for (const ir::Use& use : ir::uses_of(stmt)) {
+      if (use.access.level) return false;
+      const std::vector<std::int64_t>& lengths = plan_.program.fields[use.access.field].data_dims;
+      for (std::size_t d = 0; d < lengths.size(); ++d) {
+        const auto index = constant_of(*use.access.indices[d]);
+        if (!index || *index < 0 || *index >= lengths[d]) return false;
+      }
+    }
+    return true;
+  }
+
+  Plan& plan_;
+};
+
+}  // namespace
+
+bool predicate_branches(Plan& plan) {
+  const std::size_t fields_before = plan.placements.size();
+  for_each_pointwise_stage(plan, [&](Stage& stage) { stage.body = Predication(plan).convert(stage.body, {}); });
+  return plan.placements.size() > fields_before;
+}
+
+}  // namespace plumbline::opt

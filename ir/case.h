@@ -38,7 +38,11 @@ struct Case {
   bool rejected = false;        ///< `expect`: the program must be refused as illegal or without meaning.
   std::string why;
   std::optional<Found> found;
+  std::vector<Diagnostic> warnings;  ///< From loading: keys that mean nothing, and may be misspelt.
 };
+
+/// Whether `folder` holds a `case.json`.
+[[nodiscard]] bool is_case(const std::filesystem::path& folder);
 
 /// Throws `InputError`. It does not parse the program. A rejected case needs no `inputs.npz`.
 [[nodiscard]] Case load_case(const std::filesystem::path& folder);
@@ -53,6 +57,15 @@ void save_case(const std::filesystem::path& folder, const Case& saved);
 /// Gives each parameter its array and origin, and runs `check_call`. Throws `InputError`, naming the array at fault.
 /// A scalar may have any type that converts exactly, since `np.savez(dt=0.25)` knows nothing of float32.
 [[nodiscard]] Call make_call(const Program& program, Npz inputs, const Origins& origins, Index3 domain);
+
+/// The lengths or positions in `of` on the axes that are present, in I, J, K order.
+[[nodiscard]] std::vector<std::int64_t> on_axes(Axes axes, Index3 of);
+
+/// The reverse, from the first entries of `values`, with zeros on missing axes.
+[[nodiscard]] Index3 from_axes(Axes axes, const std::vector<std::int64_t>& values);
+
+/// The shape of an array of `field` whose spatial axes have the lengths `size`.
+[[nodiscard]] std::vector<std::int64_t> shape_of(const Field& field, Index3 size);
 
 /// Throws `InputError` if the field's own entry has the wrong length.
 [[nodiscard]] Index3 origin_of(const Field& field, const Origins& origins);

@@ -14,7 +14,7 @@ namespace plumbline::fuzz {
 /// Store a feature by its name: the order may change.
 enum class Feature : std::uint8_t {
   // clang-format off
-  Forward, Backward, Intervals, Temporary, InPlace,
+  Forward, Backward, Intervals, InPlace,
   IjOffset, Extended, KOffset, VariableK, AbsoluteK, KWrite, Level,
   If, Select, While, For, NestedLoop, MaskedLoop, Region,
   Scan, TupleCarry, ScanLoop, Reduction,
@@ -22,7 +22,7 @@ enum class Feature : std::uint8_t {
   Float32, NarrowInt, BoolField, Literal32, Cast,
   Divide, Modulo, Power, Rounding, Library,
   // These show in a program's text or inputs, but not in its IR.
-  Function, External, Vector, CollidingNames, SpecialValues,
+  Function, External, Vector, CollidingNames, SignedModulo, SpecialValues,
   // clang-format on
 };
 inline constexpr int kFeatureCount = static_cast<int>(Feature::SpecialValues) + 1;
@@ -60,6 +60,12 @@ class FeatureSet {
 
   std::uint64_t bits_ = 0;
 };
+
+/// A program with `feature` has at least one feature of each of these sets.
+[[nodiscard]] std::vector<FeatureSet> prerequisites_of(Feature feature);
+
+/// `excluded`, and every feature that cannot do without them.
+[[nodiscard]] FeatureSet with_dependants(FeatureSet excluded);
 
 /// The features of any legal program, as far as its IR shows them.
 [[nodiscard]] FeatureSet features_of(const ir::Program& program);

@@ -1,0 +1,115 @@
+#include "fuzz/generator/calls.h"
+
+#include <limits>
+#include <random>
+
+#include "ir/extents.h"
+
+namespace plumbline::fuzz::generator {
+namespace {
+
+enum class Inputs : std::uint8_t {
+  Dyadic,     ///< Multiples of 1/4: sums and products are exact, and comparisons often tie.
+  Realistic,  ///< Every bit of the mantissa in use.
+  Special,    ///< Dyadic, with special values in the fields that can take them.
+};
+
+ir::Index3 any_domain(int number, std::int64_t least_levels, std::int64_t least_width) {
+  ir::Index3 domain;
+  if (number % 3 == 0) {
+    domain = {one_of({5, 4, 7, 9}), one_of({3, 4, 5}), one_of({4, 5, 6})};
+  } else if (number % 3 == 1) {
+    // Just past a vector, a tile, a warp or a block of threads.
+    domain = one_of<ir::Index3>({{17, 2, 3}, {17, 3, 2}, {16, 2, 2}, {19, 3, 2}, {33, 2, 2}, {35, 1, 3}, {33, 5, 1},
+                                 {67, 1, 2}, {131, 1, 1}, {3, 17, 2}, {2, 11, 3}, {9, 9, 2}, {3, 2, kMaxLevels}, {5, 2, 11}});
+  } else {
+    domain = {one_of({1, 1, 2, 3, 8}), one_of({1, 1, 2, 3}), least_levels + one_of({0, 0, 1, 2})};
+  }
+  domain = {std::max(domain.i, least_width), std::max(domain.j, least_width), std::max(domain.k, least_levels)};
+  while (domain.i * domain.j > kMaxColumns || domain.i * domain.j * domain.k > kMaxPoints / 2) domain.i = domain.i / 2 | 1;
+  return domain;
+}
+
+/// The elements that each parameter needs around the domain. Regions are ignored, since on a narrow domain they can
+/// reach further than the program's halos say.
+std::vector<ir::Halo> margins_of(const Draft& draft, const ir::Program& program, ir::Index3 domain) {
+  std::vector<ir::Halo> margins;
+  for (const std::optional<ir::Halo>& halo : ir::compute_halos(program)) margins.push_back(halo.value_or(ir::Halo{}));
+  const auto raise = [](std::int64_t& most, std::int64_t to) { most = std::max({most, to, std::int64_t{0}}); };
+  for (const ir::PlacedUse& placed : ir::placed_uses(program, ir::compute_extents(program))) {
+    const ir::Access& access = placed.use.access;
+    if (access.field >= margins.size()) continue;
+    const Variable& variable = *draft.parameters[access.field];
+    const ir::Extent reach = ir::shifted(placed.range, access.offset);
+    const bool runtime = access.level && !access.absolute;
+    auto& [before, after] = margins[access.field];
+    raise(before.i, -reach.i_lo), raise(after.i, reach.i_hi);
+    raise(before.j, -reach.j_lo), raise(after.j, reach.j_hi);
+    raise(before.k, (runtime ? variable.below : -access.offset.k) - placed.interval.start.at(domain.k));
+    raise(after.k, (runtime ? variable.above : access.offset.k) + placed.interval.end.at(domain.k) - domain.k);
+  }
+  return margins;
+}
+
+template <class T>
+T special_value(std::uint64_t bits) {
+  using Limits = std::numeric_limits<T>;
+  const T values[] = {Limits::quiet_NaN(), Limits::infinity(), T{0}, Limits::denorm_min(), Limits::min() / 4, Limits::min()};
+  const T value = values[bits / 2 % std::size(values)];
+  return bits % 2 == 0 ? value : -value;
+}
+
+/// RapidCheck draws one seed an array: to record and shrink each element would cost more than running the program.
+void fill(ir::Array& array, Range range, Inputs inputs) {
+  std::mt19937_64 engine(any_bits());
+  ir::with_native_type(array.type, [&]<class T>(T) {
+    for (T& element : array.as<T>()) {
+      const std::uint64_t bits = engine();
+      const double uniform = std::ldexp(static_cast<double>(bits >> 11), -53), width = range.hi - range.lo;
+      if constexpr (!std::is_floating_point_v<T>) {
+        element = static_cast<T>(range.lo + std::floor(uniform * (width + 1)));
+      } else if (inputs == Inputs::Special && range.special && bits % 4 == 0) {
+        element = special_value<T>(bits / 4);
+      } else if (inputs == Inputs::Realistic) {
+        element = static_cast<T>(range.lo + uniform * width);
+      } else {
+        element = static_cast<T>(range.lo + std::floor(uniform * (4 * width + 1)) / 4);
+      }
+    }
+  });
+}
+
+ir::Argument any_argument(const Variable& variable, ir::Halo margin, ir::Index3 domain, Inputs inputs, bool padded) {
+  ir::Argument argument;
+  std::vector<std::int64_t> shape;
+  const auto add_axis = [&](bool present, std::int64_t ir::Index3::*axis) {
+    if (!present) return;
+    argument.origin.*axis = margin.before.*axis + (padded ? one_of({0, 0, 1, 2}) : 0);
+    shape.push_back(argument.origin.*axis + domain.*axis + margin.after.*axis + (padded ? one_of({0, 0, 1}) : 0));
+  };
+  add_axis(variable.axes.i, &ir::Index3::i);
+  add_axis(variable.axes.j, &ir::Index3::j);
+  add_axis(variable.axes.k, &ir::Index3::k);
+  shape.insert(shape.end(), variable.data_dims.begin(), variable.data_dims.end());
+  argument.array = ir::Array::zeros(variable.type, std::move(shape));
+  const bool own_range = variable.kind == Kind::Input || variable.type == ir::Type::Bool;
+  fill(argument.array, own_range ? variable.range : kSigned, inputs);
+  return argument;
+}
+
+}  // namespace
+
+ir::Call any_call(const Draft& draft, const ir::Program& program, int number) {
+  const std::int64_t least_levels = std::max<std::int64_t>(draft.least_levels, ir::least_levels(program));
+  ir::Call call{any_domain(number, least_levels, draft.least_width)};
+  Inputs inputs = number == 0 || !chance(55) ? Inputs::Dyadic : Inputs::Realistic;
+  if (number % 3 == 1 && draft.used().has(Feature::SpecialValues)) inputs = Inputs::Special;
+  const bool padded = chance(75);
+  const std::vector<ir::Halo> margins = margins_of(draft, program, call.domain);
+  for (std::size_t id = 0; id < margins.size(); ++id) {
+    call.arguments.push_back(any_argument(*draft.parameters[id], margins[id], call.domain, inputs, padded));
+  }
+  return call;
+}
+
+}  // namespace plumbline::fuzz::generator

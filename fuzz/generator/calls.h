@@ -1,0 +1,13 @@
+// Domains, origins and inputs for a generated program.
+#pragma once
+
+#include "fuzz/generator/draft.h"
+#include "ir/call.h"
+
+namespace plumbline::fuzz::generator {
+
+/// Call number `number` of `program`, which `draft` parses to. The first has a domain on which every statement is
+/// likely to run, and exact inputs. The next ones have a long axis, or axes as short as the program allows.
+[[nodiscard]] ir::Call any_call(const Draft& draft, const ir::Program& program, int number);
+
+}  // namespace plumbline::fuzz::generator

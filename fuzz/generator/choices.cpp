@@ -1,0 +1,107 @@
+#include "fuzz/generator/choices.h"
+
+#include <fmt/core.h>
+
+#include "fuzz/generator/calls.h"
+#include "fuzz/generator/shapes.h"
+#include "ir/parse.h"
+
+namespace plumbline::fuzz::generator {
+namespace {
+
+using enum Feature;
+
+/// What `features_of` cannot see.
+constexpr FeatureSet kOutsideIr{Function, External, Vector, CollidingNames, SignedModulo, SpecialValues};
+
+/// Drafts for one program. More than one is needed only to satisfy a filter.
+constexpr int kMaxDrafts = 400;
+
+/// How many programs in a hundred may use it, given what it needs.
+int share_of(Feature feature) {
+  if (FeatureSet{Intervals, IjOffset, Extended, KOffset, RuntimeIndex}.has(feature)) return 80;
+  if (FeatureSet{Forward, Backward, InPlace, If, NestedLoop, MaskedLoop, ScanLoop, TupleCarry, RuntimeIndexWrite,
+                 FlatWrite, FlatTemporary, SignedModulo}
+          .has(feature)) {
+    return 60;
+  }
+  if (FeatureSet{While, For, Scan, DataDims, FlatField, Select, KWrite}.has(feature)) return 40;
+  return FeatureSet{Literal32, CollidingNames, External, Power, Rounding}.has(feature) ? 20 : 30;
+}
+
+/// Swarm testing: a program draws on a random part of the language, so that each part gets programs full of it.
+FeatureSet any_swarm(FeatureSet& included, FeatureSet excluded) {
+  for (FeatureSet before; before != included;) {
+    before = included;
+    for (const Feature feature : before.list()) {
+      for (const FeatureSet any : prerequisites_of(feature)) {
+        if ((any & included).empty()) included.add(one_of((any - excluded).list()));
+      }
+    }
+  }
+  for (const Feature feature : (FeatureSet::all() - included - excluded).list()) {
+    if (!chance(share_of(feature))) excluded.add(feature);
+  }
+  return FeatureSet::all() - with_dependants(excluded);
+}
+
+void check(const GeneratorSettings& settings) {
+  if (settings.statements < 1 || settings.statements > kMaxStatements || settings.calls < 1) {
+    throw ir::InputError({{},
+                          fmt::format("cannot generate {} statements and {} calls", settings.statements, settings.calls),
+                          fmt::format("ask for 1 to {} statements and at least one call", kMaxStatements), "limit"});
+  }
+  if (!(settings.features.included & with_dependants(settings.features.excluded)).empty()) {
+    throw ir::InputError({{}, "a feature is asked for that the excluded ones rule out", "drop one of the two", "bad-features"});
+  }
+}
+
+/// The draft as a program with calls, if it passes the filter.
+std::optional<Generated> finish(const Draft& draft, const GeneratorSettings& settings) {
+  Generated generated{draft.source()};
+  try {
+    generated.program = ir::parse_text(generated.source).program;
+    generated.features = features_of(generated.program) | (draft.used() & kOutsideIr);
+    const FeatureFilter& filter = settings.features;
+    if (!(filter.included - generated.features).empty() || !(filter.excluded & generated.features).empty()) return {};
+    for (int number = 0; number < settings.calls; ++number) {
+      ir::check_call(generated.program, generated.calls.emplace_back(any_call(draft, generated.program, number)));
+    }
+  } catch (const ir::InputError& error) {
+    throw std::logic_error(fmt::format("a generated program was refused:\n{}\n{}", error.what(), generated.source));
+  }
+  return generated;
+}
+
+}  // namespace
+
+Generated any_program(const GeneratorSettings& settings) {
+  check(settings);
+  // Nearly always the full size, but RapidCheck can shrink it step by step.
+  const int size = std::min(between(1, 50 * settings.statements), settings.statements);
+  for (int attempt = 0; attempt < kMaxDrafts; ++attempt) {
+    FeatureSet included = settings.features.included;
+    const FeatureSet enabled = any_swarm(included, with_dependants(settings.features.excluded));
+    // Many features need more room than was asked for.
+    Draft draft(enabled, included, size + std::max(0, attempt - 10) / 2);
+    write_program(draft);
+    if (std::optional<Generated> generated = finish(draft, settings)) return std::move(*generated);
+  }
+  throw ir::InputError({{}, fmt::format("found no program with these features in {} tries", kMaxDrafts),
+                        "ask for fewer features at once, or exclude fewer", "bad-features"});
+}
+
+opt::Settings any_options(const std::vector<opt::Switch>& switches, opt::Settings given) {
+  // A pass that is off hides its faults, so most stay on. Switches with other values choose between equals.
+  const int percent_off = one_of({0, 10, 10, 35});
+  for (const opt::Switch& option : switches) {
+    const int others = static_cast<int>(option.values.size()) - 1;
+    const bool turns_off = others == 1 && option.values[1] == "off";
+    const int percent = option.name == "layout" ? 40 : turns_off ? percent_off : 100 * others / (others + 1);
+    const std::string& value = option.values[chance(percent) ? between(1, others) : 0];
+    if (value != option.values.front()) given.try_emplace(option.name, value);
+  }
+  return given;
+}
+
+}  // namespace plumbline::fuzz::generator

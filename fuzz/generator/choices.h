@@ -1,0 +1,12 @@
+// The top of the generator: a whole program with its calls, and the options to run it with.
+#pragma once
+
+#include "fuzz/generate.h"
+
+namespace plumbline::fuzz::generator {
+
+[[nodiscard]] Generated any_program(const GeneratorSettings& settings);
+
+[[nodiscard]] opt::Settings any_options(const std::vector<opt::Switch>& switches, opt::Settings given);
+
+}  // namespace plumbline::fuzz::generator

@@ -1,0 +1,61 @@
+// An expression's text together with what it can evaluate to. The generator keeps indices in range, integers from
+// overflowing and bounds tight by consulting these ranges, never by running the program.
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+#include <string_view>
+
+#include "ir/type.h"
+
+namespace plumbline::fuzz::generator {
+
+struct Range {
+  double lo = 0, hi = 0;
+  double noise = 0;      ///< An estimate of the rounding error that has built up, in units of roundoff.
+  bool special = false;  ///< It may also be NaN or infinite.
+
+  [[nodiscard]] double magnitude() const { return std::max(std::abs(lo), std::abs(hi)); }
+  /// Whether every correct backend gets the same bits, so that a tie in a comparison has one outcome.
+  [[nodiscard]] bool sharp() const { return noise == 0; }
+  [[nodiscard]] bool within(double least, double most) const { return lo >= least && hi <= most; }
+};
+
+[[nodiscard]] Range hull(Range a, Range b);
+
+/// Python's precedence, loosest first.
+enum class Binding : std::uint8_t { Select, Or, And, Not, Compare, Sum, Product, Sign, Power, Atom };
+
+struct Value {
+  std::string text;
+  ir::Type type = ir::Type::Float64;
+  Range range;
+  Binding binding = Binding::Atom;
+};
+
+[[nodiscard]] Value literal(double number, ir::Type type);
+
+[[nodiscard]] Value operator+(const Value& a, const Value& b);
+[[nodiscard]] Value operator-(const Value& a, const Value& b);
+[[nodiscard]] Value operator*(const Value& a, const Value& b);
+/// `b` must be positive.
+[[nodiscard]] Value operator/(const Value& a, const Value& b);
+/// `b` must not reach zero.
+[[nodiscard]] Value operator%(const Value& a, const Value& b);
+[[nodiscard]] Value operator-(const Value& a);
+/// Either `a` is positive, or `b` is a literal 2 or 3.
+[[nodiscard]] Value power(const Value& a, const Value& b);
+[[nodiscard]] Value absolute(const Value& a);
+[[nodiscard]] Value minimum(const Value& a, const Value& b);
+[[nodiscard]] Value maximum(const Value& a, const Value& b);
+[[nodiscard]] Value select(const Value& condition, const Value& if_true, const Value& if_false);
+
+/// A comparison, `and` or `or`.
+[[nodiscard]] Value relation(const Value& a, std::string_view op, const Value& b);
+[[nodiscard]] Value negation(const Value& a);
+
+/// A built-in function or a cast of one argument.
+[[nodiscard]] Value apply(std::string_view function, const Value& a, ir::Type type, Range range);
+
+}  // namespace plumbline::fuzz::generator

@@ -115,7 +115,7 @@ class FeatureCollector {
       note(ScanLoop, around.has(Scan));
       enter(feature);
     };
-    std::visit(ir::Overloaded{
+    std::visit(Overloaded{
                    [&](const ir::Assign&) {},
                    [&](const ir::If&) { enter(If); },
                    [&](const ir::While&) { loop(While); },
@@ -137,7 +137,7 @@ class FeatureCollector {
 
   void add(const ir::Expr& expr) {
     note(Float32, expr.type == ir::Type::Float32);
-    std::visit(ir::Overloaded{
+    std::visit(Overloaded{
                    [&](const ir::Literal&) {},
                    [&](const ir::Read&) {},
                    [&](const ir::Level&) { note(Level); },
@@ -190,7 +190,8 @@ class FeatureCollector {
 
 std::string spell(FeatureSet features, std::string_view separator) {
   std::string text;
-  for (const Feature feature : features.list()) text += fmt::format("{}{}", text.empty() ? "" : separator, name_of(feature));
+  for (const Feature feature : features.list())
+    text += fmt::format("{}{}", text.empty() ? "" : separator, name_of(feature));
   return text;
 }
 

@@ -3,6 +3,7 @@
 
 #include <rapidcheck/gen/Arbitrary.h>
 #include <rapidcheck/gen/Exec.h>
+#include <rapidcheck/gen/Numeric.h>
 
 #include "fuzz/generator/choices.h"
 #include "fuzz/generator/draw.h"

@@ -1,0 +1,52 @@
+// What the evaluator asks of an arithmetic.
+#pragma once
+
+#include <concepts>
+
+#include "interp/scalar.h"
+
+namespace plumbline::interp {
+
+enum class Truth : std::uint8_t { False, True, Either };
+
+/// Operations take the type of their operands. One that has no result throws `Fault`.
+template <class A>
+concept Arithmetic = requires(A a, typename A::Number x, typename A::Total total, ir::Type type, ir::BinaryOp op) {
+  /// Whether a number is one value. If not, it is a set of values, and the arithmetic also has `join(x, y, type)`,
+  /// which holds both, and `anything(type)`.
+  { A::kCertain } -> std::convertible_to<bool>;
+  /// How many elements to hold at a time.
+  { A::kCells } -> std::convertible_to<std::int64_t>;
+
+  { a.number(Scalar{}, type) } -> std::same_as<typename A::Number>;
+  { a.cast(x, type, type) } -> std::same_as<typename A::Number>;
+  { a.unary(ir::UnaryOp{}, type, x) } -> std::same_as<typename A::Number>;
+  { a.binary(op, type, x, x) } -> std::same_as<typename A::Number>;
+  /// The values that a bool or an integer may have.
+  { a.range(x) } -> std::same_as<IntegerRange>;
+
+  /// A reduction by `Add`, `Min` or `Max`, which starts as `Total{identity}`.
+  a.accumulate(total, op, type, x);
+  { a.result(total, op, type) } -> std::same_as<typename A::Number>;
+};
+
+/// The defaults of an arithmetic whose numbers are single values.
+template <class Derived, class Number>
+struct CertainArithmetic {
+  static constexpr bool kCertain = true;
+  using Total = Number;
+
+  void accumulate(Number& total, ir::BinaryOp op, ir::Type type, const Number& term) {
+    total = static_cast<Derived*>(this)->binary(op, type, total, term);
+  }
+  static Number result(const Number& total, ir::BinaryOp, ir::Type) { return total; }
+
+  // For arithmetics that follow where values come from.
+
+  /// A condition or an index took part in choosing the first number.
+  static void chosen_by(Number&, const Number&) {}
+  /// A statement is about to store the number.
+  static void stored_by(Number&, ir::Type, const ir::Stmt&) {}
+};
+
+}  // namespace plumbline::interp

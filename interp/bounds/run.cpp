@@ -1,0 +1,58 @@
+#include "interp/bounds/arithmetic.h"
+#include "interp/evaluator.h"
+
+namespace plumbline::interp {
+namespace {
+
+void set_bounds(FieldBounds& bounds, std::int64_t index, const Bounded& x) {
+  const ir::Type type = bounds.lo.type;
+  const bool real = ir::is_float(type);
+  set_element(bounds.lo, index, real ? Scalar{.real = x.real.lo} : Scalar{.integer = x.integer.lo});
+  set_element(bounds.hi, index, real ? Scalar{.real = x.real.hi} : Scalar{.integer = x.integer.hi});
+
+  const bool anything = real ? x.real.lo == -kInfinity && x.real.hi == kInfinity : x.integer == range_of(type);
+  bounds.flags[index] = FieldBounds::kWritten | (real && x.real.nan ? FieldBounds::kMayBeNan : 0) |
+                        (x.float32 ? FieldBounds::kFloat32 : 0) | (anything ? FieldBounds::kUndecided : 0);
+}
+
+}  // namespace
+
+Bounds run_bounds(const ir::Program& program, const ir::Call& call, const ErrorModel& model, const Limits& limits,
+                  const Boxes& boxes) {
+  const Plan plan(program, call);
+  Bounds bounds;
+  std::vector<FieldBounds*> by_field(call.arguments.size());
+  for (ir::FieldId id = 0; id < by_field.size(); ++id) {
+    if (!plan.written[id]) continue;
+    const ir::Array& array = call.arguments[id].array;
+    by_field[id] = &(bounds[program.fields[id].name] = {array, array, std::vector<std::uint8_t>(array.size())});
+  }
+
+  BoundsArithmetic arithmetic(model);
+  Evaluator evaluator(plan, arithmetic, limits);
+  for (const Box box : plan.tiles(boxes, BoundsArithmetic::kCells)) {
+    evaluator.run(box, [&](const Place& place, const Bounded& x) {
+      set_bounds(*by_field[place.field], plan.shapes[place.field].index_of(place.point) + place.component, x);
+    });
+  }
+  return bounds;
+}
+
+std::optional<ir::SourcePos> find_widening(const ir::Program& program, const ir::Call& call, const ErrorModel& model,
+                                           const Element& element, const Limits& limits) {
+  const Plan plan(program, call);
+  const std::int64_t component = component_of(program.fields[element.field], element.indices);
+  const Box column =
+      intersection(plan.domain, {element.point.i, element.point.i + 1, element.point.j, element.point.j + 1});
+  if (is_empty(column)) return std::nullopt;
+
+  WideningLog log;
+  BoundsArithmetic arithmetic(model, &log);
+  std::uint32_t link = 0;
+  Evaluator(plan, arithmetic, limits).run(column, [&](const Place& place, const Bounded& x) {
+    if (place.field == element.field && place.point == element.point && place.component == component) link = x.link;
+  });
+  return log.culprit(link);
+}
+
+}  // namespace plumbline::interp

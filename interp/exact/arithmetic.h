@@ -1,0 +1,42 @@
+#pragma once
+
+#include <memory>
+
+#include "interp/arithmetic.h"
+
+namespace plumbline::interp {
+
+/// A rational that is not zero, or an enclosure.
+struct BigReal;
+
+struct ExactNumber {
+  Scalar machine;  ///< The value, unless `big` is set. NaN, the infinities and the signed zeros are always here.
+  std::shared_ptr<const BigReal> big;
+};
+
+/// The arithmetic `exact`, at one precision. Nothing rounds but conversions to a narrower type, and nothing overflows.
+/// What the precision does not settle throws a `Fault` whose rule is `kUnresolved`.
+class ExactArithmetic : public CertainArithmetic<ExactArithmetic, ExactNumber> {
+ public:
+  using Number = ExactNumber;
+  static constexpr std::int64_t kCells = 1 << 14;
+
+  /// At the last precision, a number that rounds to a zero of unknown sign counts as 0.0.
+  ExactArithmetic(std::int64_t precision, bool is_last) : precision_(precision), is_last_(is_last) {}
+
+  static Number number(Scalar value, ir::Type) { return {value}; }
+  static IntegerRange range(const Number& x) { return {x.machine.integer, x.machine.integer}; }
+
+  [[nodiscard]] Number cast(const Number& x, ir::Type from, ir::Type to) const;
+  [[nodiscard]] Number unary(ir::UnaryOp op, ir::Type type, const Number& x) const;
+  [[nodiscard]] Number binary(ir::BinaryOp op, ir::Type type, const Number& a, const Number& b) const;
+
+  /// The nearest value of `type`.
+  [[nodiscard]] Scalar rounded(const Number& x, ir::Type type) const;
+
+ private:
+  std::int64_t precision_;
+  bool is_last_;
+};
+
+}  // namespace plumbline::interp

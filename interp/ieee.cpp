@@ -1,0 +1,82 @@
+#include "interp/ieee.h"
+
+#include "interp/evaluator.h"
+#include "interp/functions.h"
+#include "interp/integers.h"
+#include "interp/outputs.h"
+
+namespace plumbline::interp {
+namespace {
+
+using ir::BinaryOp;
+using ir::UnaryOp;
+
+/// Python's: the result has the divisor's sign, even if it is zero.
+double modulo(double a, double b) {
+  const double rest = std::fmod(a, b);
+  if (rest == 0) return std::copysign(0.0, b);
+  return (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+/// float64 has over twice the digits of float32, so rounding these results again gives float32's own.
+double arithmetic(BinaryOp op, double a, double b) {
+  switch (op) {
+    case BinaryOp::Add: return a + b;
+    case BinaryOp::Subtract: return a - b;
+    case BinaryOp::Multiply: return a * b;
+    case BinaryOp::Divide: return a / b;
+    case BinaryOp::Modulo: return modulo(a, b);
+    case BinaryOp::Min: return std::isnan(b) || below(b, a) ? b : a;
+    case BinaryOp::Max: return std::isnan(b) || below(a, b) ? b : a;
+    default: throw std::logic_error("not an operation on floats");
+  }
+}
+
+}  // namespace
+
+Scalar Ieee::cast(Scalar x, ir::Type from, ir::Type to) {
+  if (ir::is_float(to)) return {.real = ir::is_float(from) ? nearest(x.real, to) : nearest(x.integer, to)};
+  if (!ir::is_float(from)) return {.integer = wrap(x.integer, to)};
+  if (to == ir::Type::Bool) return {.integer = x.real != 0};
+  if (!fits(x.real, to)) throw_unfit(x.real, to);
+  return {.integer = static_cast<std::int64_t>(x.real)};
+}
+
+Scalar Ieee::unary(UnaryOp op, ir::Type type, Scalar x) {
+  if (!ir::is_float(type)) return {.integer = integer_unary(op, type, x.integer)};
+  switch (op) {
+    case UnaryOp::Negate: return {.real = -x.real};
+    case UnaryOp::Abs: return {.real = std::abs(x.real)};
+    case UnaryOp::Floor: return {.real = std::floor(x.real)};
+    case UnaryOp::Ceil: return {.real = std::ceil(x.real)};
+    case UnaryOp::Trunc: return {.real = std::trunc(x.real)};
+    case UnaryOp::Round: return {.real = std::nearbyint(x.real)};
+    case UnaryOp::RoundAway: return {.real = std::round(x.real)};
+    case UnaryOp::IsNan: return {.integer = std::isnan(x.real)};
+    case UnaryOp::IsInf: return {.integer = std::isinf(x.real)};
+    case UnaryOp::IsFinite: return {.integer = std::isfinite(x.real)};
+    case UnaryOp::Sqrt: return {.real = nearest(std::sqrt(x.real), type)};
+    default: return {.real = correctly_rounded(op, type, x.real)};
+  }
+}
+
+Scalar Ieee::binary(BinaryOp op, ir::Type type, Scalar a, Scalar b) {
+  if (!ir::is_float(type)) return {.integer = integer_binary(op, type, a.integer, b.integer)};
+  if (op == BinaryOp::Power) return {.real = correctly_rounded_power(type, a.real, b.real)};
+  if (!ir::is_comparison(op)) return {.real = nearest(arithmetic(op, a.real, b.real), type)};
+  if (std::isunordered(a.real, b.real)) return {.integer = op == BinaryOp::NotEqual};
+  return {.integer = compare(op, (a.real > b.real) - (a.real < b.real))};
+}
+
+ir::Arrays run_ieee(const ir::Program& program, const ir::Call& call, const Limits& limits, const Boxes& boxes) {
+  const Plan plan(program, call);
+  Ieee arithmetic;
+  Evaluator evaluator(plan, arithmetic, limits);
+  Outputs outputs(plan);
+  for (const Box box : plan.tiles(boxes, Ieee::kCells)) {
+    evaluator.run(box, [&](const Place& place, Scalar value) { outputs.set(place, value); });
+  }
+  return std::move(outputs).by_name();
+}
+
+}  // namespace plumbline::interp

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "interp/arithmetic.h"
+
+namespace plumbline::interp {
+
+/// Machine floats, with each operation rounded as written and functions correctly rounded.
+/// Where the language leaves a choice: `min` and `max` pass a NaN on, and put -0.0 below 0.0.
+struct Ieee : CertainArithmetic<Ieee, Scalar> {
+  using Number = Scalar;
+  static constexpr std::int64_t kCells = 1 << 19;
+
+  static Scalar number(Scalar value, ir::Type) { return value; }
+  static IntegerRange range(Scalar x) { return {x.integer, x.integer}; }
+
+  static Scalar cast(Scalar x, ir::Type from, ir::Type to);
+  static Scalar unary(ir::UnaryOp op, ir::Type type, Scalar x);
+  static Scalar binary(ir::BinaryOp op, ir::Type type, Scalar a, Scalar b);
+};
+
+}  // namespace plumbline::interp

@@ -1,0 +1,60 @@
+// Sources:
+// - glibc: the round-to-nearest entries of `sysdeps/x86_64/fpu/libm-test-ulps`, scalar and vector. They are only the
+//   largest errors that its tests have met, so no figure here is below 4, the accuracy that libmvec is built to, and
+//   `erfc` and `tgamma` take 9, the most that the manual ("Errors in Math Functions") says its tests let pass.
+// - CUDA: the CUDA C++ Programming Guide, "Mathematical Functions", the tables of standard functions. Where two
+//   editions differ (`asinf`, `acosf`, `powf`, `tgammaf`) the larger figure stands.
+#include "interp/libm.h"
+
+#include <algorithm>
+
+namespace plumbline::interp {
+namespace {
+
+struct Errors {
+  int glibc, cuda_float32, cuda_float64;
+};
+
+/// In the order of `ir::UnaryOp`.
+constexpr Errors kFunctions[] = {
+    {4, 1, 1},    // cbrt
+    {4, 2, 1},    // exp
+    {4, 1, 1},    // log
+    {4, 2, 1},    // log10
+    {9, 11, 10},  // gamma
+    {4, 2, 2},    // erf
+    {9, 4, 5},    // erfc
+    {4, 2, 2},    // sin
+    {4, 2, 2},    // cos
+    {4, 4, 2},    // tan
+    {4, 4, 2},    // asin
+    {4, 3, 2},    // acos
+    {4, 2, 2},    // atan
+    {4, 3, 2},    // sinh
+    {4, 2, 1},    // cosh
+    {4, 2, 1},    // tanh
+    {4, 3, 3},    // asinh
+    {4, 4, 3},    // acosh
+    {4, 3, 2},    // atanh
+};
+constexpr Errors kPower{4, 8, 2};
+
+int error_in(Errors errors, Libm libm, ir::Type type) {
+  const int cuda = type == ir::Type::Float32 ? errors.cuda_float32 : errors.cuda_float64;
+  switch (libm) {
+    case Libm::Glibc: return errors.glibc;
+    case Libm::Cuda: return cuda;
+    case Libm::Conservative: break;
+  }
+  return 2 * std::max(errors.glibc, cuda);
+}
+
+}  // namespace
+
+int library_error(Libm libm, ir::UnaryOp function, ir::Type type) {
+  return error_in(kFunctions[static_cast<int>(function) - static_cast<int>(ir::UnaryOp::Cbrt)], libm, type);
+}
+
+int power_error(Libm libm, ir::Type type) { return error_in(kPower, libm, type); }
+
+}  // namespace plumbline::interp

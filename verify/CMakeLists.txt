@@ -1,0 +1,2 @@
+plumbline_library(verify)
+target_link_libraries(plumbline_verify PUBLIC plumbline_interp)

@@ -17,6 +17,7 @@ using interp::FieldBounds;
 using interp::kInfinity;
 
 constexpr double kMaxWidth = 1e-9, kMaxWidthWithFloat32 = 1e-3;
+constexpr double kMostExactPoints = 1 << 19;
 
 Number number_at(const ir::Array& array, std::int64_t index) {
   // A faulty backend may leave any byte in a bool.
@@ -193,6 +194,13 @@ class FieldJudge {
 /// Computes only the element's column.
 std::optional<Number> exact_value(const ir::Program& program, const ir::Call& call, const interp::Limits& limits,
                                   const interp::Element& element) {
+  // A reduction over I or J needs all columns, which on a large domain would hold up the verdict for minutes.
+  const interp::Plan plan(program, call);
+  const auto spans_columns = [](const interp::Step& step) { return step.spans_columns; };
+  if (std::any_of(plan.steps.begin(), plan.steps.end(), spans_columns) &&
+      1.0 * call.domain.i * call.domain.j * call.domain.k > kMostExactPoints) {
+    return std::nullopt;
+  }
   const ir::Field& field = program.fields[element.field];
   const ir::Index3 point = element.point;
   const interp::ExactRun run = interp::run_exact(program, call, limits, {{point.i, point.i + 1, point.j, point.j + 1}});

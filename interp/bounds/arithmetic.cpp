@@ -32,6 +32,12 @@ IntegerRange truncate(Interval x, ir::Type to) {
 /// Under `fast`: whether `x` is one finite number, whatever the sign of a zero.
 bool is_known(Interval x) { return x.lo == x.hi && x.is_finite() && !x.nan; }
 
+Form form_of(BinaryOp op, Form a, Form b) {
+  if (op == BinaryOp::Multiply || op == BinaryOp::Divide || op == BinaryOp::Power) return Form::Product;
+  if (op != BinaryOp::Add && op != BinaryOp::Subtract) return std::max(a, b);
+  return std::max(a, b) >= Form::Product ? Form::MultiplyAdd : Form::Sum;
+}
+
 double width_of(const Bounded& x, ir::Type type) {
   if (!ir::is_float(type)) return static_cast<double>(x.integer.hi) - static_cast<double>(x.integer.lo);
   return x.real.lo < x.real.hi ? x.real.hi - x.real.lo : 0;
@@ -62,8 +68,8 @@ Bounded BoundsArithmetic::anything(ir::Type type) {
 
 void BoundsArithmetic::settle(Bounded& x, Interval value, ir::Type type) const {
   x.real = value;
+  x.form = Form::Plain;
   if (!is_fast() || !value.has_numbers() || (value.is_point() && std::isinf(value.lo))) return;
-  x.computed = false;
   if (!is_known(value) || (value.lo != 0 && std::abs(value.lo) < format_of(type).least_normal)) {
     x.real = Interval::anything();
     return;
@@ -74,6 +80,8 @@ void BoundsArithmetic::settle(Bounded& x, Interval value, ir::Type type) const {
 
 Bounded BoundsArithmetic::cast(const Bounded& x, ir::Type from, ir::Type to) const {
   if (from == to) return x;
+  // It may have overflowed, and a backend that computes in a wider type then keeps what did not fit.
+  if (ir::is_integer(from) && x.integer == range_of(from)) return anything(to);
   Bounded result = x;
   result.float32 |= to == ir::Type::Float32;
   if (!ir::is_float(to)) {
@@ -95,7 +103,7 @@ Bounded BoundsArithmetic::unary(UnaryOp op, ir::Type type, const Bounded& x) con
   const Interval real = is_fast() && !is_known(x.real) ? Interval::anything() : x.real;
   const auto to_whole = [&](double (*function)(double)) { settle(result, map_ends(real, function), type); };
   switch (op) {
-    case UnaryOp::Negate: result.real = negate(real); break;
+    case UnaryOp::Negate: result.real = negate(is_fast() ? real : before_negation(x)); break;
     case UnaryOp::Abs: result.real = is_fast() && real.has_zero() ? real : absolute(real); break;
     case UnaryOp::Floor: to_whole(floor); break;
     case UnaryOp::Ceil: to_whole(ceil); break;
@@ -126,9 +134,21 @@ Bounded BoundsArithmetic::binary(BinaryOp op, ir::Type type, const Bounded& a, c
   } else if (ir::is_comparison(op)) {
     result.integer = compare(op, a.real, b.real);
   } else {
-    result.real = real_binary(op, type, a.real, b.real);
+    // To a compiler, `x * -1.0`, `x / -1.0` and `-0.0 - x` are negations.
+    const auto operand = [&](const Bounded& x, Interval other) {
+      const double negator = op == BinaryOp::Subtract ? -0.0 : -1;
+      return x.form == Form::MultiplyAdd && other.is_point() && other.holds(negator) ? before_negation(x) : x.real;
+    };
+    result.real = real_binary(op, type, operand(a, b.real), operand(b, a.real));
+    result.form = form_of(op, a.form, b.form);
   }
   return result;
+}
+
+/// GCC fuses `-(a * b + c)` into the one instruction for `-(a * b) - c`, whose exact zero has the other sign.
+Interval BoundsArithmetic::before_negation(const Bounded& x) const {
+  const bool fusable = model_.policy == Policy::Contract && x.form == Form::MultiplyAdd;
+  return fusable && x.real.has_zero() ? hull(x.real, {-0.0, 0.0, false}) : x.real;
 }
 
 Interval BoundsArithmetic::real_binary(BinaryOp op, ir::Type type, Interval a, Interval b) const {
@@ -150,7 +170,7 @@ Bounded BoundsArithmetic::fast_binary(BinaryOp op, ir::Type type, const Bounded&
   const bool known = is_known(a.real) && is_known(b.real);
   if (ir::is_comparison(op)) {
     // A backend may move terms from one side to the other.
-    const bool safe = known && ((!a.computed && !b.computed) || is_exact(grain_of_sum(a.grain, b.grain), type));
+    const bool safe = known && (std::max(a.form, b.form) == Form::Plain || is_exact(grain_of_sum(a.grain, b.grain), type));
     result.integer = safe ? compare(op, a.real, b.real) : IntegerRange{0, 1};
     return result;
   }
@@ -173,7 +193,7 @@ Bounded BoundsArithmetic::fast_binary(BinaryOp op, ir::Type type, const Bounded&
   } else {
     return result;
   }
-  result.computed = true;
+  result.form = form_of(op, a.form, b.form);
   if (is_exact(result.grain, type)) result.real = real_binary(op, type, a.real, b.real);
   if (result.real.lo == 0) result.real = {-0.0, 0.0, false};
   return result;
@@ -186,10 +206,10 @@ Bounded BoundsArithmetic::join(const Bounded& a, const Bounded& b, ir::Type type
     return result;
   }
   result.real = hull(a.real, b.real);
+  result.form = std::max(a.form, b.form);
   if (is_fast()) {
     if (!is_known(result.real)) result.real = Interval::anything();
-    result.computed = a.computed || b.computed;
-    if (result.computed) result.grain = grain_of_sum(a.grain, b.grain);
+    if (result.form != Form::Plain) result.grain = grain_of_sum(a.grain, b.grain);
   }
   return result;
 }

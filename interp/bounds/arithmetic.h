@@ -7,6 +7,9 @@
 
 namespace plumbline::interp {
 
+/// What a compiler sees in a float, and so may fuse or rearrange.
+enum class Form : std::uint8_t { Plain, Sum, Product, MultiplyAdd };
+
 /// All the values that a correct backend may have in one place.
 struct Bounded {
   union {
@@ -16,7 +19,7 @@ struct Bounded {
   Grain grain;         ///< Under `fast`, of a float that is a finite point.
   std::uint32_t link;  ///< In the `WideningLog`, if there is one.
   bool float32;        ///< A float32 took part.
-  bool computed;       ///< Under `fast`: it is a sum or a product, which a backend may rearrange.
+  Form form;
 };
 
 /// The arithmetic `bounds`. Under `fast`, a float is either provably exact or anything.
@@ -59,6 +62,7 @@ class BoundsArithmetic {
   /// Starts the result of an operation on both.
   [[nodiscard]] Bounded merged(const Bounded& a, const Bounded& b, ir::Type type, bool relative) const;
   [[nodiscard]] Interval real_binary(ir::BinaryOp op, ir::Type type, Interval a, Interval b) const;
+  [[nodiscard]] Interval before_negation(const Bounded& x) const;
   /// Sets `x` to a value that backends take as it is.
   void settle(Bounded& x, Interval value, ir::Type type) const;
   [[nodiscard]] Bounded fast_binary(ir::BinaryOp op, ir::Type type, const Bounded& a, const Bounded& b) const;

@@ -19,7 +19,7 @@ struct ExactNumber {
 class ExactArithmetic : public CertainArithmetic<ExactArithmetic, ExactNumber> {
  public:
   using Number = ExactNumber;
-  static constexpr std::int64_t kCells = 1 << 14;
+  static constexpr std::int64_t kCells = 1 << 15;
 
   /// At the last precision, a number that rounds to a zero of unknown sign counts as 0.0.
   ExactArithmetic(std::int64_t precision, bool is_last) : precision_(precision), is_last_(is_last) {}

@@ -1,0 +1,1 @@
+plumbline_tests(interp plumbline_interp rapidcheck PkgConfig::MPFR)

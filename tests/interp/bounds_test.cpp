@@ -1,0 +1,150 @@
+// The bounds of whole programs, where conditions, loops and indices are in doubt.
+#include <gtest/gtest.h>
+
+#include "tests/interp/example.h"
+
+namespace plumbline::interp {
+namespace {
+
+using testing::Example;
+
+struct Range {
+  double lo, hi;
+  int flags;
+};
+
+/// `x` is 1. `tie` is 0 in exact arithmetic, and under `contract` a little to either side. `body` starts on line 13.
+Example with_body(const std::string& body) {
+  Example example(R"(
+def s(x: F, v: Vector, out: F):
+    with computation(FORWARD), interval(0, 1):
+        tie = x / 3.0 * 3.0 - x
+)" + body, {1, 1, 3});
+  example.fill("x", 1), example.fill("out", 9);
+  example.fill("v", [n = 0]() mutable { return 10 * (n++ % 3 + 1); });
+  return example;
+}
+
+Range bounds_of(const std::string& body, Policy policy = Policy::Contract, std::int64_t k = 0) {
+  const Example example = with_body(body);
+  const FieldBounds bounds = run_bounds(example.program, example.call, {policy}).at("out");
+  const std::int64_t index = example.index_of("out", {0, 0, k});
+  return {Example::get(bounds.lo, index), Example::get(bounds.hi, index), bounds.flags[index]};
+}
+
+void expect_range(const std::string& body, double lo, double hi, Policy policy = Policy::Contract, std::int64_t k = 0) {
+  const Range range = bounds_of(body, policy, k);
+  EXPECT_EQ(range.lo, lo) << body;
+  EXPECT_EQ(range.hi, hi) << body;
+}
+
+void expect_anything(const std::string& body, Policy policy = Policy::Contract, std::int64_t k = 0) {
+  EXPECT_TRUE(bounds_of(body, policy, k).flags & FieldBounds::kUndecided) << body;
+}
+
+TEST(Bounds, BothBranchesCountAndStartFromTheSameState) {
+  const std::string branches = R"(
+        t = 1.0
+        if tie > 0.0:
+            t += 1.0
+            if tie < 0.0:
+                t += 4.0
+        else:
+            t -= 3.0
+        out = t)";
+  expect_range(branches, -2, 6);
+  expect_range(branches, -2, -2, Policy::Strict);
+  expect_range("        if tie > 0.0:\n            out = 1.0", 1, 9);
+  expect_range("        out = 1.0 if tie > 0.0 else 2.0", 1, 2);
+  expect_range("        out = 1.0 if tie > 0.0 and x < 0.0 else 2.0", 2, 2);
+}
+
+TEST(Bounds, ALoopJoinsOnlyTheStatesInWhichItMayEnd) {
+  expect_range("        out = 0.0\n        while out + tie < 5.0:\n            out += 1.0", 5, 6);
+  expect_range("        out = 0.0\n        for n in range(0, int(tie + 4.0), 1):\n            out += n", 3, 6);
+  expect_range("        out = 0.0\n        for n in range(int(tie + 4.0), 0, -2):\n            out += 1.0", 2, 2);
+}
+
+TEST(Bounds, WhatWouldStopOnlyBoundsUnboundsThePoint) {
+  expect_anything("        while tie > 0.0:\n            out += 1.0");
+  expect_anything("        if tie > 0.0:\n            while x > 0.0:\n                out += 1.0");
+  expect_anything("        if tie <= 0.0:\n            t = 1.0\n        out = t");
+  expect_anything("        out = v[0, 0, 0][3 if tie > 0.0 else 2]");
+  expect_anything("        out[0, 0, -1 if tie > 0.0 else 0] = 1.0", Policy::Contract, 2);
+  EXPECT_GT(bounds_of("        out = 5 % (0 if tie > 0.0 else 1)").hi, 9e18);
+  expect_range("        while tie > 0.0:\n            t = 1.0\n        out = 2.0", 2, 2);
+}
+
+TEST(Bounds, ADoubtfulIndexNamesEachElementThatItMay) {
+  expect_range("        out = v[0, 0, 0][1 if tie > 0.0 else 2]", 20, 30);
+  const std::string write = "        out[0, 0, 1 if tie > 0.0 else 0] = 1.0";
+  expect_range(write, 1, 9, Policy::Contract, 0);
+  expect_range(write, 1, 9, Policy::Contract, 1);
+  EXPECT_EQ(bounds_of(write, Policy::Contract, 2).flags, 0);
+}
+
+TEST(Bounds, WhatIsUnspecifiedIsAllowedEitherWay) {
+  const Range with_nan = bounds_of("        out = min(sqrt(-x), x)", Policy::Strict);
+  EXPECT_TRUE(with_nan.lo == 1 && with_nan.hi == 1 && (with_nan.flags & FieldBounds::kMayBeNan));
+  const Range zeros = bounds_of("        out = max(x * 0.0, -x * 0.0)", Policy::Strict);
+  EXPECT_TRUE(zeros.lo == 0 && std::signbit(zeros.lo) && zeros.hi == 0 && !std::signbit(zeros.hi));
+}
+
+TEST(Bounds, OnlyAFusedNegationMayChangeTheSignOfAZero) {
+  const auto either_zero = [](const std::string& value, Policy policy) {
+    const Range range = bounds_of("        out = " + value, policy);
+    return std::signbit(range.lo) != std::signbit(range.hi);
+  };
+  EXPECT_TRUE(either_zero("-(x * x - x)", Policy::Contract));
+  EXPECT_TRUE(either_zero("(x * x - x) * -1.0", Policy::Contract));
+  EXPECT_FALSE(either_zero("-(x * x - x)", Policy::Strict));
+  EXPECT_FALSE(either_zero("-(x - x)", Policy::Contract));
+  EXPECT_FALSE(either_zero("x * x - x", Policy::Contract));
+}
+
+TEST(Bounds, FastDecidesOnlyWhatIsExactInEveryOrder) {
+  expect_range("        out = (x + 0.5) * 3.0 / 4.0 - floor(x / 2.0)", 1.125, 1.125, Policy::Fast);
+  expect_range("        out = 2.0 if x * 3.0 > 2.5 else 1.0", 2, 2, Policy::Fast);
+  // Each operation is exact as written, but not once it is rearranged or approximated.
+  for (const char* value : {"(x * 1e30 - 1e30) + x", "x * 3.0 / 3.0", "sqrt(x)", "x * 5e-324", "x ** 2"}) {
+    expect_anything(std::string("        out = ") + value, Policy::Fast);
+  }
+}
+
+TEST(Bounds, ASumHasWidthOnlyIfSomeOrderRounds) {
+  Example example(R"(
+def s(q: F, total: Number):
+    with computation(PARALLEL), interval(...):
+        total = reduce_sum(q, over=IJK)
+)", {3, 1, 1});
+  const auto bounds_for = [&](double large, Policy policy) {
+    example.set("q", {0, 0, 0}, large), example.set("q", {1, 0, 0}, -large), example.set("q", {2, 0, 0}, 1);
+    const FieldBounds bounds = run_bounds(example.program, example.call, {policy}).at("total");
+    return std::pair{Example::get(bounds.lo, 0), Example::get(bounds.hi, 0)};
+  };
+  for (const Policy policy : kPolicies) {
+    EXPECT_EQ(bounds_for(0x1p50, policy), std::pair(1.0, 1.0));
+    EXPECT_LE(bounds_for(0x1p60, policy).first, 0);
+  }
+}
+
+TEST(Bounds, Float32IsNotedWhereItTookPart) {
+  EXPECT_TRUE(bounds_of("        out = x + float32(x)").flags & FieldBounds::kFloat32);
+  EXPECT_TRUE(bounds_of("        out = int(x) / 3").flags & FieldBounds::kFloat32);
+  EXPECT_FALSE(bounds_of("        t = float32(x)\n        out = x").flags & FieldBounds::kFloat32);
+}
+
+TEST(Bounds, TheStatementThatWidenedThemIsFound) {
+  const auto line_for = [](const std::string& body) {
+    const Example example = with_body(body);
+    const auto pos = find_widening(example.program, example.call, {}, {example.id_of("out")});
+    return pos ? pos->line : 0;
+  };
+  EXPECT_EQ(line_for("        a = x / 3.0\n        b = (a + 1e12) - 1e12\n        out = b * 3.0 + a"), 14);
+  EXPECT_EQ(line_for("        a = 1.0\n        if tie > 0.0:\n            a = 2.0\n        out = a / 3.0"), 14);
+  EXPECT_EQ(line_for("        a = 1.0\n        while tie > 0.0:\n            a += 1.0\n        out = a"), 14);
+  EXPECT_EQ(line_for("        out = x * 2.0"), 0);
+}
+
+}  // namespace
+}  // namespace plumbline::interp

@@ -20,8 +20,9 @@ struct Unsupported : std::runtime_error {
 /// Runs a program in place, on a frame whose call passed `check_call`.
 using Compiled = std::function<void(const ir::Frame&)>;
 
-/// `probe`, `compile` and the compiled code run only in worker processes, so they may crash, hang or start threads.
-/// They fail by throwing `Unsupported` or what `ir/opt/failure.h` lists. The other members must do none of that.
+/// `probe`, `compile`, `emit` and the compiled code run only in worker processes, so they may crash, hang or start
+/// threads. They fail by throwing `Unsupported` or what `ir/opt/failure.h` lists. The other members must do none of
+/// that.
 class Backend {
  public:
   virtual ~Backend() = default;
@@ -44,6 +45,12 @@ class Backend {
   /// along it.
   [[nodiscard]] virtual Compiled compile(const ir::Program& program, const opt::Settings& settings,
                                          bool unit_stride) const = 0;
+
+  /// The passes, by the names of their switches, that change `program`. It runs them, so it belongs in a worker.
+  [[nodiscard]] virtual std::vector<std::string> passes_fired(const ir::Program& /*program*/,
+                                                              const opt::Settings& /*settings*/) const {
+    return {};
+  }
 
   /// What `emit` can show, in order. The last is the generated code.
   [[nodiscard]] virtual std::vector<std::string> stages() const { return {}; }

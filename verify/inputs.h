@@ -17,10 +17,11 @@ struct CallRequest {
 /// Seeded inputs, the same on every platform: float fields uniform in 0.5 to 1.5, float scalars 0.25, and integers
 /// that keep indices in range where a simple choice does. Outputs are filled too, so that a missed write shows.
 /// All fields share one origin and one shape, which hold the widest halo. Throws `ir::InputError` on an absurd domain.
+/// Where there is a choice, the oracle tries each in turn; if none has a meaning, the first is returned.
 [[nodiscard]] ir::Call default_call(const ir::Program& program, const CallRequest& request = {});
 
-/// The call on `inputs`. Without an origin, it is the least that leaves every field its halo; without a domain, the
-/// largest that fits. A missing array of a parameter that is only written is filled in. Throws `ir::InputError`.
+/// The call on `inputs`, with GT4Py's defaults: an origin of zeros, and the largest domain that fits. An origin is
+/// never guessed from the halo, since a wrong guess would be a wrong verdict. Throws `ir::InputError`.
 [[nodiscard]] ir::Call infer_call(const ir::Program& program, ir::Npz inputs, const CallRequest& request);
 
 }  // namespace plumbline::verify

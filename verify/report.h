@@ -6,6 +6,12 @@
 
 namespace plumbline::verify {
 
+/// As in `1 point`, `2 points`.
+[[nodiscard]] std::string counted(std::int64_t count, std::string_view noun);
+
+/// Each line moved right, and ended by a newline.
+[[nodiscard]] std::string indented(std::string_view lines, std::size_t spaces);
+
 /// A line with the verdict and what was checked, then indented lines on each fault. It ends in a newline.
 [[nodiscard]] std::string render(const ir::Program& program, const Result& result);
 

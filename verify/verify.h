@@ -3,6 +3,7 @@
 
 #include <span>
 
+#include "ir/npz.h"
 #include "verify/backend.h"
 #include "verify/judge.h"
 #include "verify/worker.h"
@@ -29,6 +30,16 @@ struct Result {
 };
 
 [[nodiscard]] Result judge_execution(Judge& judge, const Execution& execution, const Criteria& criteria);
+
+/// Judges arrays that were computed elsewhere. Those that are no field of `program` are ignored.
+/// Throws `ir::InputError`, naming the file, if an array is missing, mistyped or misshapen.
+[[nodiscard]] Result judge_file(Judge& judge, const ir::Program& program, ir::Npz actual, const Criteria& criteria);
+
+/// Holds the oracle to a case's `expected.npz`, which may be the `ieee` result, the exact one, or any other that the
+/// default policy allows. Throws `ir::InputError` if an array is missing, mistyped or misshapen.
+[[nodiscard]] Result judge_expected(Judge& judge, const ir::Program& program, const ir::Call& call,
+                                    const ir::Npz& expected, std::optional<double> max_width,
+                                    const interp::Limits& limits = {});
 
 struct VerifyOptions {
   Seconds timeout = kDefaultTimeout;

@@ -1,0 +1,23 @@
+#include "cli/command.h"
+
+namespace plumbline::cli {
+
+CommandEntry check_command();
+CommandEntry run_command();
+CommandEntry verify_command();
+CommandEntry compare_command();
+CommandEntry emit_command();
+CommandEntry backends_command();
+
+std::vector<CommandEntry> all_commands() {
+  std::vector<CommandEntry> commands;
+  commands.push_back(check_command());
+  commands.push_back(run_command());
+  commands.push_back(verify_command());
+  commands.push_back(compare_command());
+  commands.push_back(emit_command());
+  commands.push_back(backends_command());
+  return commands;
+}
+
+}  // namespace plumbline::cli

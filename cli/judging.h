@@ -1,0 +1,35 @@
+// The options that say what a backend may do, and how long it may take.
+#pragma once
+
+#include "cli/command.h"
+#include "verify/verify.h"
+
+namespace plumbline::cli {
+
+struct JudgingOptions {
+  std::string policy{name_of(interp::Policy::Contract)};
+  std::string libm;
+  double max_width = -1;  ///< Negative unless it is given.
+  std::int64_t max_loop_steps = interp::Limits{}.loop_steps;
+  Seconds timeout = verify::kDefaultTimeout;
+
+  [[nodiscard]] Option policy_option();
+  [[nodiscard]] Option loop_steps_option();
+  [[nodiscard]] Option timeout_option();
+  /// `--policy`, `--libm`, `--max-width` and `--max-loop-steps`.
+  [[nodiscard]] Options criteria_options();
+  /// Those and `--timeout`.
+  [[nodiscard]] Options options();
+
+  /// For arrays from a backend of which nothing else is known.
+  [[nodiscard]] verify::Criteria criteria() const;
+  [[nodiscard]] verify::VerifyOptions verify_options() const;
+  /// From text such as `cpu,scan=outer`. Throws `InputError`.
+  [[nodiscard]] verify::Target target(const std::string& spec) const;
+};
+
+/// A result under a label, indented to follow `introduce`. Its JSON has `policy` and `libm` too.
+[[nodiscard]] Outcome outcome_of(const std::string& label, const ir::Program& program, const verify::Result& result,
+                                 interp::ErrorModel model);
+
+}  // namespace plumbline::cli

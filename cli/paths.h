@@ -1,0 +1,27 @@
+// From the paths on a command line to the stencils that they hold.
+#pragma once
+
+#include <exception>
+#include <functional>
+
+#include "cli/command.h"
+
+namespace plumbline::cli {
+
+/// A case, or one stencil of a file.
+struct Located {
+  std::string path;
+  std::string stencil;         ///< Empty for a case, and where the file is left to say.
+  std::exception_ptr failure;  ///< Set if `path` could not be searched.
+};
+
+/// Each path is a case, a file, or a folder with any of those below it. A file gives `stencil`, or else each of its
+/// stencils. In a folder, hidden entries and files without such a stencil are passed over.
+[[nodiscard]] std::vector<Located> locate(const std::vector<std::string>& paths, const std::string& stencil);
+
+/// Runs `act` on each, so that an error in one hides none of the others. The outcomes are listed under `stencils`.
+/// `act` fills in the outcome that it is given, and what it has put there is kept if it throws.
+[[nodiscard]] Outcome for_each_stencil(const std::vector<Located>& located,
+                                       const std::function<void(const Located&, Outcome&)>& act);
+
+}  // namespace plumbline::cli

@@ -1,0 +1,72 @@
+// What a command works on: a case, or a stencil in a file with what the options say about its inputs.
+#pragma once
+
+#include "cli/command.h"
+#include "ir/case.h"
+
+namespace plumbline::cli {
+
+/// A program and a call that `check_call` has accepted.
+struct Subject {
+  std::string path;
+  ir::Case stored;  ///< For a file, only its source and parse options. The inputs have moved into `call`.
+  ir::Parsed parsed;
+  ir::Call call;
+  std::string inputs;                 ///< The file that they came from, if any.
+  std::optional<std::uint64_t> seed;  ///< Set if they are random.
+};
+
+/// The options that choose a program and its inputs. The methods throw `InputError`.
+struct SubjectOptions {
+  std::string stencil;
+  std::vector<std::string> definitions;
+  std::string inputs;
+  std::string domain;
+  std::vector<std::string> origins;
+  std::uint64_t seed = 0;
+
+  /// `--stencil` and `-D`.
+  [[nodiscard]] Options program_options();
+  /// Those, `--inputs`, `--domain`, `--origin` and `--seed`.
+  [[nodiscard]] Options options();
+
+  /// Reads a case or a file, and stops before parsing. `which`, if given, replaces `--stencil`.
+  [[nodiscard]] Subject open(const std::string& path, const std::string& which = "") const;
+  /// Sets `subject.call`, once it is parsed.
+  void bind(Subject& subject) const;
+  /// `open`, `parse` and `bind` in one.
+  [[nodiscard]] Subject load(const std::string& path, const std::string& which = "") const;
+
+  /// Throws unless `output` can be written, and is none of the files that `load(path)` reads.
+  void check_output(const std::string& path, const std::string& output) const;
+};
+
+/// Sets `subject.parsed`, whose warnings then include the case's.
+void parse(Subject& subject);
+
+[[nodiscard]] std::set<std::string> parameter_names(const ir::Program& program);
+
+/// The required positional argument `PATH`.
+[[nodiscard]] Option path_option(std::string& path);
+[[nodiscard]] Option path_option(std::vector<std::string>& paths);
+
+/// Gives `outcome` a line that names the stencil, its domain and its inputs, the same as keys, and the warnings.
+void introduce(const Subject& subject, Outcome& outcome);
+
+/// `error`, with a note if the subject's inputs are random: the fault may lie with them.
+[[nodiscard]] ir::NoMeaning with_inputs_noted(const Subject& subject, const ir::NoMeaning& error);
+
+/// The result of `first_run`, which runs the oracle on the subject's call.
+template <class Run>
+[[nodiscard]] auto explaining_inputs(const Subject& subject, Run first_run) {
+  try {
+    return first_run();
+  } catch (const ir::NoMeaning& error) {
+    throw with_inputs_noted(subject, error);
+  }
+}
+
+/// Several lists of options as one.
+[[nodiscard]] Options joined(std::initializer_list<Options> lists);
+
+}  // namespace plumbline::cli

@@ -1,0 +1,124 @@
+#include <fmt/core.h>
+
+#include "cli/judging.h"
+#include "cli/outcome.h"
+#include "cli/paths.h"
+#include "cli/subject.h"
+#include "verify/report.h"
+
+namespace plumbline::cli {
+namespace {
+
+using ir::Json;
+
+class Verify final : public Command {
+ public:
+  Options options() override {
+    return joined({{path_option(paths_),
+                    {"--backend,-b", &backends_, "NAME[,OPTION=VALUE]...",
+                     "A backend to judge; may be repeated [default: each of ours that is available]"}},
+                   subject_.options(),
+                   judging_.options()});
+  }
+
+  Outcome run() override {
+    Outcome whole = choose_targets();
+    const Outcome judged = for_each_stencil(locate(paths_, subject_.stencil),
+                                            [&](const Located& located, Outcome& outcome) { judge(located, outcome); });
+    absorb(whole, judged);
+    add_keys(whole.json, judged.json);
+    return whole;
+  }
+
+ private:
+  /// Sets `targets_`, and says which of the default backends were left out.
+  Outcome choose_targets() {
+    Outcome outcome;
+    Json::List skipped;
+    for (const std::string& spec : backends_) targets_.push_back(judging_.target(spec));
+    for (const verify::BackendRef& backend :
+         backends_.empty() ? verify::our_backends() : std::vector<verify::BackendRef>()) {
+      const verify::Availability availability = verify::availability_of(*backend);
+      if (availability.available) {
+        targets_.push_back(judging_.target(backend->name()));
+        continue;
+      }
+      outcome.text += fmt::format("skipped {}: {}\n", backend->name(), availability.detail);
+      skipped.push_back(Json::Object{{"backend", backend->name()}, {"reason", availability.detail}});
+    }
+    outcome.json.set("skipped", std::move(skipped));
+    return outcome;
+  }
+
+  void judge(const Located& located, Outcome& outcome) const {
+    Subject subject = subject_.open(located.path, located.stencil);
+    if (subject.stored.rejected) return expect_rejection(subject, outcome);
+    parse(subject);
+    subject_.bind(subject);
+    introduce(subject, outcome);
+
+    const ir::Program& program = subject.parsed.program;
+    const verify::VerifyOptions options = judging_.verify_options();
+    verify::Verifier verifier = explaining_inputs(subject, [&] {
+      return verify::Verifier(program, {&subject.call, 1}, options);
+    });
+    if (const std::optional<ir::Npz>& expected = subject.stored.expected) {
+      const verify::Result result =
+          judge_expected(verifier.judge(0), program, subject.call, *expected, options.max_width, options.limits);
+      const Outcome held = outcome_of("expected.npz", program, result, {});
+      absorb(outcome, held);
+      outcome.json.set("expected", held.json);
+    }
+    Json::List results;
+    for (const verify::Target& target : targets_) {
+      Outcome judged = outcome_of(target.spec, program, verifier.verify(target)[0], target.model);
+      absorb(outcome, judged);
+      results.push_back(judged.json.set("backend", target.spec).set("layout", name_of(target.layout)));
+    }
+    if (targets_.empty()) absorb(outcome, {verify::Status::NoVerdict, "unavailable", "  no backend is available\n"});
+    outcome.json.set("results", std::move(results));
+  }
+
+  /// Only a broken rule or a run without meaning counts. A missing array or a construct that is not read does not.
+  void expect_rejection(Subject& subject, Outcome& outcome) const {
+    std::optional<ir::Diagnostic> reason;
+    try {
+      parse(subject);
+      subject_.bind(subject);
+      static_cast<void>(interp::run_ieee(subject.parsed.program, subject.call, judging_.verify_options().limits));
+    } catch (const ir::IllegalProgram& error) {
+      reason = error.diagnostic();
+    } catch (const ir::NoMeaning& error) {
+      reason = error.diagnostic();
+    }
+    add_warnings(outcome, subject.stored.warnings);
+    if (reason) {
+      outcome.verdict = "rejected";
+      outcome.text = fmt::format("{}: rejected, as the case expects\n{}", subject.path,
+                                 verify::indented(ir::render(*reason, "reason"), 2));
+      outcome.json.set("reason", verify::to_json(*reason));
+    } else {
+      absorb(outcome,
+             {verify::Status::Fault, "not-rejected",
+              subject.path + ": not-rejected: the case expects a refusal, but it is legal and has a meaning\n"});
+    }
+  }
+
+  std::vector<std::string> paths_, backends_;
+  SubjectOptions subject_;
+  JudgingOptions judging_;
+  std::vector<verify::Target> targets_;
+};
+
+}  // namespace
+
+CommandEntry verify_command() {
+  return {
+      "verify", "Judge backends against the oracle",
+      "On a case, the oracle is also held to expected.npz, and a case that expects `rejected` passes only if it is.\n\n"
+      "Examples:\n  plumbline verify diffusion.py\n"
+      "  plumbline verify cases/ --backend cpu --backend cpu,scan=outer,layout=kfirst --policy strict",
+      std::make_unique<Verify>()};
+}
+
+}  // namespace plumbline::cli

@@ -1,0 +1,188 @@
+// Constant expressions, by Python's rules.
+#include "ir/parse/errors.h"
+#include "ir/parse/library.h"
+#include "ir/parse/module.h"
+
+namespace plumbline::ir::front {
+namespace {
+
+Dictionary dictionary_of(const Node& node, std::size_t first, const Environment& environment, bool attributes) {
+  Node entries{Kind::Dict, "", node.pos, {node.parts.begin() + static_cast<std::ptrdiff_t>(first), node.parts.end()}};
+  return {std::make_shared<const Node>(std::move(entries)), environment.place, attributes};
+}
+
+Position position_on(Axes axis, const Value& index, const SourcePos& pos) {
+  const auto* number = index.as<Number>();
+  if (axis.i + axis.j + axis.k != 1 || !number || !is_integer(number->dtype.type) ||
+      (number->integer != 0 && number->integer != -1)) {
+    illegal(pos, "axis-position", "a position on an axis starts from its first point or its last",
+            "write `I[0] + 1` for the second point and `I[-1] - 1` for the last but one");
+  }
+  return {axis, number->integer < 0, number->integer};
+}
+
+}  // namespace
+
+Value Module::evaluate(const Node& node, const Environment& environment) {
+  const Descent descent(depth_, node.pos);
+  step(node.pos);
+  switch (node.kind) {
+    case Kind::Name: return evaluate_name(node, environment);
+    case Kind::Number: return {number_of(node)};
+    case Kind::String: return {node.text};
+    case Kind::Attribute: return evaluate_attribute(node, environment);
+    case Kind::Subscript: return evaluate_subscript(node, environment);
+    case Kind::Call: return evaluate_call(node, environment);
+    case Kind::Dict: return {dictionary_of(node, 0, environment, false)};
+    case Kind::Absent: return {None{}};
+    case Kind::Tuple: {
+      std::vector<Value> members;
+      for (const Node& part : node.parts) members.push_back(evaluate(part, environment));
+      return {std::make_shared<const std::vector<Value>>(std::move(members))};
+    }
+    case Kind::Unary:
+    case Kind::Binary:
+    case Kind::Chain:
+    case Kind::Conditional: return evaluate_operation(node, environment);
+    case Kind::Opaque: cannot_evaluate(node.pos, "Plumbline does not evaluate " + node.text);
+    case Kind::Ellipsis:
+    case Kind::Keyword:
+    case Kind::Starred:
+    case Kind::Slice: break;
+  }
+  cannot_evaluate(node.pos, "Plumbline does not evaluate this kind of expression");
+}
+
+Value Module::evaluate_name(const Node& node, const Environment& environment) {
+  if (node.text == "None") return {None{}};
+  if (node.text == "True" || node.text == "False") return {python_bool(node.text == "True")};
+  std::optional<Value> value = environment.inner ? environment.inner(node) : std::nullopt;
+  if (!value) value = lookup(node, environment.place);
+  if (value) return std::move(*value);
+  if (!environment.place.in_body) {
+    unreadable(node.pos, "unknown-constant", fmt::format("`{}` is not defined before this", node.text),
+               fmt::format("define it above, or give it with `-D {}=VALUE`", node.text));
+  }
+  illegal(node.pos, "unknown-name", fmt::format("`{}` is not defined", node.text),
+          fmt::format("assign it before this, define it above the `def`, or give it with `-D {}=VALUE`", node.text));
+}
+
+Value Module::evaluate_operation(const Node& node, const Environment& environment) {
+  if (node.kind == Kind::Conditional) {
+    return evaluate(node[truth_of(evaluate(node[1], environment), node[1].pos) ? 0 : 2], environment);
+  }
+  Value left = evaluate(node[0], environment);
+  if (node.kind == Kind::Unary) return apply(node.text, left, node.pos);
+  if (node.text == "and" || node.text == "or") {
+    return truth_of(left, node[0].pos) == (node.text == "or") ? left : evaluate(node[1], environment);
+  }
+  if (node.kind == Kind::Binary) return apply(node.text, left, evaluate(node[1], environment), node.pos);
+  for (std::size_t op = 1; op < node.parts.size(); op += 2) {
+    Value right = evaluate(node[op + 1], environment);
+    if (!truth_of(apply(node[op].text, left, right, node.pos), node.pos)) return {python_bool(false)};
+    left = std::move(right);
+  }
+  return {python_bool(true)};
+}
+
+Value Module::evaluate_attribute(const Node& node, const Environment& environment) {
+  const std::string spelled = dotted_name(node);
+  if (auto value = defined(spelled)) return *value;
+  const Value owner = evaluate(node[0], environment);
+  if (const auto* symbol = owner.as<Symbol>()) return library_value(symbol->path + "." + node.text, spelled);
+  if (owner.as<Definition>() && owner.as<Definition>()->line->is("class")) {
+    return class_attribute(*owner.as<Definition>()->line, node);
+  }
+  if (owner.as<Number>() && node.text == "value") return owner;
+  if (owner.as<Dictionary>() && owner.as<Dictionary>()->attributes) {
+    if (auto value = entry(*owner.as<Dictionary>(), {node.text})) return *value;
+  }
+  cannot_evaluate(node.pos, fmt::format("Plumbline knows no attribute `{}` of this", node.text));
+}
+
+/// An empty `base` asks whether it has any.
+bool Module::derives_from(const Line& definition, std::string_view base) {
+  const Node header = Cursor(definition, 1).expression();
+  for (std::size_t n = 1; header.kind == Kind::Call && n < header.parts.size(); ++n) {
+    if (base.empty() ? !header[n].is_name("object") : names(header[n], {&definition}, base)) return true;
+  }
+  return false;
+}
+
+Value Module::class_attribute(const Line& definition, const Node& node) {
+  const std::string help = fmt::format("give its value with `-D {}=VALUE`", dotted_name(node));
+  if (derives_from(definition, "") && !derives_from(definition, "IntEnum")) {
+    unreadable(node.pos, "unknown-constant", "Plumbline reads the attributes of plain classes and of `IntEnum`s alone",
+               help);
+  }
+  // Seen from just past the end of the class, where all of its body has run.
+  const Line end{definition.source, {}, {}, &definition, nullptr, definition.last + 1, definition.last + 1};
+  const Node name{Kind::Name, node.text, node.pos};
+  try {
+    if (const Binding* binding = binding_in(definition, name, end, false)) return value_of(*binding, name);
+  } catch (const InputError& error) {
+    const Diagnostic& cause = error.diagnostic();
+    if (cause.rule != "unknown-constant") throw;
+    unreadable(cause.pos, cause.rule, cause.message, help, cause.notes);
+  }
+  unreadable(node.pos, "unknown-constant", fmt::format("`{}` does not define `{}`", definition.word(1), node.text),
+             help);
+}
+
+Value Module::evaluate_subscript(const Node& node, const Environment& environment) {
+  const Value owner = evaluate(node[0], environment);
+  if (owner.is("gtscript.Field") || owner.is("gtscript.GlobalTable") || owner.is("gtscript.Scalar")) {
+    return {field_type(owner.as<Symbol>()->path, node[1], environment)};
+  }
+  require_known(owner, node[0].pos);
+  if (const auto* axis = owner.as<Axes>()) {
+    return {position_on(*axis, node[1].kind == Kind::Slice ? Value{} : evaluate(node[1], environment), node.pos)};
+  }
+  const Value index = evaluate(node[1], environment);
+  require_known(index, node[1].pos);
+  if (const auto* dictionary = owner.as<Dictionary>()) {
+    if (auto value = entry(*dictionary, index)) return *value;
+  }
+  if (owner.as<Sequence>() && index.as<Number>() && is_integer(index.as<Number>()->dtype.type)) {
+    const std::vector<Value>& members = **owner.as<Sequence>();
+    const std::int64_t at = index.as<Number>()->integer, size = std::ssize(members);
+    if (at >= -size && at < size) return members[static_cast<std::size_t>(at < 0 ? at + size : at)];
+  }
+  cannot_evaluate(node.pos, "Plumbline knows no such item of this");
+}
+
+Value Module::evaluate_call(const Node& node, const Environment& environment) {
+  const Value callee = evaluate(node[0], environment);
+  if (callee.is("builtins.dict") || callee.is("types.SimpleNamespace")) {
+    return {dictionary_of(node, 1, environment, !callee.is("builtins.dict"))};
+  }
+  std::vector<Value> arguments;
+  if (callee.as<DType>() || callee.as<Symbol>()) {
+    for (std::size_t n = 1; n < node.parts.size(); ++n) arguments.push_back(evaluate(node[n], environment));
+  }
+  return call_library(callee, arguments, node);
+}
+
+std::optional<Value> Module::entry(const Dictionary& dictionary, const Value& key) {
+  const Descent descent(depth_, dictionary.entries->pos);
+  const Environment environment{dictionary.place};
+  const std::vector<Node>& entries = dictionary.entries->parts;
+  for (auto item = entries.rbegin(); item != entries.rend(); ++item) {
+    step(item->pos);
+    if (item->kind == Kind::Keyword) {
+      if (key == Value{item->text}) return evaluate((*item)[0], environment);
+    } else if (item->kind == Kind::Slice) {
+      if (truth_of(apply("==", key, evaluate((*item)[0], environment), item->pos), item->pos)) {
+        return evaluate((*item)[1], environment);
+      }
+    } else {
+      const Value merged = evaluate(item->kind == Kind::Starred ? (*item)[0] : *item, environment);
+      require_known(merged, item->pos);
+      if (!merged.as<Dictionary>()) cannot_evaluate(item->pos, "this is no dictionary");
+      if (auto value = entry(*merged.as<Dictionary>(), key)) return value;
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace plumbline::ir::front

@@ -1,0 +1,20 @@
+// What Plumbline knows of Python's built-ins, `math`, NumPy and the language's own modules.
+#pragma once
+
+#include "ir/parse/value.h"
+
+namespace plumbline::ir::front {
+
+/// What an import of `path` gives: a value if it is known, else a symbol.
+[[nodiscard]] Value library_value(std::string path, std::string spelled);
+
+/// Whether `from module import *` is known to bind `name`; nothing if the module is unknown.
+[[nodiscard]] std::optional<bool> library_exports(const std::string& module, const std::string& name);
+
+/// What `name` means with no import: one of Python's built-ins, a name of the language, `np` or `gtscript`.
+[[nodiscard]] std::optional<Value> predefined(const std::string& name);
+
+/// Calls a type or a mathematical function. Throws `InputError` for any other.
+[[nodiscard]] Value call_library(const Value& callee, const std::vector<Value>& arguments, const Node& call);
+
+}  // namespace plumbline::ir::front

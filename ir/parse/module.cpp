@@ -1,0 +1,259 @@
+#include "ir/parse/module.h"
+
+#include <algorithm>
+
+#include "ir/parse/errors.h"
+#include "ir/parse/library.h"
+#include "ir/parse/source.h"
+
+namespace plumbline::ir::front {
+namespace {
+
+using How = Binding::How;
+
+std::string supply(const std::string& name) { return fmt::format("give its value with `-D {}=VALUE`", name); }
+
+[[noreturn]] void unsettled(const Node& name, const Binding& binding, std::string_view why) {
+  unreadable(name.pos, "unknown-constant", fmt::format("the value of `{}` is not known: it {}", name.text, why),
+             supply(name.text), {{binding.pos(), "here"}});
+}
+
+bool is_star(const Binding& binding) { return binding.line->word(binding.token) == "*"; }
+
+bool share_a_loop(const Line& a, const Line& b) {
+  for (const Line* clause = a.parent; clause && clause != &a.scope(); clause = clause->parent) {
+    if ((clause->is("for") || clause->is("while")) && clause->contains(b)) return true;
+  }
+  return false;
+}
+
+/// A `try` around the imports of GT4Py or NumPy succeeds wherever a stencil can be built at all.
+bool only_imports_libraries(const Line& clause) {
+  return clause.is("try") && std::all_of(clause.body.begin(), clause.body.end(), [](const Line* line) {
+           const std::string_view root = line->word(1);
+           return (line->is("import") || line->is("from")) &&
+                  (root == "gt4py" || root == "numpy" || root == "plumbline");
+         });
+}
+
+/// The part of `value` that unpacking into `target` gives the name at `pos`.
+std::optional<Value> unpacked(const Node& target, const Value& value, const SourcePos& pos) {
+  if (target.kind == Kind::Name && target.pos.line == pos.line && target.pos.column == pos.column) return value;
+  const auto* sequence = value.as<Sequence>();
+  if (target.kind != Kind::Tuple || !sequence || (*sequence)->size() != target.parts.size()) return std::nullopt;
+  for (std::size_t n = 0; n < target.parts.size(); ++n) {
+    if (auto found = unpacked(target[n], (**sequence)[n], pos)) return found;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Module::Module(const std::shared_ptr<const Source>& source, std::map<std::string, std::string> definitions)
+    : lines_(outline_of(normalised(source))), bindings_(find_bindings(lines_)), definitions_(std::move(definitions)) {}
+
+const Function& Module::function(const Line& def) {
+  const auto known = functions_.find(&def);
+  return known != functions_.end() ? known->second : functions_.emplace(&def, parse_function(def)).first->second;
+}
+
+void Module::step(const SourcePos& pos) {
+  if (++steps_ <= kMaxConstantSteps) return;
+  unreadable(pos, "limit", fmt::format("the constants take more than {} steps, which is the limit", kMaxConstantSteps),
+             "give the costly ones with `-D NAME=VALUE`");
+}
+
+std::optional<Value> Module::defined(const std::string& name) {
+  const auto text = definitions_.find(name);
+  if (text == definitions_.end()) return std::nullopt;
+  const auto [known, fresh] = defined_.try_emplace(name);
+  if (!fresh) return known->second;
+  const auto words = [](const Node& word) {
+    return word.text == "inf" || word.text == "nan" ? library_value("math." + word.text, "") : predefined(word.text);
+  };
+  try {
+    return known->second = evaluate(parse_expression("-D " + name, text->second), {{&lines_.front(), true}, words});
+  } catch (const InputError& error) {
+    defined_.erase(name);
+    unreadable(error.diagnostic().pos, "bad-definition", error.diagnostic().message,
+               "write the value as in Python: `3`, `0.5`, `True`, `np.float32(0.5)`, `I[0] + 2`");
+  }
+}
+
+bool Module::defines(const std::string& name) const {
+  const auto attribute = definitions_.lower_bound(name + ".");
+  return definitions_.contains(name) || (attribute != definitions_.end() && attribute->first.starts_with(name + "."));
+}
+
+std::optional<Value> Module::lookup(const Node& name, Place place) {
+  if (auto value = defined(name.text)) return value;
+  if (const auto shared = bindings_.shared.find(name.text); shared != bindings_.shared.end()) {
+    unsettled(name, shared->second, shared->second.detail);
+  }
+  for (const Line* from = place.line;;) {
+    const Line& scope = from->scope();
+    const bool visible = !scope.is("class") || (from == place.line && !place.in_body);
+    if (const Binding* binding = visible ? binding_in(scope, name, *from, place.late) : nullptr) {
+      return value_of(*binding, name);
+    }
+    if (!scope.parent) break;
+    place.late = place.late || scope.is("def");
+    from = &scope;
+  }
+  if (auto value = predefined(name.text)) return value;
+  for (const Binding* star : candidates(lines_.front(), name.text)) {
+    if (is_star(*star)) return library_value(star->detail + "." + name.text, name.text);
+  }
+  return std::nullopt;
+}
+
+/// What may bind `name` in `scope`, in the file's order.
+std::vector<const Binding*> Module::candidates(const Line& scope, const std::string& name) {
+  std::vector<const Binding*> found;
+  for (const std::string_view key : {std::string_view(name), std::string_view("*")}) {
+    const auto bindings = bindings_.by_scope.find({&scope, key});
+    if (bindings == bindings_.by_scope.end()) continue;
+    for (const Binding& binding : bindings->second) {
+      step(binding.pos());
+      if (key != "*" || library_exports(binding.detail, name).value_or(true)) found.push_back(&binding);
+    }
+  }
+  std::stable_sort(found.begin(), found.end(), [](auto* a, auto* b) { return a->line->order < b->line->order; });
+  return found;
+}
+
+/// The one binding that a lookup at `from` can see; null if there is none.
+const Binding* Module::binding_in(const Line& scope, const Node& name, const Line& from, bool late) {
+  const std::vector<const Binding*> all = candidates(scope, name.text);
+  const Binding *later = nullptr, *star = nullptr;
+  for (auto next = all.rbegin(); next != all.rend(); ++next) {
+    const Binding& binding = **next;
+    const bool after = binding.line->order >= from.order && binding.line != &scope;
+    if (after && !late && !share_a_loop(*binding.line, from)) continue;
+    const Runs certainty = runs(*binding.line, from);
+    if (certainty == Runs::Never) continue;
+    if (is_star(binding) && !library_exports(binding.detail, name.text).has_value()) {
+      star = &binding;
+      continue;
+    }
+    if (later && binding.how == How::Import && later->how == How::Import && binding.detail == later->detail) continue;
+    if (later) unsettled(name, *later, "is bound again, before or after the stencil is built");
+    if (binding.how == How::Unknown) unsettled(name, binding, binding.detail);
+    if (star && binding.how != How::Import) unsettled(name, *star, "may be replaced by an `import *`");
+    if (certainty == Runs::Perhaps && (binding.how != How::Import || all.size() > 1)) {
+      unsettled(name, binding, "is set under a condition that Plumbline cannot evaluate, or in a loop or a `try`");
+    }
+    if (!after) return &binding;
+    later = &binding;
+  }
+  return late ? later : nullptr;
+}
+
+/// Whether `line` runs, given that `from` does.
+Module::Runs Module::runs(const Line& line, const Line& from) {
+  Runs result = Runs::Always;
+  for (const Line* clause = line.parent; clause != &line.scope() && !clause->contains(from); clause = clause->parent) {
+    const Runs own = clause_runs(*clause);
+    if (own == Runs::Never) return own;
+    if (own == Runs::Perhaps) result = own;
+  }
+  return result;
+}
+
+Module::Runs Module::clause_runs(const Line& clause) {
+  if (clause.is("with") || clause.is("finally") || only_imports_libraries(clause)) return Runs::Always;
+  if (clause.is("except") && clause.previous && only_imports_libraries(*clause.previous)) return Runs::Never;
+  Runs result = clause.is("else") ? Runs::Always : condition_holds(clause);
+  for (const Line* arm = &clause; result != Runs::Never && (arm->is("elif") || arm->is("else")) && arm->previous;) {
+    arm = arm->previous;
+    const Runs earlier = condition_holds(*arm);
+    if (earlier != Runs::Never) result = earlier == Runs::Always ? Runs::Never : Runs::Perhaps;
+  }
+  return result;
+}
+
+Module::Runs Module::condition_holds(const Line& clause) {
+  step(clause.pos());
+  const auto [known, fresh] = conditions_.try_emplace(&clause, Runs::Perhaps);
+  if (!fresh || !(clause.is("if") || clause.is("elif"))) return known->second;
+  try {
+    const Node condition = Cursor(clause, 1).expression();
+    return known->second = truth_of(evaluate(condition, {{&clause}}), condition.pos) ? Runs::Always : Runs::Never;
+  } catch (const InputError& error) {
+    if (error.diagnostic().rule == "limit" || error.diagnostic().rule == "bad-definition") throw;
+    return Runs::Perhaps;
+  }
+}
+
+Value Module::value_of(const Binding& binding, const Node& name) {
+  if (binding.how == How::Import) {
+    return library_value(is_star(binding) ? binding.detail + "." + name.text : binding.detail, name.text);
+  }
+  auto known = values_.find(&binding);
+  if (known != values_.end()) return known->second;
+  Value value{Definition{binding.line}};
+  try {
+    if (binding.how == How::Assignment) value = assigned_value(binding);
+  } catch (const InputError& error) {
+    const Diagnostic& cause = error.diagnostic();
+    if (!cause.help.empty() && cause.rule != "syntax" && cause.rule != "literal-range") throw;
+    unreadable(name.pos, "unknown-constant", fmt::format("the value of `{}` is not known", name.text),
+               supply(name.text), {{cause.pos, cause.message}});
+  }
+  require_unchanged(value, binding, name);
+  return values_[&binding] = value;
+}
+
+Value Module::assigned_value(const Binding& binding) {
+  Cursor cursor(*binding.line);
+  std::vector<Node> sides;
+  do {
+    sides.push_back(cursor.expressions());
+    if (cursor.accept(":")) cursor.expression();
+  } while (cursor.accept("="));
+  cursor.finish();
+  const Value value = evaluate(sides.back(), {{binding.line}});
+  for (const Node& target : sides) {
+    if (auto part = unpacked(target, value, binding.pos())) return *part;
+  }
+  require_known(value, sides.back().pos);
+  cannot_evaluate(binding.pos(), "Plumbline cannot unpack this value");
+}
+
+void Module::require_unchanged(const Value& value, const Binding& binding, const Node& name) const {
+  const auto refuse_if_in = [&](const std::map<std::string_view, Binding>& mentions, std::string_view key,
+                                std::string_view why) {
+    if (const auto mention = mentions.find(key); mention != mentions.end()) unsettled(name, mention->second, why);
+  };
+  if (const auto any = bindings_.shared.find("*"); any != bindings_.shared.end() && value.as<Number>()) {
+    unsettled(name, any->second, any->second.detail);
+  }
+  const bool is_class = value.as<Definition>() && value.as<Definition>()->line->is("class");
+  if (!is_class && !value.as<Dictionary>() && !value.as<Sequence>()) return;
+  refuse_if_in(bindings_.changed, name.text, "may be changed after it is made");
+  const bool is_list = value.as<Sequence>() && binding.line->word(binding.line->find("=") + 1) == "[";
+  if (is_list || value.as<Dictionary>())
+    refuse_if_in(bindings_.escaped, name.text, "is handed to code that may change it");
+}
+
+bool Module::names(const Node& node, Place place, std::string_view name) {
+  if (dotted_name(node).empty()) return false;
+  try {
+    const Value value = evaluate(node, {place});
+    // A project may hand the language on through a module of its own.
+    return value.as<Symbol>() && value.as<Symbol>()->path.ends_with(fmt::format(".{}", name));
+  } catch (const InputError& error) {
+    if (error.diagnostic().rule == "limit") throw;
+    return node.text == name;
+  }
+}
+
+std::optional<Node> Module::decorator(const Line& def, std::string_view name) {
+  for (const Line* line : def.decorators()) {
+    Node node = Cursor(*line, 1).expression();
+    if (names(node.kind == Kind::Call ? node[0] : node, {line}, name)) return node;
+  }
+  return std::nullopt;
+}
+
+}  // namespace plumbline::ir::front

@@ -1,0 +1,91 @@
+// One Python file and the values of its names. A name is worked out only when a stencil needs it, and only where the
+// text settles it: nothing is run and nothing is guessed.
+#pragma once
+
+#include <functional>
+#include <set>
+
+#include "ir/parse/bindings.h"
+#include "ir/parse/function.h"
+#include "ir/parse/value.h"
+
+namespace plumbline::ir::front {
+
+/// Where an expression is evaluated.
+struct Environment {
+  Place place;
+  /// Asked about each name before the file is: a stencil's own names, its externals, the words of the language.
+  std::function<std::optional<Value>(const Node& name)> inner;
+  std::optional<Dictionary> dtypes;  ///< What the strings in a type stand for.
+};
+
+class Module {
+ public:
+  /// `definitions` take the place of the file's own values. Throws `InputError`, as does all that follows.
+  Module(const std::shared_ptr<const Source>& source, std::map<std::string, std::string> definitions);
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+
+  [[nodiscard]] const std::deque<Line>& lines() const { return lines_; }
+  const Function& function(const Line& def);
+
+  // module.cpp: names.
+
+  /// The value that `-D` gives a name, which may be dotted.
+  std::optional<Value> defined(const std::string& name);
+  /// Whether `-D` gives a value to `name` or to one of its attributes.
+  [[nodiscard]] bool defines(const std::string& name) const;
+  /// Nothing if the name is bound nowhere.
+  std::optional<Value> lookup(const Node& name, Place place);
+
+  /// The decorator of `def` that is the language's `name`, as the call or the name that it is written as.
+  std::optional<Node> decorator(const Line& def, std::string_view name);
+  /// Whether `node` is the language's `name`, under whatever name or module the file has it.
+  bool names(const Node& node, Place place, std::string_view name);
+
+  // evaluate.cpp: expressions.
+
+  Value evaluate(const Node& node, const Environment& environment);
+  std::optional<Value> entry(const Dictionary& dictionary, const Value& key);
+
+  // types.cpp: annotations.
+
+  /// A `FieldType` or a `DType`. An enumeration is of the type `enumeration`.
+  Value annotation(const Node& node, const Environment& environment, Type enumeration);
+
+ private:
+  enum class Runs { Never, Always, Perhaps };
+
+  void step(const SourcePos& pos);
+  const Binding* binding_in(const Line& scope, const Node& name, const Line& from, bool late);
+  std::vector<const Binding*> candidates(const Line& scope, const std::string& name);
+  Runs runs(const Line& line, const Line& from);
+  Runs clause_runs(const Line& clause);
+  Runs condition_holds(const Line& clause);
+  Value value_of(const Binding& binding, const Node& name);
+  Value assigned_value(const Binding& binding);
+  void require_unchanged(const Value& value, const Binding& binding, const Node& name) const;
+
+  Value evaluate_name(const Node& node, const Environment& environment);
+  Value evaluate_attribute(const Node& node, const Environment& environment);
+  Value evaluate_subscript(const Node& node, const Environment& environment);
+  Value evaluate_call(const Node& node, const Environment& environment);
+  Value evaluate_operation(const Node& node, const Environment& environment);
+  Value class_attribute(const Line& definition, const Node& node);
+  bool derives_from(const Line& definition, std::string_view base);
+
+  FieldType field_type(std::string_view generic, const Node& arguments, const Environment& environment);
+  Type element_type(const Value& value, const SourcePos& pos, const Environment& environment);
+
+  std::deque<Line> lines_;
+  Bindings bindings_;
+  std::map<std::string, std::string> definitions_;
+  std::map<std::string, std::optional<Value>> defined_;  ///< Empty while it is being worked out.
+  std::map<const Binding*, Value> values_;
+  std::map<const Line*, Runs> conditions_;
+  std::map<const Line*, Function> functions_;
+  int depth_ = 0;
+  std::int64_t steps_ = 0;
+};
+
+}  // namespace plumbline::ir::front

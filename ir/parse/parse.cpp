@@ -1,0 +1,59 @@
+#include "ir/parse.h"
+
+#include <algorithm>
+
+#include "ir/legality.h"
+#include "ir/parse/lowering.h"
+
+namespace plumbline::ir {
+namespace {
+
+using front::Stencil;
+
+const Stencil& choose(const std::vector<Stencil>& stencils, const std::string& wanted, const SourcePos& file) {
+  if (stencils.empty()) {
+    front::unreadable(file, "no-stencil", "the file holds no stencil",
+                      "a stencil is a `def` that holds `with computation(...)`");
+  }
+  if (wanted.empty() && stencils.size() == 1) return stencils.front();
+  std::string names;
+  for (const Stencil& stencil : stencils) {
+    if (stencil.name == wanted) return stencil;
+    names += fmt::format("{}{}", names.empty() ? "" : ", ", stencil.name);
+  }
+  front::unreadable(
+      file, "no-stencil",
+      wanted.empty() ? "the file holds several stencils" : fmt::format("the file holds no stencil `{}`", wanted),
+      fmt::format("choose one with `--stencil NAME`: {}", names));
+}
+
+/// A misspelt `-D` would otherwise leave the file's own value in force without a word.
+void warn_of_unknown_definitions(const ParseOptions& options, const SourcePos& file, Parsed& parsed) {
+  for (const auto& definition : options.definitions) {
+    const std::string& name = definition.first;
+    const bool option = name == "literal_int_precision" || name == "literal_float_precision" || name == "dtypes";
+    if (option || file.source->text.find(name) != std::string::npos) continue;
+    parsed.warnings.push_back(
+        {file, fmt::format("`-D {}` names nothing in this file", name), "check its spelling", "unused-definition"});
+  }
+}
+
+}  // namespace
+
+std::vector<std::string> find_stencils(const std::shared_ptr<const Source>& source) {
+  front::Module module(source, {});
+  std::vector<std::string> names;
+  for (Stencil& stencil : front::stencils_in(module)) names.push_back(std::move(stencil.name));
+  return names;
+}
+
+Parsed parse(const std::shared_ptr<const Source>& source, const ParseOptions& options) {
+  front::Module module(source, options.definitions);
+  const std::vector<Stencil> stencils = front::stencils_in(module);
+  Parsed parsed = front::Lowering(module, *choose(stencils, options.stencil, {source}).def).run();
+  warn_of_unknown_definitions(options, {source}, parsed);
+  check_legality(parsed.program);
+  return parsed;
+}
+
+}  // namespace plumbline::ir

@@ -1,0 +1,44 @@
+// Which `def`s of a file are stencils, and the options that GT4Py would build each with.
+#pragma once
+
+#include "ir/parse/module.h"
+
+namespace plumbline::ir::front {
+
+struct Stencil {
+  std::string name;  ///< `name@line` where several have one name.
+  const Line* def = nullptr;
+};
+
+[[nodiscard]] std::vector<Stencil> stencils_in(Module& module);
+
+/// The arguments of `gtscript.stencil` that bear on a stencil's meaning, from its decorator or from the calls that it
+/// is handed to. `-D` overrides each.
+class StencilOptions {
+ public:
+  StencilOptions(Module& module, const Line& def);
+
+  /// When the stencil's body looks up the file's names.
+  [[nodiscard]] Place place() const { return place_; }
+  [[nodiscard]] Type literal_int();
+  [[nodiscard]] Type literal_float();
+  [[nodiscard]] std::optional<Dictionary> dtypes();
+  /// Throws `InputError` if it has no value.
+  [[nodiscard]] Value external(const Node& name);
+
+ private:
+  using Reading = std::function<std::optional<Value>(const Dictionary& keywords)>;
+
+  void add_calls(const Line& line, const Line& def);
+  void add_build(const Node& call, const Line& line);
+  std::optional<Value> agreed(const std::string& name, const Reading& read);
+  std::optional<Value> option(const std::string& name);
+  std::optional<Dictionary> dictionary(const std::optional<Value>& value, const SourcePos& pos);
+  Type precision(const std::string& name, Type python, Type narrow);
+
+  Module& module_;
+  Place place_;
+  std::vector<Dictionary> builds_;  ///< The keywords of each call.
+};
+
+}  // namespace plumbline::ir::front

@@ -19,7 +19,8 @@ Example with_body(const std::string& body) {
 def s(x: F, v: Vector, out: F):
     with computation(FORWARD), interval(0, 1):
         tie = x / 3.0 * 3.0 - x
-)" + body, {1, 1, 3});
+)" + body,
+                  {1, 1, 3});
   example.fill("x", 1), example.fill("out", 9);
   example.fill("v", [n = 0]() mutable { return 10 * (n++ % 3 + 1); });
   return example;
@@ -71,7 +72,8 @@ TEST(Bounds, WhatWouldStopOnlyBoundsUnboundsThePoint) {
   expect_anything("        if tie <= 0.0:\n            t = 1.0\n        out = t");
   expect_anything("        out = v[0, 0, 0][3 if tie > 0.0 else 2]");
   expect_anything("        out[0, 0, -1 if tie > 0.0 else 0] = 1.0", Policy::Contract, 2);
-  EXPECT_GT(bounds_of("        out = 5 % (0 if tie > 0.0 else 1)").hi, 9e18);
+  expect_anything("        out = 5 % (0 if tie > 0.0 else 1)");
+  expect_anything("        out = int32(2147483647) + int32(tie > 0.0)");
   expect_range("        while tie > 0.0:\n            t = 1.0\n        out = 2.0", 2, 2);
 }
 
@@ -116,7 +118,8 @@ TEST(Bounds, ASumHasWidthOnlyIfSomeOrderRounds) {
 def s(q: F, total: Number):
     with computation(PARALLEL), interval(...):
         total = reduce_sum(q, over=IJK)
-)", {3, 1, 1});
+)",
+                  {3, 1, 1});
   const auto bounds_for = [&](double large, Policy policy) {
     example.set("q", {0, 0, 0}, large), example.set("q", {1, 0, 0}, -large), example.set("q", {2, 0, 0}, 1);
     const FieldBounds bounds = run_bounds(example.program, example.call, {policy}).at("total");

@@ -1,0 +1,1 @@
+plumbline_tests(verify plumbline_verify)

@@ -1,0 +1,229 @@
+#include "verify/judge.h"
+
+#include <gtest/gtest.h>
+
+#include "tests/interp/example.h"
+#include "verify/inputs.h"
+
+namespace plumbline::verify {
+namespace {
+
+using interp::testing::Example;
+
+// The kernels, on the default inputs.
+
+ir::Program parse_kernel(const std::string& name, bool in_float32 = false) {
+  std::string text = ir::read_source(PLUMBLINE_SOURCE_DIR "/examples/kernels/" + name + ".py")->text;
+  if (in_float32) {
+    for (std::size_t at = 0; (at = text.find("float64")) != std::string::npos;) text.replace(at, 7, "float32");
+    text.insert(text.find("backend="), "literal_float_precision=32, ");
+  }
+  return ir::parse_text(text).program;
+}
+
+ir::Array converted(const ir::Array& array, ir::Type type) {
+  ir::Array result = ir::Array::zeros(type, array.shape);
+  for (std::int64_t index = 0; index < array.size(); ++index) Example::set(result, index, Example::get(array, index));
+  return result;
+}
+
+class Kernel : public testing::TestWithParam<std::string> {
+ protected:
+  const ir::Program program = parse_kernel(GetParam());
+  const ir::Call call = default_call(program);
+  Judge judge{program, call};
+
+  const std::string output = judge.ieee().begin()->first;
+  const ir::FieldId id = std::find_if(program.fields.begin(), program.fields.end(),
+                                      [&](const ir::Field& field) { return field.name == output; }) -
+                         program.fields.begin();
+  const bool single = program.fields[id].type == ir::Type::Float32;
+};
+
+TEST_P(Kernel, HasNoLoosePointAndHoldsTheExactValues) {
+  const Judgement judgement = judge.judge(judge.ieee());
+  EXPECT_EQ(judgement.verdict, PointVerdict::Identical);
+  EXPECT_GE(judgement.points, 17 * 13 * 78);
+  EXPECT_EQ(judgement.loose, 0);
+
+  const ir::Call few_columns = default_call(program, {ir::Index3{4, 3, 80}});
+  EXPECT_EQ(Judge(program, few_columns).judge(interp::run_exact(program, few_columns).outputs).verdict,
+            PointVerdict::WithinBounds);
+}
+
+TEST_P(Kernel, IsWrongWithOnePointSlightlyOff) {
+  const interp::Shape shape = interp::shape_of(program.fields[id], call.arguments[id]);
+  const ir::Array& right = judge.ieee().at(output);
+  double size = 0;
+  for (std::int64_t index = 0; index < right.size(); ++index)
+    size = std::max(size, std::abs(Example::get(right, index)));
+
+  for (const ir::Index3 point : {ir::Index3{0, 0, 1}, {9, 4, 40}, {16, 12, 78}}) {
+    ir::Arrays actual = judge.ieee();
+    const std::int64_t index = shape.index_of(point);
+    Example::set(actual.at(output), index, Example::get(right, index) + size * (single ? 1e-4 : 1e-11));
+    const Judgement judgement = judge.judge(actual);
+    ASSERT_EQ(judgement.verdict, PointVerdict::Wrong);
+    EXPECT_EQ(judgement.fields.at(0).count, 1);
+    EXPECT_EQ(judgement.fields.at(0).worst.element.point, point);
+  }
+}
+
+TEST_P(Kernel, IsWrongIfComputedInFloat32) {
+  const ir::Program narrow = single ? program : parse_kernel(GetParam(), true);
+  ir::Call narrow_call = call;
+  for (ir::Argument& argument : narrow_call.arguments) argument.array = converted(argument.array, ir::Type::Float32);
+  // Both start from inputs that float32 holds, so only the arithmetic differs.
+  ir::Call wide_call = narrow_call;
+  for (ir::Argument& argument : wide_call.arguments)
+    argument.array = converted(argument.array, program.fields[id].type);
+
+  ir::Arrays actual = interp::run_ieee(narrow, narrow_call);
+  for (auto& [name, array] : actual) array = converted(array, program.fields[id].type);
+  EXPECT_EQ(Judge(program, wide_call).judge(actual).verdict, single ? PointVerdict::Identical : PointVerdict::Wrong);
+}
+
+INSTANTIATE_TEST_SUITE_P(Judge, Kernel,
+                         testing::Values("aerosol_modes", "horizontal_diffusion", "hydrostatic_pressure",
+                                         "implicit_column", "saturation_newton", "seven_point"),
+                         [](const auto& info) { return info.param; });
+
+// Verdicts and reports.
+
+Example thirds() {
+  Example example(R"(
+def s(q: F, out: F):
+    with computation(PARALLEL), interval(...):
+        out = q / 3.0
+)",
+                  {6, 5, 4});
+  example.fill("q", 1);
+  return example;
+}
+
+/// Judges the `ieee` result with `out` set to `value` wherever `changes` says.
+Judgement judge_changed(const Example& example, double value, const std::function<bool(ir::Index3)>& changes,
+                        const Criteria& criteria = {}) {
+  Judge judge(example.program, example.call);
+  ir::Arrays actual = judge.ieee();
+  const ir::Index3 domain = example.call.domain;
+  for (std::int64_t i = -Example::kHalo; i < domain.i + Example::kHalo; ++i) {
+    for (std::int64_t n = 0; n < domain.j * domain.k; ++n) {
+      const ir::Index3 point{i, n / domain.k, n % domain.k};
+      if (changes(point)) Example::set(actual.at("out"), example.index_of("out", point), value);
+    }
+  }
+  return judge.judge(actual, criteria);
+}
+
+Judgement judge_with(const Example& example, double value, ir::Index3 point = {}, const Criteria& criteria = {}) {
+  return judge_changed(
+      example, value, [&](ir::Index3 at) { return at == point; }, criteria);
+}
+
+TEST(Judge, TheVerdictDependsOnThePolicy) {
+  const double above = std::nextafter(1.0 / 3, 1), below = std::nextafter(1.0 / 3, 0);
+  EXPECT_EQ(judge_with(thirds(), above).verdict, PointVerdict::WithinBounds);
+  EXPECT_EQ(judge_with(thirds(), below).verdict, PointVerdict::Wrong);
+  EXPECT_EQ(judge_with(thirds(), above, {}, {{interp::Policy::Strict}}).verdict, PointVerdict::Wrong);
+  EXPECT_EQ(judge_with(thirds(), below, {}, {{interp::Policy::Fast}}).verdict, PointVerdict::Undecided);
+  EXPECT_EQ(judge_with(thirds(), above, {}, {{}, 1e-17}).verdict, PointVerdict::Undecided);
+  EXPECT_EQ(judge_with(thirds(), interp::kNan).verdict, PointVerdict::Wrong);
+}
+
+TEST(Judge, AFailureSaysWhatWasAllowed) {
+  const FieldReport report = judge_with(thirds(), 1.0 / 3 + 0x1p-51, {4, 2, 1}).fields.at(0);
+  EXPECT_EQ(report.name, "out");
+  EXPECT_EQ(report.where, "at one point, i = 4, j = 2, k = 1");
+  EXPECT_EQ(report.worst.actual, Number(1.0 / 3 + 0x1p-51));
+  EXPECT_EQ(report.worst.exact, Number(1.0 / 3));
+  EXPECT_EQ(report.worst.lo, Number(1.0 / 3));
+  EXPECT_EQ(report.worst.hi, Number(1.0 / 3 + 0x1p-54));
+  EXPECT_EQ(report.worst.ulps, 8);
+}
+
+TEST(Judge, AnyNanMatchesButAZerosSignCounts) {
+  Example example = thirds();
+  example.fill("q", interp::kNan);
+  EXPECT_EQ(judge_with(example, -interp::kNan).verdict, PointVerdict::Identical);
+  EXPECT_EQ(judge_with(example, 1).verdict, PointVerdict::Wrong);
+  example.fill("q", 0.0);
+  EXPECT_EQ(judge_with(example, -0.0).verdict, PointVerdict::Wrong);
+  EXPECT_EQ(judge_with(example, -0.0, {}, {{interp::Policy::Fast}}).verdict, PointVerdict::Undecided);
+}
+
+TEST(Judge, HalosAndInputsMustKeepTheirBits) {
+  Example example = thirds();
+  example.fill("out", 0.0);
+  const FieldReport halo = judge_with(example, -0.0, {-1, 0, 0}).fields.at(0);
+  EXPECT_EQ(halo.pattern, "halo");
+  EXPECT_TRUE(halo.worst.untouchable);
+
+  Judge judge(example.program, example.call);
+  ir::Arrays actual = judge.ieee();
+  actual["q"] = example.input("q");
+  EXPECT_EQ(judge.judge(actual).verdict, PointVerdict::Identical);
+  Example::set(actual.at("q"), example.index_of("q", {1, 1, 1}), 2);
+  EXPECT_EQ(judge.judge(actual).fields.at(0).name, "q");
+}
+
+TEST(Judge, NamesWhereTheWrongPointsLie) {
+  const auto pattern_of = [](const std::function<bool(ir::Index3)>& changes) {
+    const auto inside = [&](ir::Index3 at) { return at.i >= 0 && at.i < 6 && changes(at); };
+    return judge_changed(thirds(), 7, inside).fields.at(0).pattern;
+  };
+  EXPECT_EQ(pattern_of([](ir::Index3) { return true; }), "everywhere");
+  EXPECT_EQ(pattern_of([](ir::Index3 at) { return at.k == 2; }), "one-level");
+  EXPECT_EQ(pattern_of([](ir::Index3 at) { return at.i == 5; }), "one-face");
+  EXPECT_EQ(pattern_of([](ir::Index3 at) { return at.i == 2 && at.j == 3; }), "one-column");
+  EXPECT_EQ(pattern_of([](ir::Index3 at) { return at.i == 0 || at.j == 4; }), "boundary");
+  EXPECT_EQ(pattern_of([](ir::Index3 at) { return at.i >= 4; }), "block");
+  EXPECT_EQ(pattern_of([](ir::Index3 at) { return (at.i + at.j + at.k) % 3 == 0; }), "scattered");
+}
+
+TEST(Judge, LooseBoundsNeverPassADifferentResult) {
+  Example recurrence(R"(
+def s(q: F, out: F):
+    with computation(FORWARD), interval(3, -1):
+        forcing = q[0, 0, -1] * q
+        out = 0.5 * out[0, 0, -3] - out[0, 0, -1] + forcing
+)",
+                     {2, 2, 137});
+  recurrence.set("out", {-1, 0, 0}, 1e30);
+
+  const ir::Index3 point{1, 1, 135};
+  const double right = recurrence.at(interp::run_ieee(recurrence.program, recurrence.call), "out", point);
+  const Judgement judgement = judge_with(recurrence, std::nextafter(right, 9), point);
+  EXPECT_EQ(judgement.verdict, PointVerdict::Undecided);
+  EXPECT_GT(judgement.loose, 0);
+  EXPECT_EQ(judgement.fields.at(0).widened_by.value().line, 13);
+  EXPECT_EQ(judge_with(recurrence, right, point).verdict, PointVerdict::Identical);
+  EXPECT_EQ(judge_with(recurrence, 1e6, point).verdict, PointVerdict::Wrong);
+}
+
+TEST(Judge, ALoopThatIntervalsCannotLeaveIsUndecided) {
+  Example example(R"(
+def s(q: F, out: F):
+    with computation(PARALLEL), interval(...):
+        out = q
+        while q / 3.0 * 3.0 > q:
+            out += 1.0
+)");
+  example.fill("q", 1);
+  const Judgement judgement = judge_with(example, 2);
+  EXPECT_EQ(judgement.verdict, PointVerdict::Undecided);
+  EXPECT_EQ(judgement.widest, interp::kInfinity);
+  EXPECT_EQ(judgement.fields.at(0).widened_by.value().line, 13);
+}
+
+TEST(Judge, AMissingMistypedOrMisshapenResultIsBadInput) {
+  const Example example = thirds();
+  Judge judge(example.program, example.call);
+  const ir::Array& right = judge.ieee().at("out");
+  EXPECT_THROW((void)judge.judge({}), ir::InputError);
+  EXPECT_THROW((void)judge.judge({{"out", converted(right, ir::Type::Float32)}}), ir::InputError);
+  EXPECT_THROW((void)judge.judge({{"out", ir::Array::zeros(right.type, {6, 5, 4})}}), ir::InputError);
+}
+
+}  // namespace
+}  // namespace plumbline::verify

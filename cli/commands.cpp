@@ -7,6 +7,7 @@ CommandEntry run_command();
 CommandEntry verify_command();
 CommandEntry compare_command();
 CommandEntry emit_command();
+CommandEntry bench_command();
 CommandEntry backends_command();
 
 std::vector<CommandEntry> all_commands() {
@@ -16,6 +17,7 @@ std::vector<CommandEntry> all_commands() {
   commands.push_back(verify_command());
   commands.push_back(compare_command());
   commands.push_back(emit_command());
+  commands.push_back(bench_command());
   commands.push_back(backends_command());
   return commands;
 }

@@ -1,2 +1,2 @@
 plumbline_library(verify)
-target_link_libraries(plumbline_verify PUBLIC plumbline_interp PRIVATE plumbline_cpu)
+target_link_libraries(plumbline_verify PUBLIC plumbline_interp PRIVATE plumbline_cpu plumbline_gpu)

@@ -4,6 +4,7 @@
 #include "cpu/backend.h"
 #include "ir/opt/shared_object.h"
 #include "verify/backend.h"
+#include "verify/cuda_backends.h"
 
 namespace plumbline::verify {
 namespace {
@@ -36,7 +37,9 @@ class CpuBackend final : public Backend {
 
 }  // namespace
 
-std::vector<BackendRef> our_backends() { return {std::make_shared<const CpuBackend>()}; }
+std::vector<BackendRef> our_backends() {
+  return {std::make_shared<const CpuBackend>(), cuda_backend(), cuda_sim_backend()};
+}
 
 BackendRef find_backend(const std::string& name) {
   std::vector<std::string> names;

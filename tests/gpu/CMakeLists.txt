@@ -1,4 +1,4 @@
-plumbline_tests(gpu plumbline_gpu)
+plumbline_tests(gpu plumbline_gpu plumbline_verify)
 
 add_library(cuda_stand_in MODULE stand_in/control.cpp stand_in/driver.cpp stand_in/nvrtc.cpp)
 target_link_libraries(cuda_stand_in PRIVATE plumbline_gpu)
@@ -12,3 +12,7 @@ if(PLUMBLINE_CUDA_ROOT)
   target_include_directories(gpu_tests SYSTEM PRIVATE ${PLUMBLINE_CUDA_ROOT}/include)
   target_compile_definitions(gpu_tests PRIVATE PLUMBLINE_CUDA_ROOT="${PLUMBLINE_CUDA_ROOT}")
 endif()
+
+# The GPU bundle runs this under compute-sanitizer.
+add_executable(sanitizer-control sanitizer_control.cpp)
+target_link_libraries(sanitizer-control PRIVATE plumbline_gpu plumbline_verify)

@@ -1,0 +1,86 @@
+// The two CUDA backends, from a program to a verdict.
+#include <unistd.h>
+
+#include "tests/gpu/examples.h"
+#include "tests/gpu/stand_in.h"
+
+namespace plumbline::verify {
+namespace {
+
+using interp::Policy;
+using testing::Example;
+using testing::ScopedVariable;
+using CudaBackend = testing::WithStandIn;
+
+TEST(CudaSim, PassesEveryExampleInBothScanOrders) {
+  const std::vector<std::string> names = testing::all_example_names();
+  ASSERT_GE(names.size(), 24);
+  for (const std::string& name : names) {
+    SCOPED_TRACE(name);
+    const Example example(name);
+    example.expect_agreement("cuda-sim,scan=inner");
+    example.expect_agreement("cuda-sim,scan=outer,block=4x2,layout=kfirst,seed=1");
+  }
+}
+
+TEST(CudaSim, RunsWithoutTheToolkitAndSaysSo) {
+  const ScopedVariable off("PLUMBLINE_NVRTC", "off");
+  const Availability availability = availability_of(*find_backend("cuda-sim"));
+  EXPECT_CONTAINS(availability.detail, "simulated on the CPU");
+  EXPECT_CONTAINS(availability.detail, "without NVRTC");
+  EXPECT_EQ(Example("kernels/seven_point.py").verify("cuda-sim", Policy::Strict).verdict, Verdict::Identical);
+}
+
+TEST(CudaBackends, AreHeldToCudasMathsLibraryAndFastMathToTheFastPolicy) {
+  for (const std::string name : {"cuda", "cuda-sim"}) {
+    EXPECT_EQ(parse_target(name).model, (interp::ErrorModel{Policy::Contract, interp::Libm::Cuda}));
+    EXPECT_EQ(parse_target(name + ",fast-math=on").model.policy, Policy::Fast);
+    EXPECT_EQ(parse_target(name, Policy::Strict).settings.at("fma"), "off");
+  }
+}
+
+TEST_F(CudaBackend, TheSimulatorReportsWhatNvrtcRefuses) {
+  const ScopedVariable fail("STAND_IN_FAIL", "nvrtcCompileProgram 1 6");
+  const Result result = Example("kernels/seven_point.py").verify("cuda-sim");
+  EXPECT_EQ(result.verdict, Verdict::Refused);
+  EXPECT_CONTAINS(result.message, "NVRTC 13.0 rejected");
+}
+
+TEST_F(CudaBackend, RunsProgramsWithoutStartingCudaInThisProcess) {
+  EXPECT_CONTAINS(availability_of(*find_backend("cuda")).detail, "(sm_90), driver for CUDA 13.0, NVRTC 13.0");
+  for (const char* name : {"kernels/horizontal_diffusion.py", "kernels/implicit_column.py", "cases/ext-reductions"}) {
+    Example(name).expect_agreement("cuda");
+  }
+  EXPECT_CONTAINS(calls(), "cuLaunchKernel");
+  EXPECT_EQ(("\n" + calls()).find("\n" + std::to_string(getpid()) + " "), std::string::npos);
+}
+
+TEST_F(CudaBackend, GivesAVerdictOnEachFailureAndRunsTheNextProgram) {
+  const Example example("kernels/seven_point.py");
+  const auto expect = [&](const char* variable, const char* value, Verdict verdict, const std::string& message) {
+    {
+      const ScopedVariable trouble(variable, value);
+      const Seconds timeout = verdict == Verdict::TimedOut ? Seconds(2) : kDefaultTimeout;
+      const Result result = example.verify("cuda", Policy::Contract, {.timeout = timeout});
+      EXPECT_EQ(result.verdict, verdict);
+      EXPECT_CONTAINS(result.message, message);
+    }
+    example.expect_agreement("cuda");
+  };
+  expect("STAND_IN_MEMORY", "1000", Verdict::Crashed, "CUDA_ERROR_OUT_OF_MEMORY");
+  expect("STAND_IN_FAIL", "cuCtxSynchronize 1 700", Verdict::Crashed, "CUDA_ERROR_ILLEGAL_ADDRESS");
+  expect("STAND_IN_HANG", "1", Verdict::TimedOut, "2 s");
+  expect("STAND_IN_FAIL", "cuInit 1 100", Verdict::Unavailable, "CUDA_ERROR_NO_DEVICE");
+}
+
+TEST(Gpu, PassesEveryExampleInBothScanOrders) {
+  const Availability gpu = availability_of(*find_backend("cuda"));
+  if (!gpu.available) GTEST_SKIP() << gpu.detail;
+  for (const std::string& name : testing::all_example_names()) {
+    SCOPED_TRACE(name);
+    for (const char* backend : {"cuda,scan=inner", "cuda,scan=outer"}) Example(name).expect_agreement(backend);
+  }
+}
+
+}  // namespace
+}  // namespace plumbline::verify

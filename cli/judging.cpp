@@ -27,6 +27,11 @@ Option JudgingOptions::policy_option() {
           names_of(interp::kPolicies)};
 }
 
+Option JudgingOptions::max_width_option() {
+  return {"--max-width", &max_width, "X",
+          "Bounds wider than X times the field's size decide nothing [default: 1e-9; 1e-3 with float32]"};
+}
+
 Option JudgingOptions::loop_steps_option() {
   return {"--max-loop-steps", &max_loop_steps, "N", "The rounds after which a point's loop counts as endless"};
 }
@@ -38,8 +43,7 @@ Option JudgingOptions::timeout_option() {
 Options JudgingOptions::criteria_options() {
   return {policy_option(),
           {"--libm", &libm, "NAME", "Whose errors to allow in maths functions", names_of(interp::kLibms)},
-          {"--max-width", &max_width, "X",
-           "Bounds wider than X times the field's size decide nothing [default: 1e-9; 1e-3 with float32]"},
+          max_width_option(),
           loop_steps_option()};
 }
 

@@ -14,6 +14,7 @@ struct JudgingOptions {
   Seconds timeout = verify::kDefaultTimeout;
 
   [[nodiscard]] Option policy_option();
+  [[nodiscard]] Option max_width_option();
   [[nodiscard]] Option loop_steps_option();
   [[nodiscard]] Option timeout_option();
   /// `--policy`, `--libm`, `--max-width` and `--max-loop-steps`.

@@ -1,0 +1,231 @@
+#include <fmt/core.h>
+#include <sched.h>
+
+#include <algorithm>
+
+#include "cli/judging.h"
+#include "cli/progress.h"
+#include "cli/reports.h"
+#include "cli/subject.h"
+#include "cli/values.h"
+#include "fuzz/campaign.h"
+#include "fuzz/slurm.h"
+
+namespace plumbline::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::int64_t kNotGiven = -1, kMaxJobs = 512, kMaxPrograms = std::int64_t{1} << 48;
+constexpr Seconds kDefaultTime{60}, kDefaultTimeout{20};
+
+std::optional<std::int64_t> within(std::string_view option, std::int64_t value, std::int64_t most) {
+  if (value == kNotGiven) return std::nullopt;
+  if (value >= 1 && value <= most) return value;
+  throw usage_error(fmt::format("`{}` takes a number from 1 to {}, not {}", option, most, value));
+}
+
+/// Those that this process may use, which under a scheduler are fewer than the machine's.
+std::int64_t usable_cpus() {
+  cpu_set_t cpus;
+  return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? std::min<std::int64_t>(CPU_COUNT(&cpus), kMaxJobs) : 1;
+}
+
+std::string spell(const fuzz::Progress& progress) {
+  const std::int64_t programs = progress.tally.total("programs");
+  return fmt::format("{:.0f} s: {} programs ({:.1f}/s), {} failed, {} findings{}", progress.seconds, programs,
+                     static_cast<double>(programs) / progress.seconds, progress.tally.total("failed"),
+                     progress.findings, progress.shrinking ? fmt::format("; shrinking {}", *progress.shrinking) : "");
+}
+
+class Fuzz final : public Command {
+ public:
+  Options options() override {
+    return joined(
+        {{{"--backend,-b", &backends_, "NAME[,OPTION=VALUE]...",
+           "A backend to test; may be repeated. Other options vary [default: each of ours that is available]"},
+          {"--time", &time_, "TIME", "Stop after this long [default: 60s, without --programs]"},
+          {"--programs", &programs_, "N", "Stop after this many programs"},
+          {"--max-findings", &max_findings_, "N", "Stop at this many new findings"},
+          {"--seed", &seed_, "N", "Which programs [default: 0]"},
+          {"--jobs,-j", &jobs_, "N", "Processes; the results do not depend on it [default: the CPUs at hand]"},
+          {"--out,-o", &out_, "DIR", "The campaign's folder [default: a numbered one in plumbline-fuzz]"},
+          {"--features", &features_, "LIST", "What every program has and what none has, as in scan,while,no-region"},
+          {"--statements", &statements_, "N", "About how many statements a program has"},
+          {"--shard", &shard_, "I/N", "Run only every Nth program, those whose number leaves I"},
+          {"--slurm", &slurm_, "N", "Submit N shards as a Slurm job array"},
+          {"--sbatch", &sbatch_, "OPTION", "An option for sbatch, as in --sbatch=--partition=gpu; may be repeated"}},
+         reports_.options(),
+         {judging_.policy_option(), judging_.max_width_option(), judging_.timeout_option()}});
+  }
+
+  Outcome run() override {
+    fuzz::Campaign campaign = plan();
+    if (slurm_ != kNotGiven) return submit(campaign);
+
+    const std::vector<std::string> lacking = probe(campaign.experiment.subjects);
+    if (campaign.experiment.subjects.empty()) return nothing_to_test(lacking);
+    const fuzz::Folder folder = open_folder(campaign);
+    fuzz::Summary summary =
+        fuzz::summarise(folder, campaign.shard, run_showing_progress(campaign, folder), campaign.known);
+    if (!backends_.empty()) summary.doubts.insert(summary.doubts.end(), lacking.begin(), lacking.end());
+
+    Outcome outcome = reports_.report(summary, campaign.shards == 1 ? folder.path() : fs::path());
+    for (const std::string& line : backends_.empty() ? lacking : std::vector<std::string>()) {
+      outcome.text.insert(0, "skipped: " + line + "\n");
+    }
+    outcome.json.set("out", folder.path().string());
+    return outcome;
+  }
+
+ private:
+  /// Checks the options, and looks at no backend yet.
+  fuzz::Campaign plan() const {
+    fuzz::Campaign campaign{
+        .experiment = {seed_,
+                       {fuzz::parse_features(features_),
+                        static_cast<int>(*within("--statements", statements_, fuzz::kMaxStatements))}},
+        .jobs = within("--jobs", jobs_, kMaxJobs).value_or(usable_cpus()),
+        .programs = within("--programs", programs_, kMaxPrograms),
+        .max_findings = within("--max-findings", max_findings_, kMaxPrograms),
+        .known = fuzz::load_findings(reports_.known)};
+    if (time_.count() > 0 || !campaign.programs) campaign.time = time_.count() > 0 ? time_ : kDefaultTime;
+    read_shards(campaign);
+
+    std::vector<std::string> specs = backends_;
+    for (const verify::BackendRef& ours : verify::our_backends()) {
+      if (backends_.empty()) specs.push_back(ours->name());
+    }
+    for (const std::string& spec : specs) {
+      campaign.experiment.subjects.push_back(
+          {fuzz::parse_setup(spec, judging_.criteria().model.policy, judging_.verify_options())});
+    }
+    try {
+      (void)fuzz::generate(seed_, 0, campaign.experiment.generator);
+    } catch (const std::logic_error&) {
+      // Only settings that cannot be met are refused here. The campaign reports a fault of the generator's.
+    }
+    return campaign;
+  }
+
+  void read_shards(fuzz::Campaign& campaign) const {
+    if (slurm_ == kNotGiven && !sbatch_.empty()) throw usage_error("`--sbatch` needs `--slurm`");
+    campaign.shards = within("--slurm", slurm_, fuzz::kMaxShards).value_or(1);
+    if (shard_.empty()) return;
+    if (slurm_ != kNotGiven) throw usage_error("`--slurm` makes its own shards, so it does not go with `--shard`");
+    std::int64_t index = kNotGiven;
+    if (const std::size_t slash = shard_.find('/');
+        slash != std::string::npos && slash > 0 && slash + 1 < shard_.size()) {
+      store({"--shard", &index}, shard_.substr(0, slash));
+      store({"--shard", &campaign.shards}, shard_.substr(slash + 1));
+    }
+    if (index < 0 || index > campaign.shards || campaign.shards < 1 || campaign.shards > fuzz::kMaxShards) {
+      throw usage_error(fmt::format("`--shard` takes I/N, with I from 0 to N and N from 1 to {}, not `{}`",
+                                    fuzz::kMaxShards, shard_));
+    }
+    campaign.shard = index % campaign.shards;
+  }
+
+  /// Drops the subjects that cannot run here, and returns a line for each.
+  static std::vector<std::string> probe(std::vector<fuzz::Subject>& subjects) {
+    std::vector<std::string> lacking;
+    for (fuzz::Subject& subject : std::exchange(subjects, {})) {
+      const verify::Availability availability = verify::availability_of(*subject.setup.backend);
+      if (availability.available) {
+        subjects.push_back({subject.setup, availability.detail});
+      } else {
+        lacking.push_back(fmt::format("{} is unavailable: {}", subject.setup.backend->name(), availability.detail));
+      }
+    }
+    return lacking;
+  }
+
+  Outcome nothing_to_test(const std::vector<std::string>& lacking) const {
+    Outcome outcome = reports_.report({.doubts = lacking});
+    outcome.verdict = name_of(verify::Verdict::Unavailable);
+    outcome.text.clear();
+    for (const std::string& line : lacking) outcome.text += line + "\n";
+    return outcome;
+  }
+
+  fuzz::Folder open_folder(const fuzz::Campaign& campaign) const {
+    const fuzz::Identity identity{
+        seed_, backends_, features_, statements_, judging_.policy, judging_.criteria().max_width, campaign.shards};
+    fuzz::Folder folder =
+        out_.empty() ? fuzz::choose_folder("plumbline-fuzz", identity, campaign.shard) : fuzz::Folder(out_);
+    folder.open(identity);
+    reports_.check();  // They may lie in the folder.
+    return folder;
+  }
+
+  static fuzz::ShardState run_showing_progress(fuzz::Campaign campaign, const fuzz::Folder& folder) {
+    ProgressLine line;
+    campaign.on_progress = [&](const fuzz::Progress& progress) { line.update(spell(progress)); };
+    campaign.on_news = [&](const std::string& news) { line.say(news); };
+    return fuzz::run_campaign(campaign, folder);
+  }
+
+  /// This command again, for a task of the job array. Paths are absolute, since `sbatch` can change the folder.
+  std::vector<std::string> task_command(const fuzz::Campaign& campaign, const fuzz::Folder& folder) const {
+    std::vector<std::string> words{fs::read_symlink("/proc/self/exe"), "fuzz"};
+    const auto add = [&](std::string_view option, const auto& value) {
+      words.push_back(fmt::format("{}={}", option, value));
+    };
+    for (const std::string& backend : backends_) add("--backend", backend);
+    for (const std::string& known : reports_.known) add("--known", fs::absolute(known).string());
+    add("--out", fs::absolute(folder.path()).string());
+    add("--seed", seed_);
+    add("--statements", statements_);
+    add("--policy", judging_.policy);
+    add("--timeout", judging_.timeout.count());
+    if (!features_.empty()) add("--features", features_);
+    if (judging_.criteria().max_width) add("--max-width", judging_.max_width);
+    if (campaign.time) add("--time", campaign.time->count());
+    if (campaign.programs) add("--programs", programs_);
+    if (campaign.max_findings) add("--max-findings", max_findings_);
+    return words;
+  }
+
+  Outcome submit(const fuzz::Campaign& campaign) const {
+    const auto means_wait = [](const std::string& option) { return option == "--wait" || option == "-W"; };
+    const bool waits = std::any_of(sbatch_.begin(), sbatch_.end(), means_wait);
+    if (!waits && !(reports_.html.empty() && reports_.junit.empty())) {
+      throw usage_error("`--slurm` returns before there is anything for `--html` or `--junit` to show",
+                        "give them to `plumbline report` afterwards, or add `--sbatch=--wait`");
+    }
+    const fuzz::Folder folder = open_folder(campaign);
+    const std::string job = fuzz::submit(
+        {campaign.shards, task_command(campaign, folder), within("--jobs", jobs_, kMaxJobs), campaign.time, sbatch_},
+        folder);
+    Outcome outcome{.verdict = "submitted",
+                    .text = fmt::format("submitted {} shards as job {}\nto see how they do: plumbline report {}\n",
+                                        campaign.shards, job, fuzz::shell_word(folder.path())),
+                    .json = ir::Json::Object{{"programs", 0}, {"findings", ir::Json::List{}}}};
+    if (waits) outcome = reports_.report(fuzz::summarise({folder}, campaign.known), folder.path());
+    outcome.json.set("out", folder.path().string()).set("job", job);
+    return outcome;
+  }
+
+  std::vector<std::string> backends_, sbatch_;
+  std::string out_, features_, shard_;
+  Seconds time_{0};
+  std::uint64_t seed_ = 0;
+  std::int64_t programs_ = kNotGiven, max_findings_ = kNotGiven, jobs_ = kNotGiven, slurm_ = kNotGiven;
+  std::int64_t statements_ = fuzz::GeneratorSettings{}.statements;
+  JudgingOptions judging_{.timeout = kDefaultTimeout};
+  ReportOptions reports_;
+};
+
+}  // namespace
+
+CommandEntry fuzz_command() {
+  return {
+      "fuzz", "Test backends on generated programs, and shrink what fails",
+      "Findings are saved as cases in the campaign's folder. The same command resumes a campaign that was killed.\n\n"
+      "Examples:\n  plumbline fuzz --time 60s\n"
+      "  plumbline fuzz --backend cpu,scan=outer --features scan,while --programs 500 --known fuzz/known\n"
+      "  plumbline fuzz --slurm 32 --jobs 16 --time 8h --out night --sbatch=--partition=cpu",
+      std::make_unique<Fuzz>()};
+}
+
+}  // namespace plumbline::cli

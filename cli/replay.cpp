@@ -1,0 +1,78 @@
+#include <fmt/core.h>
+
+#include "cli/judging.h"
+#include "cli/outcome.h"
+#include "fuzz/finding.h"
+#include "verify/report.h"
+
+namespace plumbline::cli {
+namespace {
+
+using ir::Json;
+using verify::Status;
+
+class Replay final : public Command {
+ public:
+  Options options() override {
+    return {{"PATH", &paths_, "", "A finding, or a folder with findings below it", {}, true},
+            {"--backend,-b", &backend_, "NAME[,OPTION=VALUE]...", "The backend to run [default: each finding's own]"},
+            judging_.timeout_option()};
+  }
+
+  Outcome run() override {
+    if (!backend_.empty()) (void)judging_.target(backend_);
+    Outcome whole;
+    Json::List findings;
+    std::map<std::string, int> counts;
+    for (const std::string& path : paths_) {
+      for (const std::filesystem::path& folder : fuzz::cases_below(path)) {
+        Outcome outcome = replay(folder);
+        const char* state = outcome.status == Status::Agreed  ? "fixed"
+                            : outcome.status == Status::Fault ? "still-fails"
+                                                              : "no-verdict";
+        ++counts[state];
+        outcome.text.insert(0, fmt::format("{}: {}\n", folder.string(), state));
+        absorb(whole, outcome);
+        findings.push_back(to_json(outcome).set("path", folder.string()).set("state", state));
+      }
+    }
+    if (findings.empty()) absorb(whole, {Status::NoVerdict, "undecided", "there is no finding to replay\n"});
+    whole.text += fmt::format("{} fixed, {} still failing, {} without a verdict\n", counts["fixed"],
+                              counts["still-fails"], counts["no-verdict"]);
+    whole.json = Json::Object{{"fixed", counts["fixed"]},
+                              {"still_failing", counts["still-fails"]},
+                              {"no_verdict", counts["no-verdict"]},
+                              {"findings", findings}};
+    return whole;
+  }
+
+ private:
+  Outcome replay(const std::filesystem::path& folder) const {
+    try {
+      const fuzz::Finding finding = fuzz::load_finding(folder);
+      const fuzz::Setup setup = fuzz::setup_of(finding, backend_, judging_.timeout);
+      const fuzz::Specimen specimen = fuzz::specimen_of(finding.saved);
+      const verify::Target target = setup.target();
+      Outcome outcome = outcome_of(target.spec, specimen.program, fuzz::observe(specimen, setup).result, target.model);
+      outcome.json.set("backend", target.spec).set("was", finding.found().verdict);
+      return outcome;
+    } catch (const ir::InputError&) {
+      return outcome_of_exception();
+    }
+  }
+
+  std::vector<std::string> paths_;
+  std::string backend_;
+  JudgingOptions judging_;
+};
+
+}  // namespace
+
+CommandEntry replay_command() {
+  return {
+      "replay", "Run findings again, and say which are fixed",
+      "Each runs with the backend, options and policy that it was found with.\n\nExample:\n  plumbline replay night",
+      std::make_unique<Replay>()};
+}
+
+}  // namespace plumbline::cli

@@ -1,0 +1,35 @@
+// Runs generated programs against backends until the time or the programs run out.
+#pragma once
+
+#include "fuzz/campaign/trial.h"
+#include "fuzz/finding.h"
+
+namespace plumbline::fuzz {
+
+struct Progress {
+  const Tally& tally;
+  std::int64_t findings = 0;
+  double seconds = 0;
+  std::optional<std::int64_t> shrinking;  ///< The number of a program.
+};
+
+struct Campaign {
+  Experiment experiment;
+  std::int64_t shard = 0, shards = 1;  ///< It runs the programs whose number leaves `shard` when divided by `shards`.
+  std::int64_t jobs = 1;
+
+  /// It ends at the first of these limits.
+  std::optional<std::int64_t> programs;      ///< Of all shards and all runs together.
+  std::optional<verify::Seconds> time;       ///< A run that resumes an unfinished one gets what that had left.
+  std::optional<std::int64_t> max_findings;  ///< Not counting those that `known` explains.
+  std::vector<Finding> known;
+
+  std::function<void(const Progress&)> on_progress;  ///< Called about once a second.
+  std::function<void(const std::string&)> on_news;   ///< A line on a finding, an error or a resumed run.
+};
+
+/// Runs or resumes `campaign` in `folder`, which has been opened. SIGINT and SIGTERM end it in good order.
+/// Returns the shard's state, which is saved too unless the disk is full. Throws `ir::InputError`.
+ShardState run_campaign(const Campaign& campaign, const Folder& folder);
+
+}  // namespace plumbline::fuzz

@@ -1,0 +1,256 @@
+// Trials run side by side and end in any order, but are entered in the order of their programs. So the state on disk
+// always describes the first so many programs, whatever the number of jobs, and a later run starts at the next.
+#include "fuzz/campaign.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <csignal>
+
+#include "fuzz/campaign/pool.h"
+#include "fuzz/campaign/triage.h"
+#include "ir/opt/failure.h"
+
+namespace plumbline::fuzz {
+namespace {
+
+using namespace std::chrono_literals;
+using ir::Json;
+
+/// The pool's id for the one shrinking task. A trial's is its position in the shard.
+constexpr std::int64_t kShrinking = -1;
+/// How far each job may run ahead of a program that is slow or being shrunk.
+constexpr std::int64_t kLead = 128;
+/// After the deadline, for the shrinking task to save what it has.
+constexpr auto kGrace = 2s;
+constexpr std::size_t kMaxErrors = 20;
+
+volatile std::sig_atomic_t signalled = 0;
+
+class SignalCatcher {
+ public:
+  SignalCatcher() {
+    signalled = 0;
+    const auto note = [](int) { signalled = 1; };
+    interrupt_ = std::signal(SIGINT, note);
+    terminate_ = std::signal(SIGTERM, note);
+  }
+  ~SignalCatcher() {
+    std::signal(SIGINT, interrupt_);
+    std::signal(SIGTERM, terminate_);
+  }
+
+ private:
+  void (*interrupt_)(int);
+  void (*terminate_)(int);
+};
+
+/// A task's reply has one member: `value`; `stop` if the machine gave out; `error` for a fault of Plumbline's own.
+std::string reply_of(const std::function<Json()>& work) {
+  try {
+    return ir::dump(Json::Object{{"value", work()}});
+  } catch (const opt::Unavailable& error) {
+    return ir::dump(Json::Object{{"stop", error.what()}});
+  } catch (const std::system_error& error) {
+    return ir::dump(Json::Object{{"stop", error.what()}});
+  } catch (const std::exception& error) {
+    return ir::dump(Json::Object{{"error", error.what()}});
+  }
+}
+
+class Runner {
+ public:
+  Runner(const Campaign& campaign, const Folder& folder, ShardState state)
+      : campaign_(campaign), folder_(folder), state_(std::move(state)), triage_(folder, state_.buckets) {
+    if (state_.state == "finished") state_.seconds_this_round = 0;
+    state_.state = "running";
+    state_.reason.clear();
+    next_ = entered();
+    if (campaign.time) {
+      const verify::Seconds left =
+          std::min<verify::Seconds>(*campaign.time, 24h * 365 * 100) - verify::Seconds(state_.seconds_this_round);
+      deadline_ = last_saved_ + std::chrono::duration_cast<Clock::duration>(left);
+    }
+  }
+
+  ShardState run() {
+    const SignalCatcher catcher;
+    try {
+      save();
+      while (signalled == 0 && !is_complete() && Clock::now() - (shrinking_ ? kGrace : 0s) < deadline_) step();
+      state_.state = signalled != 0 ? "interrupted" : "finished";
+      if (signalled == 0 && !is_complete()) note_stuck_trial();
+    } catch (const std::runtime_error& error) {
+      const auto* input = dynamic_cast<const ir::InputError*>(&error);
+      state_.state = "stopped";
+      state_.reason = input ? input->diagnostic().message : error.what();
+    }
+    pool_.cancel([](std::int64_t) { return true; });
+    try {
+      save();
+    } catch (const ir::InputError& error) {
+      if (state_.state != "stopped") state_.reason = error.diagnostic().message;
+      state_.state = "stopped";
+    }
+    tidy_pending();
+    return state_;
+  }
+
+ private:
+  std::int64_t entered() const { return state_.tally.total("programs"); }
+  std::int64_t index_at(std::int64_t position) const { return position * campaign_.shards + campaign_.shard; }
+  bool is_wanted(std::int64_t position) const {
+    return !campaign_.programs || index_at(position) < *campaign_.programs;
+  }
+
+  bool has_enough_findings() const {
+    const std::vector<Finding>& findings = triage_.findings();
+    const auto is_new = [&](const Finding& finding) { return !is_known(campaign_.known, finding); };
+    return campaign_.max_findings && suspects_done_ == 0 &&
+           std::count_if(findings.begin(), findings.end(), is_new) >= *campaign_.max_findings;
+  }
+
+  bool is_complete() const { return !is_wanted(entered()) || has_enough_findings(); }
+
+  void news(const std::string& line) const {
+    if (campaign_.on_news) campaign_.on_news(line);
+  }
+
+  void step() {
+    while (pool_.size() < campaign_.jobs && is_wanted(next_) && next_ < entered() + kLead * campaign_.jobs &&
+           Clock::now() < deadline_) {
+      const std::int64_t index = index_at(next_);
+      pool_.start(next_++,
+                  [&] { return reply_of([&] { return to_json(run_trial(campaign_.experiment, index, folder_)); }); });
+    }
+    const Clock::time_point soon = last_saved_ + 1s;
+    const std::vector<Pool::Done> ended = pool_.wait(Clock::now() < deadline_ ? std::min(soon, deadline_) : soon);
+    if (signalled != 0) return;  // The signal may have reached the tasks too.
+    for (const Pool::Done& done : ended) receive(done);
+    enter_trials();
+    if (Clock::now() < last_saved_ + 1s) return;
+    save();
+    if (!campaign_.on_progress) return;
+    campaign_.on_progress({state_.tally, std::ssize(triage_.findings()), state_.seconds,
+                           shrinking_ ? std::optional(index_at(entered())) : std::nullopt});
+  }
+
+  void receive(const Pool::Done& done) {
+    const Stored reply(done.death ? Json::Object{{"error", *done.death}} : ir::parse_json(done.reply, ""), "");
+    if (reply["stop"].present()) throw opt::Unavailable(reply["stop"].text());
+    const bool broke = reply["error"].present();
+    if (broke && state_.errors.size() < kMaxErrors) {
+      state_.errors.push_back(fmt::format("{}program {}: {:.2000}", done.id == kShrinking ? "shrinking " : "",
+                                          index_at(done.id == kShrinking ? entered() : done.id),
+                                          reply["error"].text()));
+      news("error in Plumbline, " + state_.errors.back());
+    }
+    if (done.id == kShrinking) {
+      shrinking_ = false;
+      file(reply["value"].flag());
+    } else {
+      ended_[done.id] = broke ? Trial{{.totals = {{"programs", 1}, {"errors", 1}}}} : trial_from(reply["value"]);
+    }
+  }
+
+  const Suspect& suspect() const { return ended_.begin()->second.suspects[suspects_done_]; }
+
+  void file(bool has_shrunk_case) {
+    const Finding* finding = triage_.file(suspect(), entered(), has_shrunk_case);
+    ++suspects_done_;
+    if (!finding) return;
+    news(fmt::format("{} finding: {}, in {}", is_known(campaign_.known, *finding) ? "known" : "new",
+                     spell(finding->signature), finding->folder.string()));
+  }
+
+  void enter_trials() {
+    while (!shrinking_ && !is_complete() && ended_.contains(entered())) {
+      const Trial& trial = ended_.begin()->second;
+      if (suspects_done_ == trial.suspects.size()) {
+        state_.tally += trial.tally;
+        state_.buckets = triage_.buckets();
+        ended_.erase(ended_.begin());
+        suspects_done_ = 0;
+      } else if (triage_.presume(suspect(), entered())) {
+        ++suspects_done_;
+      } else if (Clock::now() >= deadline_) {
+        file(false);
+      } else {
+        start_shrinking();
+      }
+    }
+  }
+
+  void start_shrinking() {
+    pool_.start(kShrinking, [&] {
+      return reply_of(
+          [&] { return shrink_suspect(campaign_.experiment, index_at(entered()), suspect(), folder_, deadline_); });
+    });
+    shrinking_ = true;
+  }
+
+  /// A backend that hangs must not pass just because the campaign's time ran out before its own.
+  void note_stuck_trial() {
+    const verify::Seconds age = pool_.age_of(entered());
+    if (age <= campaign_.experiment.subjects.front().setup.verify.timeout) return;
+    state_.reason = fmt::format("program {} had run for {:.0f} s without a verdict when the time ran out",
+                                index_at(entered()), age.count());
+  }
+
+  /// Of the failures that were seen but not entered, keeps those that may be news. A later run meets them all again.
+  void tidy_pending() const {
+    std::vector<Finding> kept = triage_.findings();
+    for (const std::filesystem::path& folder : cases_below(folder_.pending())) {
+      if (program_in_name(folder) % campaign_.shards != campaign_.shard) continue;
+      Finding finding = load_finding(folder);
+      const bool ran_ahead = has_enough_findings() && finding.program >= index_at(entered());
+      if (ran_ahead ||
+          std::any_of(kept.begin(), kept.end(), [&](const Finding& old) { return repeats(old, finding); })) {
+        remove_case(folder);
+      } else {
+        kept.push_back(std::move(finding));
+      }
+    }
+  }
+
+  void save() {
+    const Clock::time_point now = Clock::now();
+    const double seconds = verify::Seconds(now - last_saved_).count();
+    last_saved_ = now;
+    state_.seconds += seconds;
+    state_.seconds_this_round += seconds;
+    folder_.save(campaign_.shard, state_);
+  }
+
+  const Campaign& campaign_;
+  const Folder& folder_;
+  ShardState state_;
+  Triage triage_;
+  Pool pool_;
+  Clock::time_point last_saved_ = Clock::now(), deadline_ = Clock::time_point::max();
+  std::int64_t next_ = 0;                ///< The position of the next trial to start.
+  std::map<std::int64_t, Trial> ended_;  ///< By position, those that wait to be entered.
+  std::size_t suspects_done_ = 0;        ///< Of the first of them.
+  bool shrinking_ = false;
+};
+
+}  // namespace
+
+ShardState run_campaign(const Campaign& campaign, const Folder& folder) {
+  const ShardLock lock(folder, campaign.shard);
+  ShardState state = folder.load(campaign.shard).value_or(ShardState{});
+  const std::int64_t done = state.tally.total("programs");
+  const auto news = campaign.on_news ? campaign.on_news : [](const std::string&) {};
+  if (done > 0)
+    news(fmt::format("resuming {}: {} programs were run before, and are not run again", folder.path().string(), done));
+  for (const Subject& subject : campaign.experiment.subjects) {
+    std::string& version = state.versions[subject.setup.backend->name()];
+    if (done > 0 && version != subject.version) {
+      news(fmt::format("warning: those ran on `{}`, and this is `{}`", version, subject.version));
+    }
+    version = subject.version;
+  }
+  return Runner(campaign, folder, std::move(state)).run();
+}
+
+}  // namespace plumbline::fuzz

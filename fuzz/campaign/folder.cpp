@@ -1,0 +1,193 @@
+#include "fuzz/campaign/folder.h"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cerrno>
+#include <cstring>
+
+#include "ir/files.h"
+
+namespace plumbline::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+using ir::Json;
+
+constexpr const char* kManifest = "campaign.json";
+
+void make_folder(const fs::path& path) {
+  std::error_code error;
+  fs::create_directories(path, error);
+  if (error) throw ir::file_error(path, "cannot make this folder: " + error.message(), "", "unwritable-file");
+}
+
+/// Whether a campaign could overwrite a file of the user's, or take a folder of theirs for its own.
+bool is_in_use(const fs::path& path) {
+  constexpr const char* kOurs[] = {"findings", "pending", "report.html", "report.json", "junit.xml", "job.sh"};
+  std::error_code ignored;
+  return std::any_of(std::begin(kOurs), std::end(kOurs),
+                     [&](const char* name) { return fs::exists(path / name, ignored); });
+}
+
+Json to_json(const Bucket& bucket) {
+  return Json::Object{{"signature", to_json(bucket.signature)},
+                      {"finding", bucket.finding},
+                      {"matches", bucket.matches},
+                      {"failures", bucket.failures},
+                      {"presumed", bucket.presumed},
+                      {"last_shrunk", bucket.last_shrunk}};
+}
+
+/// A lock of this kind is not inherited by a fork, ends with its process, and works over NFS.
+struct flock whole_file_lock() {
+  struct flock lock {};
+  lock.l_type = F_WRLCK;
+  return lock;
+}
+
+}  // namespace
+
+Json to_json(const Identity& identity) {
+  return Json::Object{
+      {"seed", identity.seed},         {"backends", Json::list_of(identity.backends)},
+      {"features", identity.features}, {"statements", identity.statements},
+      {"policy", identity.policy},     {"max_width", identity.max_width ? Json(*identity.max_width) : Json()},
+      {"shards", identity.shards}};
+}
+
+fs::path Folder::file_of(std::int64_t shard, std::string_view extension) const {
+  return path_ / fmt::format("shard-{}.{}", shard, extension);
+}
+
+bool Folder::holds_campaign() const {
+  std::error_code ignored;
+  return fs::exists(path_ / kManifest, ignored);
+}
+
+Identity Folder::identity() const {
+  if (!holds_campaign()) {
+    throw ir::file_error(path_, fmt::format("no campaign is here: there is no {}", kManifest),
+                         "give the folder that `plumbline fuzz` wrote to", "bad-campaign");
+  }
+  const Stored stored = Stored::read(path_ / kManifest);
+  const std::int64_t format = stored["format"].integer();
+  if (format < 1) stored["format"].refuse("a format's number");
+  if (format > kCampaignFormat) {
+    throw ir::file_error(path_ / kManifest,
+                         fmt::format("this campaign has format {}, and this release of Plumbline reads up to format {}",
+                                     format, kCampaignFormat),
+                         "use a newer release", "newer-format");
+  }
+  Identity identity{stored["seed"].natural(), stored["backends"].texts(), stored["features"].text(),
+                    stored["statements"].integer(), stored["policy"].text()};
+  if (stored["max_width"].present()) identity.max_width = stored["max_width"].number();
+  identity.shards = stored["shards"].integer();
+  if (identity.shards < 1 || identity.shards > kMaxShards) stored["shards"].refuse("a number of shards");
+  return identity;
+}
+
+void Folder::open(const Identity& wanted) const {
+  make_folder(path_);
+  // In this order, since another shard may be starting the same campaign, and it writes the manifest first.
+  const bool in_use = is_in_use(path_);
+  if (!holds_campaign()) {
+    if (in_use) {
+      throw ir::file_error(path_, "this folder holds no campaign, but has files that one would replace",
+                           "give a new or empty folder", "bad-campaign");
+    }
+    Json::Object manifest = *to_json(wanted).get<Json::Object>();
+    manifest.insert(manifest.begin(), {"format", kCampaignFormat});
+    ir::write_file(path_ / kManifest, ir::dump(manifest, 2) + "\n");
+  }
+  const Json there = to_json(identity()), here = to_json(wanted);
+  for (const auto& [key, value] : *here.get<Json::Object>()) {
+    if (ir::dump(value) == ir::dump(*there.find(key))) continue;
+    throw ir::file_error(path_,
+                         fmt::format("this folder holds another campaign: its `{}` is {}, not {}", key,
+                                     ir::dump(*there.find(key)), ir::dump(value)),
+                         "repeat its options to resume it, or give another --out", "other-campaign");
+  }
+  make_folder(findings());
+  make_folder(pending());
+}
+
+std::optional<ShardState> Folder::load(std::int64_t shard) const {
+  if (std::error_code ignored; !fs::exists(file_of(shard, "json"), ignored)) return std::nullopt;
+  const Stored stored = Stored::read(file_of(shard, "json"));
+  ShardState state{stored["state"].text(), stored["reason"].text(), tally_from(stored["tally"])};
+  for (const Stored& bucket : stored["buckets"].items()) {
+    state.buckets.push_back({signature_from(bucket["signature"]), bucket["finding"].text(), bucket["matches"].integer(),
+                             bucket["failures"].integer(), bucket["presumed"].integer(),
+                             bucket["last_shrunk"].integer()});
+  }
+  state.errors = stored["errors"].texts();
+  for (const std::string& name : stored["versions"].keys()) state.versions[name] = stored["versions"][name].text();
+  state.seconds = stored["seconds"].number();
+  state.seconds_this_round = stored["seconds_this_round"].number();
+  return state;
+}
+
+void Folder::save(std::int64_t shard, const ShardState& state) const {
+  Json::List buckets;
+  for (const Bucket& bucket : state.buckets) buckets.push_back(to_json(bucket));
+  const Json json = Json::Object{{"state", state.state},
+                                 {"reason", state.reason},
+                                 {"seconds", state.seconds},
+                                 {"seconds_this_round", state.seconds_this_round},
+                                 {"versions", Json::Object(state.versions.begin(), state.versions.end())},
+                                 {"errors", Json::list_of(state.errors)},
+                                 {"buckets", buckets},
+                                 {"tally", to_json(state.tally)}};
+  ir::write_file(file_of(shard, "json"), ir::dump(json) + "\n");
+}
+
+bool Folder::is_running(std::int64_t shard) const {
+  const int descriptor = ::open(file_of(shard, "lock").c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) return false;
+  struct flock lock = whole_file_lock();
+  const bool held = fcntl(descriptor, F_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+  close(descriptor);
+  return held;
+}
+
+ShardLock::ShardLock(const Folder& folder, std::int64_t shard) {
+  const fs::path file = folder.file_of(shard, "lock");
+  descriptor_ = open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+  if (descriptor_ < 0) {
+    throw ir::file_error(file, fmt::format("cannot write it: {}", std::strerror(errno)), "", "unwritable-file");
+  }
+  // Any other error means a file system without locks, such as Lustre mounted without them.
+  struct flock lock = whole_file_lock();
+  if (fcntl(descriptor_, F_SETLK, &lock) == 0 || (errno != EACCES && errno != EAGAIN)) return;
+  close(descriptor_);
+  throw ir::file_error(folder.path(), "another process is running this campaign",
+                       "wait for it, or give another --out or --shard", "campaign-running");
+}
+
+ShardLock::~ShardLock() { close(descriptor_); }
+
+std::int64_t program_in_name(const fs::path& path) {
+  return std::max<std::int64_t>(0, std::strtoll(path.filename().c_str(), nullptr, 10));
+}
+
+Folder choose_folder(const fs::path& parent, const Identity& identity, std::int64_t shard) {
+  make_folder(parent);
+  std::int64_t last = 0;
+  for (const fs::directory_entry& entry : fs::directory_iterator(parent)) {
+    last = std::max<std::int64_t>(last, std::atoi(entry.path().filename().c_str()));
+  }
+  const Folder latest(parent / std::to_string(last));
+  if (latest.holds_campaign() && latest.identity() == identity && !latest.is_running(shard)) {
+    const std::optional<ShardState> state = latest.load(shard);
+    if (!state || state->state != "finished") return latest;
+  }
+  for (std::error_code error;;) {
+    const fs::path fresh = parent / std::to_string(++last);
+    if (fs::create_directory(fresh, error) || error) return Folder(fresh);
+  }
+}
+
+}  // namespace plumbline::fuzz

@@ -1,0 +1,85 @@
+#include "fuzz/campaign/triage.h"
+
+#include <algorithm>
+#include <bit>
+
+#include "ir/files.h"
+
+namespace plumbline::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// Shrinking costs about as much as 100 programs. So of failures that look alike the 1st, 2nd, 4th, 8th ... are shrunk,
+/// and any that comes this many programs after the last: a second fault may be hiding among them.
+constexpr std::int64_t kProgramsBetweenShrinks = 400;
+
+std::string name_of(const Finding& finding) { return finding.folder.filename().string(); }
+
+}  // namespace
+
+Triage::Triage(Folder folder, std::vector<Bucket> buckets) : folder_(std::move(folder)), buckets_(std::move(buckets)) {
+  std::erase_if(buckets_, [&](const Bucket& bucket) { return !ir::is_case(folder_.findings() / bucket.finding); });
+  std::set<std::string> loaded;
+  for (const Bucket& bucket : buckets_) {
+    if (loaded.insert(bucket.finding).second) findings_.push_back(load_finding(folder_.findings() / bucket.finding));
+  }
+}
+
+Bucket* Triage::bucket_for(const Suspect& suspect) {
+  Bucket* closest = nullptr;
+  for (Bucket& bucket : buckets_) {
+    if (!may_explain(bucket.signature, suspect.signature)) continue;
+    if (!closest || bucket.signature.traits.size() > closest->signature.traits.size()) closest = &bucket;
+  }
+  return closest;
+}
+
+bool Triage::presume(const Suspect& suspect, std::int64_t position) {
+  Bucket* bucket = bucket_for(suspect);
+  if (!bucket) return false;
+  if (std::has_single_bit(static_cast<std::uint64_t>(++bucket->matches)) ||
+      position - bucket->last_shrunk >= kProgramsBetweenShrinks) {
+    bucket->last_shrunk = position;
+    return false;
+  }
+  ++bucket->failures;
+  ++bucket->presumed;
+  remove_case(folder_.pending() / suspect.name);
+  return true;
+}
+
+const Finding* Triage::file(const Suspect& suspect, std::int64_t position, bool has_shrunk_case) {
+  const fs::path home = folder_.findings() / suspect.name;
+  // A run that was killed may have filed this very failure.
+  const bool filed = ir::is_case(home);
+  Finding finding =
+      load_finding(filed ? home : folder_.pending() / (has_shrunk_case ? shrunk_name(suspect) : suspect.name));
+  const auto cause = std::find_if(findings_.begin(), findings_.end(),
+                                  [&](const Finding& earlier) { return repeats(earlier, finding); });
+  const bool is_new = cause == findings_.end();
+  const std::string name = is_new ? suspect.name : name_of(*cause);
+  if (is_new && !filed) {
+    std::error_code error;
+    fs::rename(finding.folder, home, error);
+    if (error) throw ir::file_error(home, "cannot move a finding here: " + error.message(), "", "unwritable-file");
+    finding.folder = home;
+  }
+
+  // The pass that is blamed may change as a program shrinks, and the bucket must catch programs like the original.
+  Signature look = suspect.signature;
+  const Signature& needed = is_new ? finding.signature : cause->signature;
+  std::erase_if(look.traits, [&](const std::string& trait) { return !needed.traits.contains(trait); });
+  auto bucket = std::find_if(buckets_.begin(), buckets_.end(), [&](const Bucket& other) {
+    return other.finding == name && may_explain(other.signature, look);
+  });
+  if (bucket == buckets_.end()) bucket = buckets_.insert(bucket, {.signature = look, .finding = name, .matches = 1});
+  ++bucket->failures;
+  bucket->last_shrunk = position;
+
+  remove_case(folder_.pending() / shrunk_name(suspect));
+  remove_case(folder_.pending() / suspect.name);
+  return is_new ? &findings_.emplace_back(std::move(finding)) : nullptr;
+}
+
+}  // namespace plumbline::fuzz

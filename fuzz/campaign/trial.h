@@ -1,0 +1,53 @@
+// The work on one generated program. It runs in a process of the pool, and leaves its cases in the campaign's folder.
+#pragma once
+
+#include "fuzz/campaign/folder.h"
+#include "fuzz/generate.h"
+#include "fuzz/reduce.h"
+
+namespace plumbline::fuzz {
+
+/// A backend under test. Options that its setup does not give vary from program to program.
+struct Subject {
+  Setup setup;
+  std::string version;
+};
+
+/// All that the outcome of a trial depends on, but for the program's number.
+struct Experiment {
+  std::uint64_t seed = 0;
+  GeneratorSettings generator;
+  std::vector<Subject> subjects;
+};
+
+/// A failure whose case lies in `pending/`.
+struct Suspect {
+  std::int64_t subject = 0;
+  std::string name;
+  Signature signature;
+};
+
+struct Trial {
+  Tally tally;
+  std::vector<Suspect> suspects;
+};
+
+/// Generates program `index` and runs it on each subject. A failure is saved before anything else is done with it.
+/// Throws `opt::Unavailable` if a backend or the disk gives out.
+[[nodiscard]] Trial run_trial(const Experiment& experiment, std::int64_t index, const Folder& folder);
+
+/// Shrinks the case of `suspect`, and saves the result as `shrunk_name`. False if it does not fail a second time.
+/// Throws `opt::Unavailable` likewise.
+[[nodiscard]] bool shrink_suspect(const Experiment& experiment, std::int64_t index, const Suspect& suspect,
+                                  const Folder& folder, Clock::time_point deadline);
+
+/// A name in `pending/`.
+[[nodiscard]] inline std::string shrunk_name(const Suspect& suspect) { return suspect.name + ".shrunk"; }
+
+/// Removes a case so that it is never seen in part.
+void remove_case(const std::filesystem::path& folder);
+
+[[nodiscard]] ir::Json to_json(const Trial& trial);
+[[nodiscard]] Trial trial_from(const Stored& stored);
+
+}  // namespace plumbline::fuzz

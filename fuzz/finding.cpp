@@ -1,0 +1,185 @@
+#include "fuzz/finding.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cctype>
+
+#include "ir/files.h"
+#include "verify/report.h"
+
+namespace plumbline::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+using ir::Json;
+
+Json::Object details_of(const Finding& finding) {
+  Json::Object more;
+  if (finding.program) more.emplace_back("program", *finding.program);
+  if (finding.max_width) more.emplace_back("max_width", *finding.max_width);
+  more.insert(more.end(), {{"signature", to_json(finding.signature)},
+                           {"shrunk", finding.shrunk},
+                           {"original_statements", finding.original_statements},
+                           {"report", finding.report}});
+  if (finding.picture) more.emplace_back("picture", to_json(*finding.picture));
+  if (finding.original_picture) more.emplace_back("original_picture", to_json(*finding.original_picture));
+  return more;
+}
+
+void note_program(const ir::Program& program, Finding& finding) {
+  for (const ir::Field& field : program.fields) {
+    if (is_parameter(field.role)) finding.parameters.push_back(field);
+  }
+  finding.signature.traits = traits_of(program);
+  finding.statements = count_statements(program);
+}
+
+void add_cases_below(const fs::path& folder, std::vector<fs::path>& cases) {
+  if (ir::is_case(folder)) return cases.push_back(folder);
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
+       entry.increment(error)) {
+    // Hidden folders are drafts. A link is followed only to a case, so that a cycle of them ends.
+    std::error_code ignored;
+    if (entry->path().filename().string().starts_with('.') || !entry->is_directory(ignored)) continue;
+    if (!entry->is_symlink(ignored) || ir::is_case(entry->path())) add_cases_below(entry->path(), cases);
+  }
+  if (error) throw ir::file_error(folder, "cannot look for cases here: " + error.message(), "", "unreadable-file");
+}
+
+}  // namespace
+
+Finding make_finding(const Failure& failure, std::string pass, std::string version) {
+  const auto& [source, program, call] = failure.specimen;
+  const verify::Result& result = failure.seen.result;
+  const verify::Target target = failure.setup.target();
+
+  Finding finding{.saved = ir::make_case(source, program, call)};
+  finding.saved.found = ir::Found{.backend = target.spec,
+                                  .version = std::move(version),
+                                  .policy = std::string(name_of(failure.setup.policy)),
+                                  .layout = std::string(name_of(target.layout)),
+                                  .verdict = std::string(name_of(result.verdict))};
+  finding.signature = {target.backend->name(), symptom_of(result), std::move(pass)};
+  note_program(program, finding);
+  finding.max_width = failure.setup.verify.max_width;
+  finding.original_statements = finding.statements;
+  finding.report = verify::render(program, result);
+  finding.picture = draw_picture(program, call, target.model, failure.seen.arrays, result);
+  return finding;
+}
+
+Finding make_finding(const Reduction& reduction, const Finding& original) {
+  const bool blamed = reduction.pass != kUnknownPass;
+  Finding finding =
+      make_finding(reduction.failure, blamed ? reduction.pass : original.signature.pass, original.found().version);
+  finding.saved.found->seed = original.found().seed;
+  finding.program = original.program;
+  finding.shrunk = reduction.finished;
+  finding.original_statements = original.original_statements;
+  finding.original_picture = original.picture;
+  return finding;
+}
+
+Setup setup_of(const Finding& finding, const std::string& spec, verify::Seconds timeout) {
+  const ir::Found& found = finding.found();
+  const auto* policy = std::find_if(interp::kPolicies.begin(), interp::kPolicies.end(), [&](interp::Policy known) {
+    return found.policy.empty() ? known == interp::Policy::Contract : name_of(known) == found.policy;
+  });
+  if (policy == interp::kPolicies.end()) Stored(found.policy, finding.folder / "case.json").refuse("a policy");
+  Setup setup = parse_setup(spec.empty() ? found.backend : spec, *policy, {timeout, finding.max_width});
+  if (!found.layout.empty() && found.layout != name_of(setup.target().layout))
+    setup.options.emplace("layout", found.layout);
+  return setup;
+}
+
+void save_finding(const fs::path& folder, Finding& finding) {
+  finding.saved.found->more = details_of(finding);
+  finding.saved.why = fmt::format("{}: {}", finding.found().backend, finding.signature.symptom);
+  ir::save_case(folder, finding.saved);
+  finding.folder = folder;
+}
+
+Finding load_finding(const fs::path& folder) {
+  Finding finding{folder, ir::load_case(folder)};
+  if (!finding.saved.found) {
+    throw ir::file_error(folder / "case.json", "this case is no finding: it has no `found`",
+                         "run it with `plumbline verify`, or make a finding of it with `plumbline reduce`",
+                         "not-a-finding");
+  }
+  const ir::Found& found = finding.found();
+  const Stored more(found.more, folder / "case.json");
+  finding.signature = more["signature"].present()
+                          ? signature_from(more["signature"])
+                          : Signature{found.backend.substr(0, found.backend.find(',')), found.verdict};
+  // The traits are worked out again, so that the findings of two releases compare.
+  note_program(ir::parse(finding.saved.source, finding.saved.parse_options).program, finding);
+  finding.original_statements = std::max(finding.statements, static_cast<int>(more["original_statements"].integer()));
+  if (more["program"].present()) finding.program = more["program"].integer();
+  if (more["max_width"].present()) finding.max_width = more["max_width"].number();
+  finding.shrunk = more["shrunk"].flag();
+  finding.report = more["report"].text();
+  finding.picture = picture_from(more["picture"]);
+  finding.original_picture = picture_from(more["original_picture"]);
+  return finding;
+}
+
+std::vector<fs::path> cases_below(const fs::path& root) {
+  std::vector<fs::path> cases;
+  add_cases_below(root, cases);
+  std::sort(cases.begin(), cases.end());
+  return cases;
+}
+
+std::vector<Finding> load_findings(const std::vector<std::string>& roots) {
+  std::vector<Finding> findings;
+  for (const std::string& root : roots) {
+    for (const fs::path& folder : cases_below(root)) findings.push_back(load_finding(folder));
+  }
+  return findings;
+}
+
+Specimen specimen_of(const ir::Case& saved) {
+  ir::Program program = ir::parse(saved.source, saved.parse_options).program;
+  ir::Call call = ir::make_call(program, saved.inputs, saved.origins, saved.domain);
+  return {saved.source->text, std::move(program), std::move(call)};
+}
+
+bool explains(const Finding& fault, const Finding& finding) {
+  return finding.shrunk ? explains(fault.signature, finding.signature)
+                        : may_explain(fault.signature, finding.signature);
+}
+
+bool repeats(const Finding& earlier, const Finding& finding) {
+  Signature vague = earlier.signature;
+  vague.traits.clear();
+  return explains(earlier, finding) || (!earlier.shrunk && !finding.shrunk && may_explain(vague, finding.signature));
+}
+
+bool is_known(const std::vector<Finding>& known, const Finding& finding) {
+  return std::any_of(known.begin(), known.end(), [&](const Finding& fault) { return explains(fault, finding); });
+}
+
+std::string command_for(const Finding& finding) {
+  const std::string folder = finding.folder.string();
+  std::string command =
+      fmt::format("plumbline verify {} --backend {}", shell_word(folder.starts_with('-') ? "./" + folder : folder),
+                  shell_word(finding.found().backend));
+  const std::string& policy = finding.found().policy;
+  if (!policy.empty() && policy != name_of(interp::Policy::Contract)) command += " --policy " + shell_word(policy);
+  if (finding.max_width) command += fmt::format(" --max-width {}", *finding.max_width);
+  return command;
+}
+
+std::string shell_word(const std::string& word) {
+  const auto is_plain = [](unsigned char c) {
+    return std::isalnum(c) != 0 || std::string_view("_-+=.,/:@").find(static_cast<char>(c)) != std::string_view::npos;
+  };
+  if (!word.empty() && std::all_of(word.begin(), word.end(), is_plain)) return word;
+  std::string quoted = "'";
+  for (const char c : word) quoted += c == '\'' ? std::string("'\\''") : std::string(1, c);
+  return quoted + "'";
+}
+
+}  // namespace plumbline::fuzz

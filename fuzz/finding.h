@@ -1,0 +1,64 @@
+// A finding is a case on which a backend fails, with what is known about the failure in its `found`.
+#pragma once
+
+#include "fuzz/reduce.h"
+#include "ir/case.h"
+
+namespace plumbline::fuzz {
+
+struct Finding {
+  std::filesystem::path folder;  ///< Empty until it is saved.
+  ir::Case saved;                ///< Its `found` is set, but for `more`, which the members below fill.
+  std::vector<ir::Field> parameters;
+  Signature signature;
+  std::optional<std::int64_t> program;  ///< Its number in the campaign `saved.found->seed`.
+  std::optional<double> max_width;
+  bool shrunk = false;  ///< To the end.
+  int statements = 0, original_statements = 0;
+  std::string report;  ///< What `verify` said.
+  std::optional<Picture> picture, original_picture;
+
+  [[nodiscard]] const ir::Found& found() const { return *saved.found; }
+};
+
+/// `version` is the backend's.
+[[nodiscard]] Finding make_finding(const Failure& failure, std::string pass, std::string version);
+
+/// What `original` was reduced to.
+[[nodiscard]] Finding make_finding(const Reduction& reduction, const Finding& original);
+
+/// The setup that `finding` was found with. `spec`, unless it is empty, replaces the backend and its options.
+/// Throws `ir::InputError`.
+[[nodiscard]] Setup setup_of(const Finding& finding, const std::string& spec, verify::Seconds timeout);
+
+/// Makes `folder` whole or not at all. Throws `ir::InputError`.
+void save_finding(const std::filesystem::path& folder, Finding& finding);
+
+/// Throws `ir::InputError`, also if the case has no `found`.
+[[nodiscard]] Finding load_finding(const std::filesystem::path& folder);
+
+/// The folders of the cases in and below `root`, sorted. Throws `ir::InputError` if it is no folder.
+[[nodiscard]] std::vector<std::filesystem::path> cases_below(const std::filesystem::path& root);
+
+/// The findings in and below each of `roots`. Throws `ir::InputError`.
+[[nodiscard]] std::vector<Finding> load_findings(const std::vector<std::string>& roots);
+
+/// Throws `ir::InputError`.
+[[nodiscard]] Specimen specimen_of(const ir::Case& saved);
+
+/// Whether the failure of `finding` is put down to that of `fault`.
+[[nodiscard]] bool explains(const Finding& fault, const Finding& finding);
+
+/// The same, or neither is shrunk and nothing but their programs tells them apart.
+[[nodiscard]] bool repeats(const Finding& earlier, const Finding& finding);
+
+/// Whether any of `known` explains `finding`.
+[[nodiscard]] bool is_known(const std::vector<Finding>& known, const Finding& finding);
+
+/// The `verify` command that shows the failure, quoted for a POSIX shell.
+[[nodiscard]] std::string command_for(const Finding& finding);
+
+/// `word`, quoted if a POSIX shell would otherwise change it.
+[[nodiscard]] std::string shell_word(const std::string& word);
+
+}  // namespace plumbline::fuzz

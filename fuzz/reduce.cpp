@@ -1,0 +1,151 @@
+#include "fuzz/reduce.h"
+
+#include <algorithm>
+#include <sstream>
+
+#include "ir/opt/failure.h"
+
+namespace plumbline::fuzz {
+namespace {
+
+using verify::Verdict;
+
+/// Nothing if the deadline cut the run short, which is no verdict on the backend.
+std::optional<Observation> observe_until(const Specimen& specimen, Setup setup, Clock::time_point deadline) {
+  const verify::Seconds left = deadline - Clock::now();
+  if (left.count() <= 0) return std::nullopt;
+  const bool cut = left < setup.verify.timeout;
+  if (cut) setup.verify.timeout = left;
+  Observation seen = observe(specimen, setup);
+  if (seen.result.verdict == Verdict::Unavailable) throw opt::Unavailable(seen.result.message);
+  if (cut && seen.result.verdict == Verdict::TimedOut) return std::nullopt;
+  return seen;
+}
+
+/// A hang costs the whole timeout each time that it is seen, so the search takes a shorter one.
+Setup impatient(const Failure& failure) {
+  Setup setup = failure.setup;
+  if (symptom_of(failure.seen.result) == name_of(Verdict::TimedOut)) {
+    setup.verify.timeout = std::min(setup.verify.timeout, std::max(setup.verify.timeout / 8, verify::Seconds(2)));
+  }
+  return setup;
+}
+
+/// The passes that are on, each with the value that turns it off. One that chooses between two ways has no `off`, and
+/// leaves the program as it is under its last value.
+std::vector<std::pair<std::string, std::string>> passes_of(const Setup& setup) {
+  const opt::Settings settings = setup.target().settings;
+  const auto holds = [](const std::vector<std::string>& names, const std::string& name) {
+    return std::find(names.begin(), names.end(), name) != names.end();
+  };
+  std::vector<std::pair<std::string, std::string>> passes;
+  for (const opt::Switch& option : setup.backend->switches()) {
+    if (!holds(option.values, "off") && !holds(setup.backend->stages(), option.name)) continue;
+    const std::string off = holds(option.values, "off") ? "off" : option.values.back();
+    if (settings.at(option.name) != off) passes.emplace_back(option.name, off);
+  }
+  return passes;
+}
+
+Evidence evidence_of(const verify::Result& result) {
+  if (!result.judgement || result.judgement->verdict != verify::PointVerdict::Wrong) return {};
+  return {result.judgement->fields.front().worst.element};
+}
+
+class Reducer {
+ public:
+  Reducer(Failure failure, const ShrinkOptions& options)
+      : best_(std::move(failure)), symptom_(symptom_of(best_.seen.result)), options_(options) {}
+
+  Reduction run() {
+    drop_options();
+    const Test test = [&](const Specimen& candidate) {
+      return still_fails(candidate, best_.setup) ? std::optional(evidence_of(best_.seen.result)) : std::nullopt;
+    };
+    (void)shrink(best_.specimen, evidence_of(best_.seen.result), test, options_);
+    drop_options();
+    std::string pass = blame(best_, options_.deadline);
+    return {best_, std::move(pass), tests_, Clock::now() < options_.deadline};
+  }
+
+ private:
+  bool still_fails(const Specimen& specimen, const Setup& setup) {
+    std::optional<Observation> seen = observe_until(specimen, setup, options_.deadline);
+    ++tests_;
+    if (!seen || symptom_of(seen->result) != symptom_) return false;
+    best_ = {specimen, setup, std::move(*seen)};
+    return true;
+  }
+
+  void drop_options() {
+    const auto try_with = [&](opt::Settings fewer) {
+      Setup setup = best_.setup;
+      setup.options = std::move(fewer);
+      // Another policy would be another question.
+      return setup.target().model == best_.setup.target().model && still_fails(Specimen(best_.specimen), setup);
+    };
+    if (best_.setup.options.size() > 1 && try_with({})) return;
+    for (const auto& option : opt::Settings(best_.setup.options)) {
+      opt::Settings fewer = best_.setup.options;
+      fewer.erase(option.first);
+      try_with(fewer);
+    }
+  }
+
+  Failure best_;
+  std::string symptom_;
+  const ShrinkOptions& options_;
+  int tests_ = 0;
+};
+
+}  // namespace
+
+Setup parse_setup(const std::string& spec, interp::Policy policy, const verify::VerifyOptions& options) {
+  const verify::Target target = verify::parse_target(spec, policy);
+  Setup setup{target.backend, {}, policy, options};
+  std::istringstream given(target.spec.substr(target.backend->name().size()));
+  for (std::string option; std::getline(given, option, ',');) {
+    const std::size_t equals = option.find('=');
+    if (equals != std::string::npos) setup.options[option.substr(0, equals)] = option.substr(equals + 1);
+  }
+  return setup;
+}
+
+Observation observe(const Specimen& specimen, const Setup& setup) {
+  ir::check_call(specimen.program, specimen.call);
+  verify::Judge judge(specimen.program, specimen.call, setup.verify.limits);
+  const verify::Target target = setup.target();
+  verify::Execution execution =
+      std::move(verify::execute(target, specimen.program, {&specimen.call, 1}, setup.verify.timeout).front());
+  verify::Result result = verify::judge_execution(judge, execution, {target.model, setup.verify.max_width});
+  return {std::move(result), std::move(execution.arrays)};
+}
+
+std::string blame(const Failure& failure, Clock::time_point deadline) {
+  const auto passes = passes_of(failure.setup);
+  if (passes.empty()) return std::string(kUnknownPass);
+  // With the first `failing` passes on it fails, and with the first `passing` it does not.
+  std::ptrdiff_t passing = -1, failing = std::ssize(passes);
+  while (failing - passing > 1) {
+    const std::ptrdiff_t on = passing < 0 ? 0 : (passing + failing) / 2;
+    Setup setup = impatient(failure);
+    for (auto pass = passes.begin() + on; pass != passes.end(); ++pass) setup.options[pass->first] = pass->second;
+    const std::optional<Observation> seen = observe_until(failure.specimen, setup, deadline);
+    if (!seen) return std::string(kUnknownPass);
+    (seen->is_fault() ? failing : passing) = on;
+  }
+  return failing == 0 ? std::string(kNoPass) : passes[failing - 1].first;
+}
+
+Reduction reduce(const Failure& failure, const ShrinkOptions& options) {
+  Reduction reduction = Reducer({failure.specimen, impatient(failure), failure.seen}, options).run();
+  Failure& small = reduction.failure;
+  if (small.setup.verify.timeout == failure.setup.verify.timeout) return reduction;
+  small.setup.verify = failure.setup.verify;
+  const std::optional<Observation> seen = observe_until(small.specimen, small.setup, options.deadline);
+  if (!seen || !seen->is_fault()) return {failure, reduction.pass, reduction.tests, false};
+  small.seen = *seen;
+  return reduction;
+}
+
+}  // namespace plumbline::fuzz

@@ -1,0 +1,55 @@
+// From a program on which a backend fails to a short bug report.
+#pragma once
+
+#include "fuzz/picture.h"
+#include "fuzz/shrink.h"
+#include "fuzz/signature.h"
+
+namespace plumbline::fuzz {
+
+/// A backend, its options, and how it is judged.
+struct Setup {
+  verify::BackendRef backend;
+  opt::Settings options;  ///< Those that were given, `layout` among them. The rest keep their defaults.
+  interp::Policy policy = interp::Policy::Contract;
+  verify::VerifyOptions verify;
+
+  [[nodiscard]] verify::Target target() const { return verify::make_target(backend, options, policy); }
+};
+
+/// From text such as `cpu,scan=outer`. Throws `ir::InputError`.
+[[nodiscard]] Setup parse_setup(const std::string& spec, interp::Policy policy, const verify::VerifyOptions& options);
+
+/// One run and its verdict.
+struct Observation {
+  verify::Result result;
+  ir::Arrays arrays;
+
+  [[nodiscard]] bool is_fault() const { return status_of(result.verdict) == verify::Status::Fault; }
+};
+
+/// Throws `ir::InputError` if the call does not fit or has no meaning.
+[[nodiscard]] Observation observe(const Specimen& specimen, const Setup& setup);
+
+/// A specimen that fails.
+struct Failure {
+  Specimen specimen;
+  Setup setup;
+  Observation seen;
+};
+
+/// The pass with which the failure sets in, when passes are switched on one by one in the backend's order; or
+/// `kNoPass` or `kUnknownPass`. Throws `opt::Unavailable`.
+[[nodiscard]] std::string blame(const Failure& failure, Clock::time_point deadline = Clock::time_point::max());
+
+struct Reduction {
+  Failure failure;  ///< With the same symptom, and as few options as still show it.
+  std::string pass;
+  int tests = 0;
+  bool finished = true;  ///< False if the deadline came first.
+};
+
+/// Throws `opt::Unavailable` if the backend stops working, as it does when the disk is full.
+[[nodiscard]] Reduction reduce(const Failure& failure, const ShrinkOptions& options = {});
+
+}  // namespace plumbline::fuzz

@@ -1,0 +1,153 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "fuzz/report.h"
+#include "fuzz/report/phrases.h"
+
+namespace plumbline::fuzz {
+namespace {
+
+constexpr std::string_view kStyle = R"(
+:root { color-scheme: light dark; --ink: #1c2127; --soft: #59636e; --page: #fff; --panel: #f3f5f7; --line: #d5dbe1;
+        --right: #c9d6e2; --bad: #c5221f; --good: #1a7f37; --doubt: #9a6700; --bar: #4a7fb5; }
+@media (prefers-color-scheme: dark) {
+  :root { --ink: #e3e7eb; --soft: #9aa5b1; --page: #14181c; --panel: #1f252b; --line: #38414a; --right: #3d4d5c;
+          --bad: #ff7b72; --good: #56d364; --doubt: #e3b341; }
+}
+body { font: 15px/1.45 system-ui, sans-serif; color: var(--ink); background: var(--page); max-width: 68rem;
+       margin: 2rem auto; padding: 0 1rem; }
+h1 { font-size: 1.6rem; } h2 { font-size: 1.2rem; margin-top: 2rem; overflow-wrap: anywhere; }
+h3 { font-size: 1rem; margin: 1.2rem 0 .4rem; }
+.bad { color: var(--bad); } .good { color: var(--good); } .doubt { color: var(--doubt); white-space: pre-wrap; }
+.soft, th, figcaption { color: var(--soft); font-weight: normal; }
+a { color: inherit; }
+section { border: 1px solid var(--line); border-radius: 6px; padding: 0 1rem 1rem; margin: 1.5rem 0; }
+section h2 { margin: 1rem 0 0; }
+pre { background: var(--panel); padding: .7rem; border-radius: 4px; overflow-x: auto; font-size: 13px; }
+pre.wrap { white-space: pre-wrap; overflow-wrap: anywhere; } pre.command { user-select: all; }
+th { text-align: left; vertical-align: top; padding: 0 1.2rem 0 0; white-space: nowrap; }
+td { padding: 0; overflow-wrap: anywhere; }
+figure { margin: .5rem 0; } svg { font-size: 11px; max-width: 100%; vertical-align: bottom; }
+svg text { fill: var(--soft); } .right { fill: var(--right); } .halo { fill: var(--panel); } .wrong { fill: var(--bad); }
+.shares { display: grid; grid-template-columns: repeat(auto-fill, minmax(19rem, 1fr)); gap: .1rem 2rem; }
+.shares div { display: grid; grid-template-columns: 10rem 1fr 2.6rem; align-items: center; }
+.shares i { height: .55rem; background: var(--bar); } .shares b { font-weight: normal; text-align: right; }
+)";
+
+std::string table_of(const Facts& facts) {
+  std::string html = "<table>\n";
+  for (const auto& [label, value] : facts) {
+    const bool is_name = label.starts_with('`');
+    html += fmt::format("<tr><th>{}</th><td>{}</td></tr>\n",
+                        is_name ? "<code>" + escape(label.substr(1, label.size() - 2)) + "</code>" : escape(label),
+                        escape(value));
+  }
+  return html + "</table>\n";
+}
+
+/// Neighbours that look alike share a rectangle once cells are too small for a grid.
+std::string cells_of(const std::string& row, std::size_t y, std::size_t size) {
+  const std::size_t gap = size >= 10 ? 1 : 0;
+  std::string svg;
+  for (std::size_t x = 0, end = 0; x < row.size(); x = end) {
+    end = gap > 0 ? x + 1 : std::min(row.find_first_not_of(row[x], x), row.size());
+    const bool wrong = row[x] >= '1' && row[x] <= '9';
+    svg += fmt::format(R"(<rect x="{}" y="{}" width="{}" height="{}" class="{}"{}/>)", x * size, y * size,
+                       (end - x) * size - gap, size - gap,
+                       wrong                   ? "wrong"
+                       : row[x] == View::kHalo ? "halo"
+                                               : "right",
+                       wrong ? fmt::format(R"( opacity="{:.2f}")", 0.5 + (row[x] - '1') / 16.0) : "");
+  }
+  return svg;
+}
+
+std::string svg_of(const View& view, std::size_t size) {
+  constexpr std::size_t kLeft = 50, kTop = 6, kBelow = 22, kLeastWidth = 70;
+  const std::size_t width = view.rows.front().size() * size, height = view.rows.size() * size;
+  const std::string across = escape(view.axes.substr(0, 1)), upwards = escape(view.axes.substr(1));
+  std::string svg = fmt::format(
+      R"svg(<svg role="img" aria-label="wrong points by {2} and {3}" width="{0}" height="{1}" viewBox="0 0 {0} {1}">)svg"
+      R"svg(<g transform="translate({4} {5})">)svg",
+      kLeft + std::max(width + 10, kLeastWidth), kTop + height + kBelow, across, upwards, kLeft, kTop);
+  for (std::size_t y = 0; y < view.rows.size(); ++y) svg += cells_of(view.rows[view.rows.size() - 1 - y], y, size);
+
+  const std::string columns =
+      view.x_first == view.x_last ? std::to_string(view.x_first) : fmt::format("{} to {}", view.x_first, view.x_last);
+  svg += fmt::format(R"(<text x="0" y="{}">{} = {}</text>)", height + 14, across, columns);
+  const auto label = [&](std::size_t y, std::int64_t value) {
+    svg += fmt::format(R"(<text x="-5" y="{}" text-anchor="end">{} = {}</text>)", y, upwards, value);
+  };
+  label(height - size / 2 + 3, view.y_first);
+  if (height - size >= 12) label(size / 2 + 4, view.y_last);
+  return svg + "</g></svg>\n";
+}
+
+std::string figure_of(const std::optional<Picture>& picture, std::string_view when) {
+  if (!picture) return "";
+  std::size_t cells = 1;
+  for (const View& view : picture->views) cells = std::max({cells, view.rows.size(), view.rows.front().size()});
+  std::string html = "<figure>\n";
+  for (const View& view : picture->views) html += svg_of(view, std::clamp<std::size_t>(240 / cells, 5, 22));
+  return html + fmt::format("<figcaption>{}: {} wrong in <code>{}</code>, on {}x{}x{}</figcaption></figure>\n", when,
+                            picture->wrong, escape(picture->field), picture->domain.i, picture->domain.j,
+                            picture->domain.k);
+}
+
+std::string section_of(const Listed& listed, std::size_t number) {
+  const Finding& finding = listed.finding;
+  std::string html = fmt::format(
+      "<section id=\"finding-{0}\">\n<h2>{0}. {1}</h2>\n<div class=\"soft\">{2}{3}</div>\n<pre>{4}</pre>\n"
+      "<pre class=\"wrap\">{5}</pre>\n{6}<h3>To reproduce</h3>\n<pre class=\"wrap command\">{7}</pre>\n",
+      number, escape(title_of(finding)), listed.known ? "known; " : "", frequency_of(listed),
+      escape(finding.saved.source->text), escape(finding.report), table_of(facts_of(finding)),
+      escape(command_for(finding)));
+  if (finding.picture || finding.original_picture) {
+    html +=
+        "<h3>Where the wrong points lie</h3>\n<div class=\"soft\">Seen along K, J and I. Red cells hide wrong "
+        "points, the stronger the more; blue cells none; pale cells are halo.</div>\n";
+    html += figure_of(finding.picture, "This case") + figure_of(finding.original_picture, "Before shrinking");
+  }
+  return html + "</section>\n";
+}
+
+std::string bars_of(std::string_view heading, const std::vector<std::pair<std::string, double>>& shares) {
+  if (shares.empty()) return "";
+  std::string html = fmt::format("<h2>{}</h2>\n<div class=\"shares\">\n", heading);
+  for (const auto& [name, share] : shares) {
+    html += fmt::format("<div><span>{}</span><i style=\"width: {:.1f}%\"></i><b>{}</b></div>\n", escape(name),
+                        100 * share, escape(percent(share)));
+  }
+  return html + "</div>\n";
+}
+
+}  // namespace
+
+std::string to_html(const Summary& summary) {
+  const verify::Status status = summary.status();
+  std::string html = fmt::format(
+      "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>Plumbline: {0}</title>\n"
+      "<style>{1}</style>\n</head>\n<body>\n<h1>Plumbline: <span class=\"{2}\">{0}</span></h1>\n",
+      headline_of(summary), kStyle,
+      status == verify::Status::Fault    ? "bad"
+      : status == verify::Status::Agreed ? "good"
+                                         : "doubt");
+  for (const std::string& doubt : summary.doubts) html += "<p class=\"doubt\">" + escape(doubt) + "</p>\n";
+  html += table_of(facts_of(summary));
+
+  std::string contents, sections;
+  for (std::size_t n = 0; n < summary.findings.size(); ++n) {
+    const Listed& listed = summary.findings[n];
+    contents += fmt::format("<li><a href=\"#finding-{}\">{}</a> <span class=\"soft\">{}</span></li>\n", n + 1,
+                            escape(spell(listed.finding.signature)), listed.known ? "known" : "");
+    sections += section_of(listed, n + 1);
+  }
+  if (!sections.empty()) html += "<h2>Findings</h2>\n<ol>\n" + contents + "</ol>\n" + sections;
+  html += bars_of("Programs with each feature", feature_shares(summary));
+  html += bars_of("Programs on which each pass fired", pass_shares(summary));
+  return html + "</body>\n</html>\n";
+}
+
+}  // namespace plumbline::fuzz

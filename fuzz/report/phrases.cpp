@@ -1,0 +1,148 @@
+#include "fuzz/report/phrases.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "fuzz/features.h"
+#include "ir/text.h"
+#include "verify/report.h"
+
+namespace plumbline::fuzz {
+namespace {
+
+using verify::counted;
+
+double share(std::int64_t part, std::int64_t whole) {
+  return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
+}
+
+std::string values_of(const ir::Array& array) {
+  constexpr std::size_t kMostListed = 16;
+  return ir::with_native_type(array.type, [&](auto zero) {
+    const auto values = array.as<decltype(zero)>();
+    if (values.empty()) return std::string("no values");
+    if (values.size() == 1) return fmt::format("{}", values[0]);
+    if (std::equal(array.bytes.begin() + sizeof zero, array.bytes.end(), array.bytes.begin())) {
+      return fmt::format("all {}", values[0]);
+    }
+    const bool all = values.size() <= kMostListed;
+    return fmt::format("{}{}", fmt::join(values.first(all ? values.size() : 4), ", "), all ? "" : ", ...");
+  });
+}
+
+std::string describe(const ir::Field& field, const ir::Array& array, const ir::Origins& origins) {
+  std::string text = values_of(array);
+  if (!array.shape.empty()) text += fmt::format("; shape ({})", fmt::join(array.shape, ", "));
+  if (const ir::Index3 origin = ir::origin_of(field, origins); origin != ir::Index3{} && field.axes != ir::Axes{}) {
+    text += fmt::format(", origin ({}, {}, {})", origin.i, origin.j, origin.k);
+  }
+  return text;
+}
+
+}  // namespace
+
+Facts facts_of(const Summary& summary) {
+  const Tally& tally = summary.tally;
+  const auto of_programs = [&](const char* name) {
+    return fmt::format("{} ({:.1f}%)", tally.total(name), 100 * share(tally.total(name), tally.total("programs")));
+  };
+  std::vector<std::uint64_t> seeds;
+  for (const Identity& campaign : summary.campaigns) seeds.push_back(campaign.seed);
+
+  Facts facts{{"programs", fmt::format("{} in {:.1f} s, {:.2f} a second, seed {}", tally.total("programs"),
+                                       summary.seconds, summary.programs_per_second, fmt::join(seeds, ", "))}};
+  for (const auto& [backend, version] : summary.versions) {
+    const auto decided = tally.decided.find(backend);
+    facts.emplace_back(backend,
+                       fmt::format("{} decided; {}", decided == tally.decided.end() ? 0 : decided->second, version));
+  }
+  for (const char* name : {"passed", "failed", "undecided", "discarded"}) facts.emplace_back(name, of_programs(name));
+  for (const char* name : {"unsupported", "errors"}) {
+    if (tally.total(name) > 0) facts.emplace_back(name, of_programs(name));
+  }
+  facts.emplace_back("with a loose point", of_programs("loose"));
+  facts.emplace_back("calls",
+                     fmt::format("{}, and {} discarded", tally.total("calls"), tally.total("discarded_calls")));
+  facts.emplace_back("live statements", fmt::format("{} at the median", tally.median_live()));
+  facts.emplace_back("feature pairs", fmt::format("{} of {}", tally.pairs.size(), possible_pairs()));
+  return facts;
+}
+
+Facts facts_of(const Finding& finding) {
+  const ir::Case& saved = finding.saved;
+  Facts facts{{"domain", fmt::format("{}x{}x{}", saved.domain.i, saved.domain.j, saved.domain.k)}};
+  for (const ir::Field& field : finding.parameters) {
+    const auto array = saved.inputs.arrays.find(field.name);
+    if (array == saved.inputs.arrays.end()) continue;
+    facts.emplace_back("`" + field.name + "`", describe(field, array->second, saved.origins));
+  }
+  const std::string& pass = finding.signature.pass;
+  if (pass != kUnknownPass) facts.emplace_back("pass at fault", pass == kNoPass ? "none: it fails with all off" : pass);
+  std::string size = counted(finding.statements, "statement");
+  if (finding.original_statements > finding.statements) size += fmt::format(", from {}", finding.original_statements);
+  facts.emplace_back("size", finding.shrunk ? size : size + "; `plumbline reduce` may shrink it further");
+  if (finding.program && finding.found().seed) {
+    facts.emplace_back("found by", fmt::format("program {} of seed {}", *finding.program, *finding.found().seed));
+  }
+  return facts;
+}
+
+std::string title_of(const Finding& finding) { return finding.found().backend + ": " + finding.signature.symptom; }
+
+std::string headline_of(const Summary& summary) {
+  const std::int64_t fresh = summary.new_findings(), known = std::ssize(summary.findings) - fresh;
+  const std::string noun = known > 0 ? "new finding" : "finding";
+  return fmt::format("{}{} in {}{}", fresh == 0 ? "no " + noun : counted(fresh, noun),
+                     known > 0 ? fmt::format(" ({} known)", known) : "",
+                     counted(summary.tally.total("programs"), "program"),
+                     summary.status() == verify::Status::NoVerdict ? ", but no verdict" : "");
+}
+
+std::string frequency_of(const Listed& listed) {
+  const std::string seen = "seen " + counted(listed.failures, "time");
+  return listed.presumed == 0 ? seen : fmt::format("{}, {} of them not shrunk", seen, listed.presumed);
+}
+
+std::vector<std::pair<std::string, double>> feature_shares(const Summary& summary) {
+  std::vector<std::pair<std::string, double>> shares;
+  for (const Feature feature : FeatureSet::all().list()) {
+    const auto count = summary.tally.features.find(std::string(name_of(feature)));
+    shares.emplace_back(name_of(feature), count == summary.tally.features.end()
+                                              ? 0
+                                              : share(count->second, summary.tally.decided_programs()));
+  }
+  return shares;
+}
+
+std::vector<std::pair<std::string, double>> pass_shares(const Summary& summary) {
+  std::vector<std::pair<std::string, double>> shares;
+  for (const auto& [name, count] : summary.tally.passes) {
+    const auto decided = summary.tally.decided.find(name.substr(0, name.rfind('/')));
+    shares.emplace_back(name, decided == summary.tally.decided.end() ? 0 : share(count, decided->second));
+  }
+  return shares;
+}
+
+std::int64_t possible_pairs() { return kFeatureCount * (kFeatureCount - 1) / 2; }
+
+std::string percent(double share) { return share > 0 && share < 0.01 ? "<1%" : fmt::format("{:.0f}%", 100 * share); }
+
+std::string escape(std::string_view text) {
+  const std::string valid = ir::to_utf8(text);
+  std::string escaped;
+  for (std::string_view rest = valid; !rest.empty();) {
+    const auto [code, size] = ir::first_character(rest);
+    if (code == '&' || code == '<' || code == '>' || code == '"' || code == '\'') {
+      escaped += fmt::format("&#{};", static_cast<int>(code));
+    } else if ((code < ' ' && code != '\n' && code != '\t') || code == 0xFFFE || code == 0xFFFF) {
+      escaped += "&#xFFFD;";
+    } else {
+      escaped += rest.substr(0, size);
+    }
+    rest.remove_prefix(size);
+  }
+  return escaped;
+}
+
+}  // namespace plumbline::fuzz

@@ -1,0 +1,168 @@
+#include "fuzz/summary.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <tuple>
+
+namespace plumbline::fuzz {
+namespace {
+
+namespace fs = std::filesystem;
+
+using CasesByShard = std::map<std::int64_t, std::vector<fs::path>>;
+
+CasesByShard cases_of(const Folder& folder, std::int64_t shards) {
+  CasesByShard cases;
+  for (const fs::path& part : {folder.findings(), folder.pending()}) {
+    // An archive of the folder may have dropped one that was empty.
+    if (std::error_code ignored; !fs::exists(part, ignored)) continue;
+    for (const fs::path& path : cases_below(part)) cases[program_in_name(path) % shards].push_back(path);
+  }
+  return cases;
+}
+
+class Collector {
+ public:
+  explicit Collector(const std::vector<Finding>& known) : known_(known) {}
+
+  void add_campaign(const Identity& identity) { summary_.campaigns.push_back(identity); }
+
+  void add_shard(std::int64_t shard, const ShardState& state) {
+    const Identity& identity = summary_.campaigns.back();
+    const std::int64_t programs = state.tally.total("programs");
+    summary_.shards.push_back({identity.seed, shard, identity.shards, state.state, state.reason, programs});
+    summary_.tally += state.tally;
+    summary_.versions.insert(state.versions.begin(), state.versions.end());
+    summary_.seconds = std::max(summary_.seconds, state.seconds);
+    if (state.seconds > 0) summary_.programs_per_second += static_cast<double>(programs) / state.seconds;
+    for (const std::string& error : state.errors) summary_.doubts.push_back("error in Plumbline, " + error);
+  }
+
+  void add_findings(const std::vector<fs::path>& cases, const std::vector<Bucket>& buckets) {
+    for (const fs::path& path : cases) {
+      Listed listed{load_finding(path)};
+      for (const Bucket& bucket : buckets) {
+        if (bucket.finding != path.filename()) continue;
+        listed.failures += bucket.failures;
+        listed.presumed += bucket.presumed;
+      }
+      listed.failures = std::max<std::int64_t>(listed.failures, 1);
+      listed.known = is_known(known_, listed.finding);
+      all_.push_back(std::move(listed));
+    }
+  }
+
+  Summary finish() {
+    merge_findings();
+    for (const ShardSummary& shard : summary_.shards) doubt(shard);
+    if (summary_.tally.decided.empty()) {
+      summary_.doubts.emplace_back("no program was decided");
+      return summary_;
+    }
+    for (const auto& [backend, version] : summary_.versions) {
+      if (!summary_.tally.decided.contains(backend)) summary_.doubts.push_back("no program was decided on " + backend);
+    }
+    return summary_;
+  }
+
+ private:
+  void merge_findings() {
+    const auto rank = [](const Listed& listed) { return std::tuple(!listed.finding.shrunk, listed.finding.program); };
+    std::stable_sort(all_.begin(), all_.end(), [&](const Listed& a, const Listed& b) { return rank(a) < rank(b); });
+    std::vector<Listed>& merged = summary_.findings;
+    for (Listed& listed : all_) {
+      const auto earlier = std::find_if(merged.begin(), merged.end(), [&](const Listed& other) {
+        return other.known == listed.known && repeats(other.finding, listed.finding);
+      });
+      if (earlier == merged.end()) {
+        merged.push_back(std::move(listed));
+      } else {
+        earlier->failures += listed.failures;
+        earlier->presumed += listed.finding.shrunk ? listed.presumed : listed.failures;
+      }
+    }
+    std::stable_partition(merged.begin(), merged.end(), [](const Listed& listed) { return !listed.known; });
+  }
+
+  void doubt(const ShardSummary& shard) {
+    if (shard.state == "finished" && shard.reason.empty()) return;
+    std::string line = shard.shards == 1 ? "the campaign" : fmt::format("shard {}/{}", shard.shard, shard.shards);
+    if (summary_.campaigns.size() > 1) line += fmt::format(" of seed {}", shard.seed);
+    if (shard.state == "missing") {
+      line += " is missing: it has not started, or its folder was not given";
+    } else {
+      const char* verb = shard.state == "running" ? "is still " : shard.state == "interrupted" ? "was " : "";
+      line += fmt::format(" {}{} after {} programs", verb, shard.state, shard.programs);
+    }
+    summary_.doubts.push_back(shard.reason.empty() ? line : line + ": " + shard.reason);
+  }
+
+  const std::vector<Finding>& known_;
+  Summary summary_;
+  std::vector<Listed> all_;
+};
+
+/// A shard that was run in several folders is counted once, where it got furthest.
+void add_campaign(const Identity& identity, const std::vector<Folder>& folders, Collector& collector) {
+  collector.add_campaign(identity);
+  std::vector<CasesByShard> cases;
+  for (const Folder& folder : folders) cases.push_back(cases_of(folder, identity.shards));
+  for (std::int64_t shard = 0; shard < identity.shards; ++shard) {
+    std::optional<ShardState> furthest;
+    for (std::size_t n = 0; n < folders.size(); ++n) {
+      // Before the state is read, so that a shard that finishes in between is not taken for dead.
+      const bool running = folders[n].is_running(shard);
+      std::optional<ShardState> state = folders[n].load(shard);
+      collector.add_findings(cases[n][shard], state ? state->buckets : std::vector<Bucket>{});
+      if (!state || (furthest && furthest->tally.total("programs") >= state->tally.total("programs"))) continue;
+      if (state->state == "running" && !running) state->state = "died";
+      furthest = std::move(state);
+    }
+    collector.add_shard(shard, furthest.value_or(ShardState{"missing"}));
+  }
+}
+
+}  // namespace
+
+std::int64_t Summary::new_findings() const {
+  return std::count_if(findings.begin(), findings.end(), [](const Listed& listed) { return !listed.known; });
+}
+
+verify::Status Summary::status() const {
+  if (new_findings() > 0) return verify::Status::Fault;
+  return doubts.empty() ? verify::Status::Agreed : verify::Status::NoVerdict;
+}
+
+std::string Summary::verdict() const {
+  if (new_findings() > 0) return findings.front().finding.found().verdict;
+  return std::string(name_of(doubts.empty() ? verify::Verdict::WithinBounds : verify::Verdict::Undecided));
+}
+
+Summary summarise(const Folder& folder, std::int64_t shard, const ShardState& state,
+                  const std::vector<Finding>& known) {
+  const Identity identity = folder.identity();
+  Collector collector(known);
+  collector.add_campaign(identity);
+  collector.add_shard(shard, state);
+  collector.add_findings(cases_of(folder, identity.shards)[shard], state.buckets);
+  return collector.finish();
+}
+
+Summary summarise(const std::vector<Folder>& folders, const std::vector<Finding>& known) {
+  std::vector<std::pair<Identity, std::vector<Folder>>> campaigns;
+  std::set<fs::path> seen;
+  for (const Folder& folder : folders) {
+    const Identity identity = folder.identity();
+    if (!seen.insert(fs::canonical(folder.path())).second) continue;
+    auto same =
+        std::find_if(campaigns.begin(), campaigns.end(), [&](const auto& other) { return other.first == identity; });
+    if (same == campaigns.end()) same = campaigns.insert(same, {identity, {}});
+    same->second.push_back(folder);
+  }
+  Collector collector(known);
+  for (const auto& [identity, parts] : campaigns) add_campaign(identity, parts, collector);
+  return collector.finish();
+}
+
+}  // namespace plumbline::fuzz

@@ -1,0 +1,240 @@
+// A candidate with a new program costs a compilation, and one with only a new call next to nothing. So the large cuts
+// come first. The domain stays roomy until the program is small, since a cut changes values, and on a few points a
+// fault that depends on them would then hide.
+#include "fuzz/shrink.h"
+
+#include <algorithm>
+#include <cmath>
+#include <set>
+
+#include "fuzz/shrink/arrays.h"
+#include "fuzz/shrink/edits.h"
+#include "ir/walk.h"
+
+namespace plumbline::fuzz {
+namespace {
+
+using namespace ir;
+
+/// On more points than this, the oracle costs more than the compiler.
+constexpr std::int64_t kRoomyPoints = 4096;
+
+struct OutOfTime {};
+
+/// No edit may raise this. Those that keep it lead to a plain form that they then leave alone, so shrinking ends.
+std::pair<int, int> size_of(const Program& program) {
+  int nodes = 0;
+  const auto count = [&](const Expr& expr) {
+    const auto* cast = std::get_if<Cast>(&expr.node);
+    if (!cast || cast->written) ++nodes;
+  };
+  for_each_stmt(program, [&](const Stmt& stmt) {
+    for_each_operand(stmt, [&](const ExprRef& root) { for_each_expr(root, count); });
+  });
+  return {count_statements(program), nodes};
+}
+
+std::int64_t points_of(Index3 domain) { return domain.i * domain.j * domain.k; }
+
+class Shrinker {
+ public:
+  Shrinker(Specimen failing, Evidence evidence, const Test& test, const ShrinkOptions& options)
+      : best_(std::move(failing)), evidence_(std::move(evidence)), test_(test), options_(options) {}
+
+  Shrunk run() {
+    try {
+      shrink_domain(kRoomyPoints);
+      shrink_program();
+      shrink_domain(1);
+      if (options_.rename) attempt(plain_names(best_.program));
+      trim_margins();
+      simplify_inputs();
+    } catch (const OutOfTime&) {
+      return {best_, tests_, false};
+    }
+    return {best_, tests_, true};
+  }
+
+ private:
+  enum class Tried : std::uint8_t { Meaningless, Passes, Fails };
+
+  Tried try_specimen(Specimen candidate) {
+    if (Clock::now() >= options_.deadline) throw OutOfTime{};
+    std::optional<Evidence> evidence;
+    try {
+      evidence = test_(candidate);
+    } catch (const InputError&) {
+      return Tried::Meaningless;
+    }
+    ++tests_;
+    if (!evidence) return Tried::Passes;
+    best_ = std::move(candidate);
+    evidence_ = *evidence;
+    if (options_.on_progress) options_.on_progress(best_);
+    return Tried::Fails;
+  }
+
+  bool attempt(Call call) { return try_specimen({best_.source, best_.program, std::move(call)}) == Tried::Fails; }
+
+  bool attempt(const Edit& edit) {
+    if (Clock::now() >= options_.deadline) throw OutOfTime{};
+    Draft draft{best_.program};
+    try {
+      edit(draft);
+    } catch (const IllegalProgram&) {
+      return false;
+    }
+    for (Specimen& variant : settle(best_, draft)) {
+      const std::string source = variant.source;
+      if (source == best_.source || tested_.contains(source)) return false;
+      if (size_of(variant.program) > size_of(best_.program)) continue;
+      const Tried tried = try_specimen(std::move(variant));
+      if (tried == Tried::Meaningless) continue;
+      tested_.insert(source);
+      return tried == Tried::Fails;
+    }
+    return false;
+  }
+
+  /// Goes once through a list that is made afresh after each success.
+  bool sweep(Edits (*list)(const Program&)) {
+    bool changed = false;
+    Edits edits = list(best_.program);
+    for (std::size_t n = 0; n < edits.size();) {
+      if (attempt(edits[n])) {
+        changed = true;
+        edits = list(best_.program);
+      } else {
+        ++n;
+      }
+    }
+    return changed;
+  }
+
+  bool slice() { return evidence_.element && attempt(keep_only_sources_of(best_.program, evidence_.element->field)); }
+
+  /// Removes halves, then quarters, down to single statements, from the end.
+  bool remove_runs(bool nested) {
+    bool changed = false;
+    const auto count = [&] { return std::ssize(statements_of(best_.program, nested)); };
+    for (std::ptrdiff_t run = (count() + 1) / 2; run > 0; run = run == 1 ? 0 : (std::min(run, count()) + 1) / 2) {
+      for (std::ptrdiff_t end = count(); end > 0; end = std::min(end - run, count())) {
+        const std::vector<const Stmt*> all = statements_of(best_.program, nested);
+        if (!attempt(remove_statements({all.begin() + std::max<std::ptrdiff_t>(0, end - run), all.begin() + end}))) {
+          continue;
+        }
+        changed = true;
+        slice();
+      }
+    }
+    return changed;
+  }
+
+  void shrink_program() {
+    for (bool changed = true; changed;) {
+      changed = slice();
+      changed |= remove_runs(false);
+      changed |= sweep(unwrappings);
+      changed |= remove_runs(true);
+      changed |= sweep(expression_cuts);
+      if (changed) continue;
+      changed |= sweep(block_edits);
+      changed |= sweep(field_edits);
+      changed |= sweep(detail_edits);
+    }
+  }
+
+  /// Tries `length` on one axis: at the start, with the wrong point at either end or in the middle, and at the end.
+  bool cut_axis(std::int64_t Index3::*axis, std::int64_t length) {
+    const std::int64_t last = best_.call.domain.*axis - length;
+    const std::int64_t wrong = evidence_.element ? evidence_.element->point.*axis : 0;
+    std::set<std::int64_t> starts{0, last};
+    for (const std::int64_t start : {wrong - length + 1, wrong - length / 2, wrong}) {
+      starts.insert(std::clamp<std::int64_t>(start, 0, last));
+    }
+    return std::any_of(starts.begin(), starts.end(), [&](std::int64_t at) {
+      Index3 start, domain = best_.call.domain;
+      start.*axis = at;
+      domain.*axis = length;
+      return attempt(window(best_.program, best_.call, start, domain));
+    });
+  }
+
+  /// Faults of vectors and tiles begin just past a power of two.
+  bool shorten(std::int64_t Index3::*axis, std::int64_t least) {
+    const std::int64_t now = best_.call.domain.*axis;
+    std::set<std::int64_t> lengths{now / 2, now - 1};
+    for (std::int64_t power = 1; power < now; power *= 2) lengths.insert({power, power + 1});
+    return std::any_of(lengths.begin(), lengths.end(),
+                       [&](std::int64_t length) { return length >= least && length < now && cut_axis(axis, length); });
+  }
+
+  void shrink_domain(std::int64_t enough) {
+    const std::int64_t least = enough > 1 ? 8 : 1;
+    for (bool changed = true; changed;) {
+      changed = false;
+      for (const Axis& axis : kAxes) {
+        if (points_of(best_.call.domain) > enough) changed |= shorten(axis.of, least);
+      }
+    }
+  }
+
+  /// Leaves each array its halo and no more.
+  void trim_margins() {
+    const std::vector<std::optional<Halo>> halos = compute_halos(best_.program);
+    for (FieldId id = 0; id < halos.size(); ++id) {
+      if (!halos[id]) continue;
+      Halo margins = *halos[id];
+      for (const Axis& axis : kAxes) {
+        margins.before.*axis.of = std::max<std::int64_t>(margins.before.*axis.of, 0);
+        margins.after.*axis.of = std::max<std::int64_t>(margins.after.*axis.of, 0);
+      }
+      const Field& field = best_.program.fields[id];
+      Call call = best_.call;
+      call.arguments[id] = blank_argument(field, call.domain, margins);
+      if (call.arguments[id].array.shape == best_.call.arguments[id].array.shape) continue;
+      copy_points(field, best_.call.arguments[id], {}, field, call.arguments[id]);
+      attempt(std::move(call));
+    }
+  }
+
+  /// Values that can be checked by hand. Outputs come first, so that they start as zeros where they can.
+  void simplify_inputs() {
+    using Values = double (*)(std::int64_t, double);
+    constexpr Values kPlain[] = {
+        [](std::int64_t, double) { return 0.0; },
+        [](std::int64_t, double) { return 1.0; },
+        [](std::int64_t, double) { return 2.0; },
+        [](std::int64_t at, double) { return static_cast<double>(at + 1); },
+        [](std::int64_t, double old) { return std::round(old) + 0.0; },
+        [](std::int64_t, double old) { return std::round(old * 8) / 8; },
+        [](std::int64_t, double old) { return std::round(old * 100) / 100; },
+    };
+    const std::vector<bool> written = written_fields(best_.program);
+    for (const bool outputs : {true, false}) {
+      for (FieldId id = 0; id < best_.call.arguments.size(); ++id) {
+        if (written[id] != outputs) continue;
+        for (const Values values : kPlain) {
+          Call call = best_.call;
+          refill(call.arguments[id].array, values);
+          if (call.arguments[id].array == best_.call.arguments[id].array || attempt(std::move(call))) break;
+        }
+      }
+    }
+  }
+
+  Specimen best_;
+  Evidence evidence_;
+  const Test& test_;
+  const ShrinkOptions& options_;
+  std::set<std::string> tested_;
+  int tests_ = 0;
+};
+
+}  // namespace
+
+Shrunk shrink(Specimen failing, Evidence evidence, const Test& test, const ShrinkOptions& options) {
+  return Shrinker(std::move(failing), std::move(evidence), test, options).run();
+}
+
+}  // namespace plumbline::fuzz

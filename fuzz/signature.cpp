@@ -1,0 +1,99 @@
+#include "fuzz/signature.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <cctype>
+#include <sstream>
+
+#include "fuzz/features.h"
+#include "ir/spelling.h"
+#include "ir/walk.h"
+
+namespace plumbline::fuzz {
+namespace {
+
+/// A compiler's first error, else the first line.
+std::string telling_line(const std::string& message) {
+  const std::size_t error = message.find("error");
+  const std::size_t start = error == std::string::npos ? 0 : error;
+  return message.substr(start, message.find('\n', start) - start);
+}
+
+/// Drops what is quoted, and words with a digit or a slash.
+std::string gist_of(std::string line) {
+  for (std::size_t open = 0; (open = line.find_first_of("'`\"", open)) != std::string::npos;) {
+    const std::size_t close = line.find_first_of("'`\"", open + 1);
+    line.erase(open, close == std::string::npos ? 1 : close - open + 1);
+  }
+  constexpr std::size_t kMaxWords = 10;
+  std::vector<std::string> words;
+  std::istringstream stream(line);
+  for (std::string word; words.size() < kMaxWords && stream >> word;) {
+    if (word.find_first_of("0123456789/") == std::string::npos) words.push_back(word);
+  }
+  return fmt::format("{}", fmt::join(words, " "));
+}
+
+void add_operation(const ir::Expr& expr, std::set<std::string>& traits) {
+  if (const auto* unary = std::get_if<ir::Unary>(&expr.node)) {
+    if (unary->op > ir::UnaryOp::Not) traits.emplace(ir::spelling_of(unary->op));
+  } else if (const auto* binary = std::get_if<ir::Binary>(&expr.node)) {
+    if (binary->op == ir::BinaryOp::Min || binary->op == ir::BinaryOp::Max) traits.emplace("min-max");
+  }
+}
+
+}  // namespace
+
+std::string symptom_of(const verify::Result& result) {
+  const bool has_gist = result.verdict == verify::Verdict::Crashed || result.verdict == verify::Verdict::Refused;
+  std::string symptom(name_of(result.verdict));
+  if (!has_gist && result.message.starts_with("while compiling")) symptom += ": while compiling";
+  return has_gist ? symptom + ": " + gist_of(telling_line(result.message)) : symptom;
+}
+
+std::set<std::string> traits_of(const ir::Program& program) {
+  // Shrinking brings these about, or leaves them by chance, so they say nothing about the fault.
+  constexpr FeatureSet kIncidental{Feature::InPlace, Feature::Intervals};
+  std::set<std::string> traits;
+  for (const Feature feature : (features_of(program) - kIncidental).list()) {
+    traits.emplace(feature == Feature::Forward || feature == Feature::Backward ? "sequential" : name_of(feature));
+  }
+  ir::for_each_stmt(program, [&](const ir::Stmt& stmt) {
+    ir::for_each_operand(stmt, [&](const ir::ExprRef& root) {
+      ir::for_each_expr(root, [&](const ir::Expr& expr) { add_operation(expr, traits); });
+    });
+  });
+  return traits;
+}
+
+bool may_explain(const Signature& fault, const Signature& failure) {
+  const bool same_pass = fault.pass == failure.pass || fault.pass == kUnknownPass || failure.pass == kUnknownPass;
+  return fault.backend == failure.backend && fault.symptom == failure.symptom && same_pass &&
+         std::includes(failure.traits.begin(), failure.traits.end(), fault.traits.begin(), fault.traits.end());
+}
+
+bool explains(const Signature& fault, const Signature& failure) {
+  const bool vague = fault.traits.empty() && fault.symptom.find(':') == std::string::npos &&
+                     (fault.pass == kNoPass || fault.pass == kUnknownPass);
+  return may_explain(fault, failure) && (!vague || failure.traits.empty());
+}
+
+std::string spell(const Signature& signature) {
+  return fmt::format("{}/{}/{}/{}", signature.backend, signature.symptom, signature.pass,
+                     fmt::join(signature.traits, "+"));
+}
+
+ir::Json to_json(const Signature& signature) {
+  return ir::Json::Object{{"backend", signature.backend},
+                          {"symptom", signature.symptom},
+                          {"pass", signature.pass},
+                          {"traits", ir::Json::list_of(signature.traits)}};
+}
+
+Signature signature_from(const Stored& stored) {
+  const std::vector<std::string> traits = stored["traits"].texts();
+  return {stored["backend"].text(), stored["symptom"].text(), stored["pass"].text(), {traits.begin(), traits.end()}};
+}
+
+}  // namespace plumbline::fuzz

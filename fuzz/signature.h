@@ -1,0 +1,41 @@
+// Tells whether two failures are likely to have one cause.
+#pragma once
+
+#include <set>
+#include <string>
+
+#include "fuzz/stored.h"
+#include "verify/verify.h"
+
+namespace plumbline::fuzz {
+
+/// In place of a pass's name: the failure stays with every pass off.
+inline constexpr std::string_view kNoPass = "none";
+/// In place of a pass's name: the backend has no passes to switch off, or there was no time to try.
+inline constexpr std::string_view kUnknownPass = "unknown";
+
+struct Signature {
+  std::string backend;  ///< Its name, without options.
+  std::string symptom;
+  std::string pass{kUnknownPass};
+  std::set<std::string> traits;  ///< The program's features and its less common operations.
+};
+
+/// The verdict and, for a crash or a refusal, its message without the names and numbers that vary with the program.
+[[nodiscard]] std::string symptom_of(const verify::Result& result);
+
+[[nodiscard]] std::set<std::string> traits_of(const ir::Program& program);
+
+/// Whether a program that fails as `failure` does holds all that `fault`, the signature of a shrunk one, needs.
+[[nodiscard]] bool may_explain(const Signature& fault, const Signature& failure);
+
+/// The same where `failure` is shrunk too. A fault that needs nothing, in no pass, then explains only its like.
+[[nodiscard]] bool explains(const Signature& fault, const Signature& failure);
+
+/// As in `cpu/wrong/fuse/ij-offset+temporary`.
+[[nodiscard]] std::string spell(const Signature& signature);
+
+[[nodiscard]] ir::Json to_json(const Signature& signature);
+[[nodiscard]] Signature signature_from(const Stored& stored);
+
+}  // namespace plumbline::fuzz

@@ -64,7 +64,8 @@ std::string data_indices(Draft& draft, const Variable& variable, bool writes) {
 /// `name[i, j, level][indices]`, with the axes that the variable has.
 std::string subscripted(const Draft& draft, const Variable& variable, ir::Offset offset, const std::string& level,
                         const std::string& indices) {
-  if (variable.axes == ir::Axes{}) return indices.empty() ? variable.name : fmt::format("{}.A[{}]", variable.name, indices);
+  if (variable.axes == ir::Axes{})
+    return indices.empty() ? variable.name : fmt::format("{}.A[{}]", variable.name, indices);
   if (indices.empty() && offset == ir::Offset{} && level == "0" && (draft.scope.closed || !chance(10))) {
     return variable.name;
   }
@@ -86,6 +87,7 @@ std::string with_named_axes(const Variable& variable, ir::Offset offset) {
 
 Value note_read(Draft& draft, Variable& variable, std::string text, ir::Offset offset, bool changes_level) {
   if (offset.i != 0 || offset.j != 0) variable.shifted_block = draft.block_id(), variable.shifted_step = draft.step;
+  draft.last_read = &variable;
   if (changes_level) variable.moved_block = draft.block_id();
   // One element says nothing about the others.
   if (variable.data_dims.empty()) variable.unread = false;
@@ -97,7 +99,9 @@ Value read_at_runtime_offset(Draft& draft, Variable& variable, ir::Offset offset
   const Value level = index_in(draft, lo, std::min(window.hi, lo + 3));
   variable.below = std::max(variable.below, static_cast<int>(-level.range.lo));
   variable.above = std::max(variable.above, static_cast<int>(level.range.hi));
-  return note_read(draft, variable, subscripted(draft, variable, offset, level.text, data_indices(draft, variable, false)), offset, true);
+  return note_read(draft, variable,
+                   subscripted(draft, variable, offset, level.text, data_indices(draft, variable, false)), offset,
+                   true);
 }
 
 Value read_at_absolute_level(Draft& draft, Variable& variable) {
@@ -155,7 +159,8 @@ Variable* pick(Draft& draft, const Filter& filter) {
   const auto enter = [&](const std::vector<Variable*>& variables) {
     for (Variable* variable : variables) {
       if (!filter(*variable)) continue;
-      tickets.insert(tickets.end(), variable->unread && variable->data_dims.empty() ? 8 : 1, variable);
+      const bool waiting = variable->unread && variable->data_dims.empty();
+      tickets.insert(tickets.end(), waiting ? 32 : variable == draft.last_read ? 1 : 4, variable);
     }
   };
   if (!draft.scope.closed) enter(draft.parameters);
@@ -165,10 +170,13 @@ Variable* pick(Draft& draft, const Filter& filter) {
 
 Value read_at(Draft& draft, Variable& variable, ir::Offset offset) {
   const bool plain = variable.axes == ir::kIJK && variable.data_dims.empty();
-  std::string text = plain && offset != ir::Offset{} && chance(8)
-                         ? with_named_axes(variable, offset)
-                         : subscripted(draft, variable, offset, std::to_string(offset.k), data_indices(draft, variable, false));
-  return note_read(draft, variable, std::move(text), offset, offset.k != 0);
+  std::string text =
+      plain && offset != ir::Offset{} && chance(8)
+          ? with_named_axes(variable, offset)
+          : subscripted(draft, variable, offset, std::to_string(offset.k), data_indices(draft, variable, false));
+  Value value = note_read(draft, variable, std::move(text), offset, offset.k != 0);
+  if (variable.data_dims.empty()) value.place = fmt::format("{} {} {} {}", variable.name, offset.i, offset.j, offset.k);
+  return value;
 }
 
 Value read_element(Draft& draft, Variable& variable, const std::string& indices) {

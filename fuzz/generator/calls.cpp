@@ -17,16 +17,25 @@ enum class Inputs : std::uint8_t {
 ir::Index3 any_domain(int number, std::int64_t least_levels, std::int64_t least_width) {
   ir::Index3 domain;
   if (number % 3 == 0) {
-    domain = {one_of({5, 4, 7, 9}), one_of({3, 4, 5}), one_of({4, 5, 6})};
+    domain = {one_of({5, 7, 9, 11, 18}), one_of({4, 5, 7}), one_of({5, 6, 7, 8})};
   } else if (number % 3 == 1) {
     // Just past a vector, a tile, a warp or a block of threads.
-    domain = one_of<ir::Index3>({{17, 2, 3}, {17, 3, 2}, {16, 2, 2}, {19, 3, 2}, {33, 2, 2}, {35, 1, 3}, {33, 5, 1},
-                                 {67, 1, 2}, {131, 1, 1}, {3, 17, 2}, {2, 11, 3}, {9, 9, 2}, {3, 2, kMaxLevels}, {5, 2, 11}});
+    const std::int64_t length = one_of({17, 16, 19, 33, 35, 67, 131, 259}), few = between(1, 3), some = between(2, 9);
+    domain = one_of<ir::Index3>(
+        {{length, few, some}, {length, some, few}, {few, length % 50, some}, {some, few, kMaxLevels}});
   } else {
     domain = {one_of({1, 1, 2, 3, 8}), one_of({1, 1, 2, 3}), least_levels + one_of({0, 0, 1, 2})};
   }
   domain = {std::max(domain.i, least_width), std::max(domain.j, least_width), std::max(domain.k, least_levels)};
-  while (domain.i * domain.j > kMaxColumns || domain.i * domain.j * domain.k > kMaxPoints / 2) domain.i = domain.i / 2 | 1;
+  while (domain.i * domain.j > kMaxColumns || domain.i * domain.j * domain.k > kMaxPoints) {
+    if (domain.k > least_levels && (domain.k >= domain.j || domain.j == least_width)) {
+      --domain.k;
+    } else if (domain.j > least_width) {
+      --domain.j;
+    } else {
+      domain.i = domain.i / 2 | 1;
+    }
+  }
   return domain;
 }
 
@@ -54,7 +63,8 @@ std::vector<ir::Halo> margins_of(const Draft& draft, const ir::Program& program,
 template <class T>
 T special_value(std::uint64_t bits) {
   using Limits = std::numeric_limits<T>;
-  const T values[] = {Limits::quiet_NaN(), Limits::infinity(), T{0}, Limits::denorm_min(), Limits::min() / 4, Limits::min()};
+  const T values[] = {Limits::quiet_NaN(),  Limits::infinity(), T{0},
+                      Limits::denorm_min(), Limits::min() / 4,  Limits::min()};
   const T value = values[bits / 2 % std::size(values)];
   return bits % 2 == 0 ? value : -value;
 }

@@ -19,9 +19,10 @@ constexpr int kMaxDrafts = 400;
 
 /// How many programs in a hundred may use it, given what it needs.
 int share_of(Feature feature) {
-  if (FeatureSet{Intervals, IjOffset, Extended, KOffset, RuntimeIndex}.has(feature)) return 80;
-  if (FeatureSet{Forward, Backward, InPlace, If, NestedLoop, MaskedLoop, ScanLoop, TupleCarry, RuntimeIndexWrite,
-                 FlatWrite, FlatTemporary, SignedModulo}
+  if (FeatureSet{Intervals, IjOffset, Extended, KOffset, RuntimeIndex, RuntimeIndexWrite, FlatWrite, FlatTemporary}.has(
+          feature))
+    return 80;
+  if (FeatureSet{Forward, Backward, InPlace, If, NestedLoop, MaskedLoop, ScanLoop, TupleCarry, SignedModulo, Vector}
           .has(feature)) {
     return 60;
   }
@@ -47,12 +48,15 @@ FeatureSet any_swarm(FeatureSet& included, FeatureSet excluded) {
 
 void check(const GeneratorSettings& settings) {
   if (settings.statements < 1 || settings.statements > kMaxStatements || settings.calls < 1) {
-    throw ir::InputError({{},
-                          fmt::format("cannot generate {} statements and {} calls", settings.statements, settings.calls),
-                          fmt::format("ask for 1 to {} statements and at least one call", kMaxStatements), "limit"});
+    throw ir::InputError(
+        {{},
+         fmt::format("cannot generate {} statements and {} calls", settings.statements, settings.calls),
+         fmt::format("ask for 1 to {} statements and at least one call", kMaxStatements),
+         "limit"});
   }
   if (!(settings.features.included & with_dependants(settings.features.excluded)).empty()) {
-    throw ir::InputError({{}, "a feature is asked for that the excluded ones rule out", "drop one of the two", "bad-features"});
+    throw ir::InputError(
+        {{}, "a feature is asked for that the excluded ones rule out", "drop one of the two", "bad-features"});
   }
 }
 
@@ -87,8 +91,10 @@ Generated any_program(const GeneratorSettings& settings) {
     write_program(draft);
     if (std::optional<Generated> generated = finish(draft, settings)) return std::move(*generated);
   }
-  throw ir::InputError({{}, fmt::format("found no program with these features in {} tries", kMaxDrafts),
-                        "ask for fewer features at once, or exclude fewer", "bad-features"});
+  throw ir::InputError({{},
+                        fmt::format("found no program with these features in {} tries", kMaxDrafts),
+                        "ask for fewer features at once, or exclude fewer",
+                        "bad-features"});
 }
 
 opt::Settings any_options(const std::vector<opt::Switch>& switches, opt::Settings given) {

@@ -33,7 +33,8 @@ void maybe_add_statement(Draft& draft, bool wide) {
 Value history(Draft& draft, Variable& carried, Direction direction, int depth) {
   const Value weight = chance(50) ? real(draft, 0) : coefficient(draft, carried.type);
   const Value farthest = weight * read_at(draft, carried, {0, 0, direction.behind(depth)});
-  return depth > 1 && chance(60) ? blend(draft, farthest, read_at(draft, carried, {0, 0, direction.behind(1)})) : farthest;
+  return depth > 1 && chance(60) ? blend(draft, farthest, read_at(draft, carried, {0, 0, direction.behind(1)}))
+                                 : farthest;
 }
 
 /// A new temporary: its first levels are seeded, and each further one follows from those behind it.
@@ -120,15 +121,17 @@ void add_flat_sweep(Draft& draft, Direction direction, bool temporary) {
 /// Each level is stored on another one.
 void add_scattering_sweep(Draft& draft, Direction direction) {
   next_block(draft, direction.order, one_of<ir::Interval>({{{false, 1}, {true, -1}}, {{false, 1}}, {{}, {true, -2}}}));
-  Variable* target = pick(draft, [&](const Variable& variable) { return variable.axes.k && is_writable(draft, variable); });
+  Variable* target =
+      pick(draft, [&](const Variable& variable) { return variable.axes.k && is_writable(draft, variable); });
   if (target && chance(70)) return update(draft, *target, draft.scope.locals.size());
   add_output(draft, right_hand_side(draft));
 }
 
 void add_sweep(Draft& draft, Direction direction, int in_place_percent) {
-  if (draft.wants_first(Feature::KWrite, 15)) return add_scattering_sweep(draft, direction);
+  if (draft.wants_first(Feature::KWrite, 18)) return add_scattering_sweep(draft, direction);
   if (draft.wants(Feature::FlatTemporary, 15)) return add_flat_sweep(draft, direction, true);
-  if (draft.allows(Feature::InPlace) && draft.wants(Feature::FlatWrite, 10)) return add_flat_sweep(draft, direction, false);
+  if (draft.allows(Feature::InPlace) && draft.wants(Feature::FlatWrite, 10))
+    return add_flat_sweep(draft, direction, false);
   if (draft.allows(Feature::KOffset)) {
     const bool intervals = draft.allows(Feature::Intervals);
     Variable* existing = pick(draft, [&](const Variable& variable) {
@@ -136,7 +139,8 @@ void add_sweep(Draft& draft, Direction direction, int in_place_percent) {
              variable.data_dims.empty() && variable.defined == ir::Interval{} && (intervals || variable.parameter);
     });
     if (existing && chance(in_place_percent)) return add_sweep_in_place(draft, direction, *existing);
-    if (draft.wants(Feature::InPlace, intervals ? 8 : 90)) return add_sweep_in_place(draft, direction, add_state(draft));
+    if (draft.wants(Feature::InPlace, intervals ? 8 : 90))
+      return add_sweep_in_place(draft, direction, add_state(draft));
     if (intervals) return add_seeded_sweep(draft, direction);
   }
   next_block(draft, direction.order);

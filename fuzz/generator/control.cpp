@@ -62,7 +62,8 @@ void add_choice(Draft& draft, int arms) {
   Variable& chosen = draft.add_local({"", Kind::Fixed});
   chosen.hidden = true;
   for (int arm = 0; arm < arms; ++arm) {
-    draft.add_line(arm + 1 == arms ? "else:" : fmt::format("{} {}:", arm == 0 ? "if" : "elif", condition(draft, 1).text));
+    draft.add_line(arm + 1 == arms ? "else:"
+                                   : fmt::format("{} {}:", arm == 0 ? "if" : "elif", condition(draft, 1).text));
     const Nested body(draft);
     draft.scope.masked = true;
     if (arm == 0 || chance(30)) add_some_statements(draft);
@@ -81,8 +82,8 @@ std::string any_span(Draft& draft, char axis) {
   // On one column, a region at one edge of an extended statement would reach past the other edge.
   if (draft.scope.wide) draft.least_width = 2;
   if (draft.scope.wide && chance(15)) return one_of({":" + first + " + 1", last + ":"});
-  return one_of({first, last, first + " + 1", last + " - 1", ":" + first + " + 2", last + " - 1:", first + " + 1:",
-                 ":" + last, first + ":" + last + " + 1"});
+  return one_of({first, last, first + " + 1", last + " - 1", ":" + first + " + 2",
+                 last + " - 1:", first + " + 1:", ":" + last, first + ":" + last + " + 1"});
 }
 
 std::string any_region(Draft& draft) {
@@ -98,7 +99,8 @@ Variable* any_series(Draft& draft) {
   Variable* found = pick(draft, [](const Variable& variable) {
     return variable.kind == Kind::Input && variable.data_dims.size() == 1 && variable.data_dims.front() > 1;
   });
-  return found ? found : &draft.add_parameter({"", Kind::Input, draft.any_float_type(), kSigned, ir::kIJK, {between(2, 4)}});
+  return found ? found
+               : &draft.add_parameter({"", Kind::Input, draft.any_float_type(), kSigned, ir::kIJK, {between(2, 4)}});
 }
 
 /// What a loop has in common with any other: at most `rounds` rounds, counted from 0.
@@ -108,7 +110,9 @@ struct Loop {
   int rounds;
 
   /// A bound of at most `rounds`, the same everywhere or not.
-  [[nodiscard]] Value bound(Draft& draft) const { return chance(50) ? index_in(draft, 0, rounds) : draft.whole(rounds); }
+  [[nodiscard]] Value bound(Draft& draft) const {
+    return chance(50) ? index_in(draft, 0, rounds) : draft.whole(rounds);
+  }
 
   void begin_body(Draft& draft, Variable& counter) const {
     ++draft.scope.loops;
@@ -124,7 +128,8 @@ struct Loop {
 void add_for(Draft& draft, const Loop& loop) {
   const Value bound = loop.bound(draft);
   const std::string last = (bound - draft.whole(1)).text;
-  std::string range = one_of({bound.text, bound.text, last + ", -1, -1", "0, " + bound.text + ", 2", last + ", -1, -2"});
+  std::string range =
+      one_of({bound.text, bound.text, last + ", -1, -1", "0, " + bound.text + ", 2", last + ", -1, -2"});
   if (chance(20)) {
     const Value start = index_in(draft, 0, 1);
     range = fmt::format("{}, {}, {}", start.text, bound.text, index_in(draft, 1, 2).text);
@@ -176,7 +181,8 @@ void add_counted_while(Draft& draft, const Loop& loop) {
 
 /// As in an iteration to convergence: a residual of at most 4 shrinks by 4 each round.
 void add_converging_while(Draft& draft, Variable& outlet) {
-  Variable& residual = define(draft, absolute(scaled(draft, real(draft, between(0, 1)), {-4, 4, 512})));
+  const Value error = scaled(draft, real(draft, between(0, 1)), {-2, 2, 256});
+  Variable& residual = define(draft, absolute(blend(draft, error, plain_input(draft))));
   residual.range = {0, 4, 512};
   const Value current = read_at(draft, residual);
   draft.add_line(fmt::format("while {}:", relation(current, ">", draft.constant(0.13717, residual.type)).text));
@@ -195,7 +201,7 @@ void release(Variable& outlet) {
 }  // namespace
 
 void add_loop(Draft& draft) {
-  const bool counted = draft.wants(Feature::For, 40) || !draft.wants(Feature::While, 100) ? draft.allows(Feature::For) : false;
+  const bool counted = draft.allows(Feature::For) && (!draft.allows(Feature::While) || chance(50));
   Variable& outlet = choose_outlet(draft);
   Variable* series = any_series(draft);
   const Loop loop{outlet, series, series ? series->data_dims.front() : between(2, 3)};

@@ -12,7 +12,7 @@
 namespace plumbline::fuzz::generator {
 
 /// No call has more levels, columns or points than this. Sums are sized for it.
-inline constexpr int kMaxLevels = 17, kMaxColumns = 170, kMaxPoints = 1024;
+inline constexpr int kMaxLevels = 17, kMaxColumns = 350, kMaxPoints = 1024;
 
 inline constexpr Range kSigned{-2, 2}, kPositive{0.5, 2};
 
@@ -43,8 +43,8 @@ struct Variable {
   ir::Interval defined;  ///< The levels of a temporary that hold a value.
   /// If not zero, the current sweep has yet to assign it on this level, and only offsets up to this one have values.
   int behind = 0;
-  bool hidden = false;  ///< Under construction: nothing else may touch it.
-  bool unread = false;  ///< Nothing has used its last value yet.
+  bool hidden = false;       ///< Under construction: nothing else may touch it.
+  bool unread = false;       ///< Nothing has used its last value yet.
   int below = 0, above = 0;  ///< How far run-time K offsets reach into a parameter's halo.
 
   // The latest block or step in which each thing happened, for the rules on dependences.
@@ -126,6 +126,7 @@ class Draft {
   int least_levels = 1, least_width = 1;
   int statements = 0, step = 0;
   int index_nesting = 0;
+  const Variable* last_read = nullptr;
   bool may_call = false;  ///< The expression being written is in a place where a function may be called.
 
   Scope scope;

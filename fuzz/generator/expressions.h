@@ -11,6 +11,9 @@ namespace plumbline::fuzz::generator {
 /// A bool that is true at some points and false at others, and that rounding does not decide.
 [[nodiscard]] Value condition(Draft& draft, int depth);
 
+/// An exact float that spans `kSigned` and varies from point to point.
+[[nodiscard]] Value plain_input(Draft& draft);
+
 /// A run-time integer from `lo` to `hi`.
 [[nodiscard]] Value index_in(Draft& draft, int lo, int hi);
 

@@ -62,7 +62,7 @@ Value compare_integers(Draft& draft, int depth) {
   const char* op = one_of({"<", "<=", ">", ">=", "==", "!="});
   if (!draft.scope.closed && chance(50)) {
     const Value b = read(draft, varying_input(draft, true, kSmallIntegers));
-    if (a.text != b.text) return relation(a, op, b);
+    if (!is_same(a, b)) return relation(a, op, b);
   }
   // Ranges overestimate, and values gather near zero.
   const double pivot = std::clamp(0.0, a.range.lo, std::max(a.range.lo, a.range.hi - 1));
@@ -73,11 +73,10 @@ Value compare_integers(Draft& draft, int depth) {
 /// Whatever a small value is, an input that spans `kSigned` lies now above it and now below.
 Value compare_reals(Draft& draft, int depth) {
   const char* op = one_of({"<", ">", "<=", ">="});
-  Variable& probe = draft.scope.closed ? *draft.scope.probe : varying_input(draft, false, kSigned);
-  const Value b = read(draft, probe);
+  const Value b = plain_input(draft);
   if (chance(70)) {
     const Value a = scaled(draft, real(draft, depth), {-4, 4, 4096});
-    if (a.text != b.text) return relation(off_ties(draft, a), op, b);
+    if (!is_same(a, b)) return relation(off_ties(draft, a), op, b);
   }
   return relation(b, op, draft.constant(one_of({0.0, 0.5, -0.5}), b.type));
 }
@@ -133,7 +132,7 @@ Value integer(Draft& draft, int depth) {
     result = a + condition(draft, 0);
   } else {
     const Value b = chance(50) ? integer(draft, 0) : draft.whole(between(1, 3));
-    result = chance(25) ? a * b : a.text != b.text && chance(40) ? a - b : a + b;
+    result = chance(25) ? a * b : !is_same(a, b) && chance(40) ? a - b : a + b;
     if (!fits_its_type(result)) result = maximum(a, b);
   }
   return fits_its_type(result) ? result : a;
@@ -144,7 +143,7 @@ Value condition(Draft& draft, int depth) {
   const Value a = condition_leaf(draft, depth - 1);
   if (chance(25)) return negation(a);
   const Value b = condition_leaf(draft, 0);
-  return a.text == b.text ? a : relation(a, one_of({"and", "or", "and", "or", "!="}), b);
+  return is_same(a, b) ? a : relation(a, one_of({"and", "or", "and", "or", "!="}), b);
 }
 
 Value index_in(Draft& draft, int lo, int hi) {

@@ -20,14 +20,17 @@ struct LibraryFunction {
 };
 
 constexpr auto kLibrary = std::to_array<LibraryFunction>({
-    {"sqrt", 0.5, 4.5, 0.7, 2.2, 0.8},   {"sqrt", 0.5, 16.5, 0.7, 4.1, 0.8}, {"exp", -2, 2, 0.13, 7.4, 7.4},
-    {"exp", -1, 1, 0.36, 2.8, 2.8},      {"log", 0.5, 8.5, -0.7, 2.2, 2},    {"log10", 0.5, 8.5, -0.31, 1, 0.9},
-    {"cbrt", 0.5, 8.5, 0.79, 2.1, 0.6},  {"gamma", 0.5, 2.5, 0.88, 1.8, 3.5}, {"erf", -2, 2, -1, 1, 1.2},
-    {"erfc", -2, 2, 0, 2, 1.2},          {"sin", -16, 16, -1, 1, 1},         {"cos", -16, 16, -1, 1, 1},
-    {"tan", -1, 1, -1.6, 1.6, 3.5},      {"asin", -0.8, 0.8, -1, 1, 1.7},    {"acos", -0.8, 0.8, 0.6, 2.5, 1.7},
-    {"atan", -8, 8, -1.5, 1.5, 1},       {"sinh", -2, 2, -3.7, 3.7, 3.8},    {"cosh", -2, 2, 1, 3.8, 3.7},
-    {"tanh", -4, 4, -1, 1, 1},           {"asinh", -8, 8, -2.8, 2.8, 1},     {"acosh", 1.5, 5.5, 0.9, 2.4, 0.9},
-    {"atanh", -0.8, 0.8, -1.1, 1.1, 2.8},
+    {"sqrt", 0.5, 4.5, 0.7, 2.2, 0.8},  {"sqrt", 0.5, 16.5, 0.7, 4.1, 0.8},
+    {"exp", -2, 2, 0.13, 7.4, 7.4},     {"exp", -1, 1, 0.36, 2.8, 2.8},
+    {"log", 0.5, 8.5, -0.7, 2.2, 2},    {"log10", 0.5, 8.5, -0.31, 1, 0.9},
+    {"cbrt", 0.5, 8.5, 0.79, 2.1, 0.6}, {"gamma", 0.5, 2.5, 0.88, 1.8, 3.5},
+    {"erf", -2, 2, -1, 1, 1.2},         {"erfc", -2, 2, 0, 2, 1.2},
+    {"sin", -16, 16, -1, 1, 1},         {"cos", -16, 16, -1, 1, 1},
+    {"tan", -1, 1, -1.6, 1.6, 3.5},     {"asin", -0.8, 0.8, -1, 1, 1.7},
+    {"acos", -0.8, 0.8, 0.6, 2.5, 1.7}, {"atan", -8, 8, -1.5, 1.5, 1},
+    {"sinh", -2, 2, -3.7, 3.7, 3.8},    {"cosh", -2, 2, 1, 3.8, 3.7},
+    {"tanh", -4, 4, -1, 1, 1},          {"asinh", -8, 8, -2.8, 2.8, 1},
+    {"acosh", 1.5, 5.5, 0.9, 2.4, 0.9}, {"atanh", -0.8, 0.8, -1.1, 1.1, 2.8},
 });
 
 /// `value`, mapped into `lo` to `hi`, which lie either around zero or above it.
@@ -48,7 +51,9 @@ Variable& any_real_variable(Draft& draft, bool special) {
   }
   if (found && found->unread) return *found;
   if (Variable* added = maybe_new_input(draft, draft.any_float_type(), kSigned)) return *added;
-  return found && !chance(15) ? *found : varying_input(draft, false, chance(25) ? kPositive : kSigned);
+  return found && !chance(found == draft.last_read ? 60 : 12)
+             ? *found
+             : varying_input(draft, false, chance(25) ? kPositive : kSigned);
 }
 
 /// One field at two or three points, as in a difference or a filter.
@@ -56,6 +61,7 @@ Value neighbourhood(Draft& draft, bool special) {
   Variable& variable = any_real_variable(draft, special);
   const Value first = read_neighbour(draft, variable);
   const Value second = read(draft, variable);
+  if (is_same(first, second)) return blend(draft, first, real(draft, 0, special));
   const Value sum = blend(draft, first, second);
   return chance(30) ? blend(draft, sum, read_neighbour(draft, variable)) : sum;
 }
@@ -128,7 +134,7 @@ Value converted(Draft& draft, int depth, bool special) {
 Value extreme(Draft& draft, int depth) {
   const Value a = real(draft, depth - 1);
   const Value b = real(draft, 0);
-  const bool overlap = a.range.lo < b.range.hi && b.range.lo < a.range.hi && a.text != b.text;
+  const bool overlap = a.range.lo < b.range.hi && b.range.lo < a.range.hi && !is_same(a, b);
   if (!overlap) return a + b;
   return chance(50) ? maximum(a, b) : minimum(a, b);
 }
@@ -144,7 +150,8 @@ Value compound(Draft& draft, int depth, bool special) {
   if (draft.wants(Feature::Select, 7)) {
     const Value test = condition(draft, depth - 1);
     const Value a = real(draft, depth - 1, special);
-    return select(test, a, chance(25) ? coefficient(draft, a.type) : real(draft, 0, special));
+    const Value b = chance(25) ? coefficient(draft, a.type) : real(draft, 0, special);
+    return select(test, a, is_same(a, b) ? -b : b);
   }
   if (chance(8)) return extreme(draft, depth);
   if (chance(7)) {
@@ -168,6 +175,10 @@ Value real(Draft& draft, int depth, bool special) {
   return scaled(draft, compound(draft, depth, special), kLargest);
 }
 
+Value plain_input(Draft& draft) {
+  return read(draft, draft.scope.closed ? *draft.scope.probe : varying_input(draft, false, kSigned));
+}
+
 Value coefficient(Draft& draft, ir::Type like) {
   if (!draft.dyadic && chance(60)) return draft.constant(one_of({0.1, 0.3, 0.9, 1.7, -0.7, 1.0 / 3}), like);
   return draft.constant(one_of({0.5, 2.0, 0.25, 1.5, 0.75, 1.0, -0.5, -1.0, 3.0}), like);
@@ -175,7 +186,7 @@ Value coefficient(Draft& draft, ir::Type like) {
 
 Value blend(Draft& draft, const Value& a, const Value& b) {
   // A value less itself leaves nothing but noise.
-  if (a.text == b.text) return a + draft.constant(0.5, a.type) * b;
+  if (is_same(a, b)) return a + draft.constant(0.5, a.type) * b;
   if (!chance(40)) return chance(30) ? b + a : a + b;
   return chance(30) ? b - a : a - b;
 }

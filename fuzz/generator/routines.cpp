@@ -66,7 +66,9 @@ Value probe_argument(Draft& draft) {
 }
 
 /// An argument that is an expression lands in a temporary, which an offset in the function then extends.
-bool may_extend_argument(const Draft& draft) { return draft.scope.wide && draft.scope.depth == 0 && !draft.scope.closed; }
+bool may_extend_argument(const Draft& draft) {
+  return draft.scope.wide && draft.scope.depth == 0 && !draft.scope.closed;
+}
 
 /// A parameter with axes is one that the function may read at an offset.
 bool is_callable(const Draft& draft, const Routine& routine) {
@@ -119,17 +121,19 @@ Value next_of(Draft& draft, const std::vector<Member>& members, std::size_t n) {
   const Value old = read_at(draft, carry);
   if (carry.type == ir::Type::Bool) {
     const Value test = condition(draft, 0);
-    return test.text == old.text ? negation(old) : relation(old, "!=", test);
+    return is_same(test, old) ? negation(old) : relation(old, "!=", test);
   }
   if (ir::is_integer(carry.type)) {
     const Value test = condition(draft, 0);
-    const Value count = draft.wants(Feature::Select, 60) ? select(test, old + draft.whole(1), draft.whole(0)) : old + test;
+    const Value count =
+        draft.wants(Feature::Select, 60) ? select(test, old + draft.whole(1), draft.whole(0)) : old + test;
     return fitted(draft, count);
   }
   // A delay line is right only if all members change at once.
   if (n > 0 && !members[0].carry->hidden && chance(40)) return read_at(draft, *members[0].carry);
   const Value term = n == 0 ? gather(draft, real(draft, between(0, 2)), 0) : real(draft, 1);
-  if (!carry.hidden) return fitted(draft, blend(draft, (chance(50) ? real(draft, 0) : coefficient(draft, old.type)) * old, term));
+  if (!carry.hidden)
+    return fitted(draft, blend(draft, (chance(50) ? real(draft, 0) : coefficient(draft, old.type)) * old, term));
   Value sum{old.text, old.type, {0, 1}};
   Range all = sum.range;
   for (int level = 0; level < kMaxLevels; ++level) all = hull(all, (sum = sum + term).range);
@@ -148,8 +152,9 @@ std::vector<Member> add_carries(Draft& draft, std::size_t count, bool nested) {
   for (std::size_t n = 0; n < count; ++n) {
     ir::Type type = n > 0 && chance(40) ? draft.literal_int : draft.any_float_type();
     if (n > 0 && draft.wants(Feature::BoolField, 15)) type = ir::Type::Bool;
-    const Value init = ir::is_float(type) ? draft.constant(one_of({0.0, 1.0, 0.5}), type) : literal(between(0, 1), type);
-    const std::string name = count == 1      ? "carry"
+    const Value init =
+        ir::is_float(type) ? draft.constant(one_of({0.0, 1.0, 0.5}), type) : literal(between(0, 1), type);
+    const std::string name = count == 1        ? "carry"
                              : nested && n > 0 ? fmt::format("carry[1][{}]", n - 1)
                                                : fmt::format("carry[{}]", n);
     Variable& carry = draft.add_local({name, Kind::Fixed, init.type, invariant_of(type)});
@@ -198,7 +203,7 @@ void add_scan(Draft& draft) {
     });
   }
   if (in_place) claim(draft, *in_place);
-  std::vector<Value> arguments{read(draft, varying_input(draft, false, kSigned))};
+  std::vector<Value> arguments{plain_input(draft)};
   if (in_place) arguments.push_back(read_at(draft, *in_place));
   if (chance(70)) arguments.push_back(real(draft, between(0, 1)));
   if (chance(20)) arguments.push_back(integer(draft, 0));
@@ -219,15 +224,16 @@ void add_scan(Draft& draft) {
       nexts.push_back(members[n].next.text);
     }
     const std::string init = count == 1 ? inits[0] : "(" + tuple_of(inits, nested) + ")";
-    body.finish(fmt::format("@scan_operator(axis=K, forward={}, init={})\ndef {}(carry, ", chance(45) ? "False" : "True",
-                            init, name),
+    body.finish(fmt::format("@scan_operator(axis=K, forward={}, init={})\ndef {}(carry, ",
+                            chance(45) ? "False" : "True", init, name),
                 tuple_of(nexts, nested));
   }
   for (const Member& member : members) {
     const Variable& carry = *member.carry;
     const bool reuses = in_place && targets.empty() && !carry.hidden;
     Variable& target =
-        reuses ? *in_place : draft.add_local({"", Kind::Fixed, carry.type, carry.hidden ? member.next.range : carry.range});
+        reuses ? *in_place
+               : draft.add_local({"", Kind::Fixed, carry.type, carry.hidden ? member.next.range : carry.range});
     target.unread = true;
     targets.push_back(target.name);
   }

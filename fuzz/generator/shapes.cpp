@@ -16,15 +16,15 @@ using ir::Order;
 void flush(Draft& draft, const Filter& filter) {
   draft.begin_step(false);
   std::vector<Variable*> spared;
-  bool any = false;
   for (Variable* local : draft.scope.locals) {
-    if (!local->unread) continue;
-    const bool goes = filter(*local) && is_readable(draft, *local);
-    any |= goes;
-    if (!goes) spared.push_back(local), local->unread = false;
+    if (local->unread && !(filter(*local) && is_readable(draft, *local)))
+      spared.push_back(local), local->unread = false;
   }
-  // The input keeps the output's size up, should the temporaries cancel.
-  if (any) add_output(draft, gather(draft, read(draft, varying_input(draft, false, kSigned)), 0, true));
+  if (Variable* first = pick(draft, [](const Variable& variable) { return variable.unread && !variable.parameter; })) {
+    Value value = read(draft, *first);
+    if (!ir::is_float(value.type)) value = coefficient(draft, draft.any_float_type()) * value;
+    add_output(draft, gather(draft, value, 0, true));
+  }
   for (Variable* local : spared) local->unread = true;
 }
 
@@ -96,8 +96,8 @@ void add_hazard(Draft& draft) {
 void add_pieces(Draft& draft) {
   const Order order = any_order(draft);
   const ir::Bound low{false, between(1, 2)}, high{true, -between(1, 2)};
-  std::vector<ir::Interval> pieces = one_of<std::vector<ir::Interval>>(
-      {{{{}, low}, {low}}, {{{}, high}, {high}}, {{{}, low}, {low, high}, {high}}});
+  std::vector<ir::Interval> pieces =
+      one_of<std::vector<ir::Interval>>({{{{}, low}, {low}}, {{{}, high}, {high}}, {{{}, low}, {low, high}, {high}}});
   if (order == Order::Backward) std::reverse(pieces.begin(), pieces.end());
   const bool same = chance(40), joins = !chance(20);
 
@@ -157,8 +157,8 @@ void add_shape(Draft& draft) {
     if (draft.block().interval != ir::Interval{} || chance(25)) next_block(draft, any_order(draft));
     return begin_any_step(draft), add_loop(draft);
   }
-  if (draft.wants(Feature::Reduction, 7)) return add_reduction(draft);
-  if (roomy && chance(22)) {
+  if (draft.wants(Feature::Reduction, 10)) return add_reduction(draft);
+  if (roomy && chance(28)) {
     const Order first = chance(50) ? Order::Backward : Order::Forward;
     for (const Order order : {first, Order::Forward, Order::Backward}) {
       if (draft.allows(order == Order::Forward ? Feature::Forward : Feature::Backward)) return add_sweeps(draft, order);
@@ -185,13 +185,15 @@ void write_program(Draft& draft) {
 }
 
 void next_block(Draft& draft, Order order, ir::Interval interval, bool joins, Variable* pending) {
-  flush(draft, [&](const Variable& local) { return &local != pending && local.axes.k && local.defined != ir::Interval{}; });
+  flush(draft,
+        [&](const Variable& local) { return &local != pending && local.axes.k && local.defined != ir::Interval{}; });
   draft.open_block(order, interval, joins);
 }
 
 void in_parallel_block(Draft& draft) {
   const DraftBlock& block = draft.block();
-  if (block.order != Order::Parallel || block.interval != ir::Interval{} || chance(30)) next_block(draft, Order::Parallel);
+  if (block.order != Order::Parallel || block.interval != ir::Interval{} || chance(30))
+    next_block(draft, Order::Parallel);
   draft.begin_step(false);
 }
 

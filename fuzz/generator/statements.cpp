@@ -17,7 +17,8 @@ bool reaches_outputs(const Draft& draft) { return !draft.scope.closed && !draft.
 Variable& add_sink(Draft& draft, ir::Type type) {
   Variable sink{"", Kind::Sink, type, ir::is_float(type) ? kSigned : invariant_of(type)};
   if (draft.block().order != ir::Order::Parallel && draft.wants(Feature::FlatWrite, 12)) sink.axes = ir::kIJ;
-  if (draft.wants(Feature::DataDims, draft.allows(Feature::RuntimeIndexWrite) ? 25 : 8)) sink.data_dims = any_data_dims();
+  if (draft.wants(Feature::DataDims, draft.allows(Feature::RuntimeIndexWrite) ? 25 : 8))
+    sink.data_dims = any_data_dims();
   return draft.add_parameter(std::move(sink));
 }
 
@@ -56,10 +57,16 @@ void define_pair(Draft& draft) {
   draft.add_store(joined(names), "=", results.front());
 }
 
+/// An output is judged against its own size. An input keeps that up, should the inexact terms cancel.
+Value anchored(Draft& draft, const Value& value) {
+  return value.range.sharp() ? value : blend(draft, value, plain_input(draft));
+}
+
 Value updated_float(Draft& draft, Variable& variable, std::size_t from, bool keep) {
   variable.unread = keep;
   const Value value = gather(draft, right_hand_side(draft), from);
-  return variable.unread ? blend(draft, read_at(draft, variable), value) : value;
+  if (variable.unread) return blend(draft, read_at(draft, variable), value);
+  return variable.parameter ? anchored(draft, value) : value;
 }
 
 }  // namespace
@@ -67,16 +74,16 @@ Value updated_float(Draft& draft, Variable& variable, std::size_t from, bool kee
 void add_statement(Draft& draft) {
   const Scope& scope = draft.scope;
   if (scope.depth < 3 && draft.room() >= 2) {
-    const bool may_loop = draft.room() >= 3 && (scope.loops == 0 || (scope.loops == 1 && draft.allows(Feature::NestedLoop))) &&
-                          (!scope.masked || draft.allows(Feature::MaskedLoop)) &&
-                          (!scope.in_scan || draft.allows(Feature::ScanLoop)) &&
-                          (draft.allows(Feature::While) || draft.allows(Feature::For));
+    const bool may_loop =
+        draft.room() >= 3 && (scope.loops == 0 || (scope.loops == 1 && draft.allows(Feature::NestedLoop))) &&
+        (!scope.masked || draft.allows(Feature::MaskedLoop)) && (!scope.in_scan || draft.allows(Feature::ScanLoop)) &&
+        (draft.allows(Feature::While) || draft.allows(Feature::For));
     const bool planted = may_loop && ((scope.loops == 1 && draft.wants(Feature::NestedLoop, 15)) ||
-                                      (scope.masked && draft.wants(Feature::MaskedLoop, 15)) ||
-                                      (scope.in_scan && draft.wants(Feature::ScanLoop, 15)));
+                                      (scope.masked && draft.wants(Feature::MaskedLoop, 25)) ||
+                                      (scope.in_scan && draft.wants(Feature::ScanLoop, 25)));
     if (planted || (may_loop && chance(8))) return add_loop(draft);
     if (draft.wants(Feature::If, 14)) return add_branch(draft);
-    if (!scope.closed && !scope.in_region && draft.wants(Feature::Region, 7)) return add_region(draft);
+    if (!scope.closed && !scope.in_region && draft.wants(Feature::Region, 10)) return add_region(draft);
   }
   if (!scope.in_scan && scope.routines < 2 && draft.room() >= 4 && draft.wants(Feature::Function, 3)) {
     return define_pair(draft);
@@ -123,7 +130,10 @@ void update(Draft& draft, Variable& variable, std::size_t from) {
     value = updated_float(draft, variable, from, keep);
   } else if (variable.type == ir::Type::Bool) {
     value = condition(draft, 0);
-    if (keep && value.text != variable.name) value = relation(read_at(draft, variable), "!=", value);
+    if (keep) {
+      const Value old = read_at(draft, variable);
+      value = is_same(old, value) ? negation(old) : relation(old, "!=", value);
+    }
   } else {
     value = confined(draft, integer(draft, between(0, 1)), -9, 9);
     if (keep) value = read_at(draft, variable) + value;
@@ -135,7 +145,8 @@ void update(Draft& draft, Variable& variable, std::size_t from) {
 void add_output(Draft& draft, const Value& value) {
   Variable& sink = add_sink(draft, draft.any_float_type());
   const std::string target = target_of(draft, sink);
-  draft.add_store(target, draft.wants(Feature::InPlace, 15) ? one_of({"+=", "-="}) : "=", value);
+  if (draft.wants(Feature::InPlace, 15)) return draft.add_store(target, one_of({"+=", "-="}), value);
+  draft.add_store(target, "=", anchored(draft, value));
 }
 
 Value right_hand_side(Draft& draft, bool special) {

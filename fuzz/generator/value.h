@@ -32,7 +32,13 @@ struct Value {
   ir::Type type = ir::Type::Float64;
   Range range;
   Binding binding = Binding::Atom;
+  std::string place;  ///< For a read at constant offsets: the element, spelled in one way only.
 };
+
+/// Whether the two are plainly the same value.
+[[nodiscard]] inline bool is_same(const Value& a, const Value& b) {
+  return a.text == b.text || (!a.place.empty() && a.place == b.place);
+}
 
 [[nodiscard]] Value literal(double number, ir::Type type);
 

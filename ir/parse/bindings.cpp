@@ -115,7 +115,7 @@ class Finder {
         continue;
       }
       found.changed.try_emplace(line.word(at), Binding{How::Unknown, line_, at});
-      if (line.word(at) == "globals") bind_any(at);
+      if (line.word(at) == "globals" && next == "(") bind_any(at);
       const int brackets = line.tokens[at].brackets;
       while (at + 1 < end && (line.tokens[at + 1].brackets > brackets || line.word(at + 1) != ",")) ++at;
     }

@@ -3,6 +3,7 @@ project(plumbline VERSION 0.1.0 LANGUAGES C CXX)
 
 option(PLUMBLINE_TESTS "Build the tests" ON)
 option(PLUMBLINE_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(PLUMBLINE_LIBFUZZER "Build only the libFuzzer programs of tests/malformed; needs Clang" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -30,6 +31,13 @@ function(plumbline_library name)
   add_library(plumbline_${name} STATIC ${sources})
   target_include_directories(plumbline_${name} PUBLIC ${PROJECT_SOURCE_DIR})
 endfunction()
+
+if(PLUMBLINE_LIBFUZZER)
+  add_compile_options(-fsanitize=fuzzer-no-link)
+  add_subdirectory(ir)
+  add_subdirectory(tests/malformed)
+  return()
+endif()
 
 foreach(folder ir interp cpu gpu verify fuzz cli)
   if(EXISTS ${PROJECT_SOURCE_DIR}/${folder}/CMakeLists.txt)

@@ -1,6 +1,5 @@
 find_package(PkgConfig REQUIRED)
 find_package(Threads REQUIRED)
-find_package(OpenMP REQUIRED COMPONENTS CXX)
 find_package(Boost 1.81 REQUIRED COMPONENTS context filesystem)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)

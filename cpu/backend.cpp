@@ -46,6 +46,7 @@ std::vector<std::string> compiler_flags(const opt::Settings& given) {
           "-fno-trapping-math",
           "-fno-exceptions",
           "-fno-asynchronous-unwind-tables",
+          "-fno-tree-slp-vectorize",  // With it, GCC 12 drops a conversion to float32 that is widened again.
           "--param=vect-epilogues-nomask=0",
           settings.at("vectorise") == "on" ? "-fopenmp-simd" : "-fno-tree-vectorize",
           settings.at("fma") == "on" ? "-ffp-contract=fast" : "-ffp-contract=off"};

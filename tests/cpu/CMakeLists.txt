@@ -1,0 +1,1 @@
+plumbline_tests(cpu plumbline_cpu plumbline_verify)

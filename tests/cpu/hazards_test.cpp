@@ -1,0 +1,72 @@
+// Programs on which an optimiser is apt to go wrong, against the oracle.
+#include <gtest/gtest.h>
+
+#include "tests/opt/stencil_text.h"
+#include "verify/inputs.h"
+#include "verify/verify.h"
+
+namespace plumbline::cpu {
+namespace {
+
+struct Hazard {
+  std::string name, body;
+};
+
+const std::vector<Hazard> kHazards{
+    {"RimOfARecurrence", R"(
+    with computation(FORWARD):
+        with interval(0, 3):
+            t = a
+        with interval(3, None):
+            t = t[0, 0, -3] - t[0, 0, -1] * 0.25 + a[0, 1, 0]
+    with computation(PARALLEL), interval(...):
+        out = t[2, 0, 0] + t[-1, -1, 0]
+)"},
+    {"OverwriteAfterANeighbourRead", R"(
+    with computation(PARALLEL), interval(...):
+        t = a
+        u = t[1, 0, 0] + t[0, -1, 0]
+        t = b
+        out = u + t[-1, 0, 0]
+)"},
+    {"FlatFieldHoldsItsLastLevel", R"(
+    with computation(BACKWARD), interval(1, None):
+        flat = flat * 0.5 + a
+    with computation(PARALLEL), interval(...):
+        out = flat + a
+)"},
+    {"GuardedIndexInALoopInARegion", R"(
+    with computation(PARALLEL), interval(...):
+        m = int(a * 8.0) - 6
+        with horizontal(region[: I[-1], :]):
+            while m < 6:
+                if m >= 0 and m < 4:
+                    out += modes[0, 0, 0][m] * b[1, 0, 0]
+                m += 1
+)"},
+    {"ReductionReadsItsOwnTarget", R"(
+    with computation(PARALLEL), interval(1, -1):
+        flat = reduce_max(a - flat, over=K)
+        total = reduce_sum(flat * total + b, over=IJK)
+        out = total + flat
+)"},
+};
+
+class Hazards : public testing::TestWithParam<Hazard> {};
+
+TEST_P(Hazards, AgreeWithTheOracle) {
+  const ir::Program program = test::stencil(GetParam().body);
+  const std::vector<ir::Call> calls{verify::default_call(program, {.domain = ir::Index3{19, 5, 9}}),
+                                    verify::default_call(program, {.domain = ir::Index3{2, 1, 4}})};
+  verify::Verifier verifier(program, calls);
+  for (const char* target : {"cpu", "cpu,tile=3x2,threads=always", "cpu,scan=outer,layout=kfirst"}) {
+    for (const verify::Result& result : verifier.verify(verify::parse_target(target))) {
+      EXPECT_EQ(status_of(result.verdict), verify::Status::Agreed) << target << ": " << result.message;
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(Cpu, Hazards, testing::ValuesIn(kHazards), [](const auto& info) { return info.param.name; });
+
+}  // namespace
+}  // namespace plumbline::cpu

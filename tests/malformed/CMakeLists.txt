@@ -1,0 +1,10 @@
+# Other builds only compile these, so that they keep up with the library.
+foreach(reader parser npz)
+  if(PLUMBLINE_LIBFUZZER)
+    add_executable(malformed_${reader} ${reader}.cpp)
+    target_link_options(malformed_${reader} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(malformed_${reader} OBJECT ${reader}.cpp)
+  endif()
+  target_link_libraries(malformed_${reader} PRIVATE plumbline_ir)
+endforeach()

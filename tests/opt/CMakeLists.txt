@@ -1,0 +1,1 @@
+plumbline_tests(opt plumbline_ir)

@@ -33,6 +33,7 @@ namespace {
 void Pool::start(std::int64_t id, const std::function<std::string()>& work) {
   int ends[2];
   if (pipe2(ends, O_CLOEXEC) != 0) throw std::system_error(errno, std::generic_category(), "cannot open a pipe");
+  std::fflush(nullptr);  // Else the task could write our buffers a second time.
   const pid_t parent = getpid(), process = fork();
   const int error = errno;
   if (process == 0) serve(work, ends[1], parent);

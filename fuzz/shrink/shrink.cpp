@@ -45,7 +45,11 @@ class Shrinker {
     try {
       shrink_domain(kRoomyPoints);
       shrink_program();
-      shrink_domain(1);
+      // On fewer points other values decide. The second try of a program finds it in the compile cache.
+      while (shrink_domain(1)) {
+        tested_.clear();
+        shrink_program();
+      }
       if (options_.rename) attempt(plain_names(best_.program));
       trim_margins();
       simplify_inputs();
@@ -169,7 +173,8 @@ class Shrinker {
                        [&](std::int64_t length) { return length >= least && length < now && cut_axis(axis, length); });
   }
 
-  void shrink_domain(std::int64_t enough) {
+  bool shrink_domain(std::int64_t enough) {
+    const Index3 before = best_.call.domain;
     const std::int64_t least = enough > 1 ? 8 : 1;
     for (bool changed = true; changed;) {
       changed = false;
@@ -177,6 +182,7 @@ class Shrinker {
         if (points_of(best_.call.domain) > enough) changed |= shorten(axis.of, least);
       }
     }
+    return best_.call.domain != before;
   }
 
   /// Leaves each array its halo and no more.

@@ -54,6 +54,15 @@ void add_scan_edits(const Stmt& stmt, const Scan& scan, Edits& edits) {
   if (!scan.forward) edits.push_back(replace(stmt, {make_stmt(Scan{true, scan.arguments, scan.body, scan.members})}));
 }
 
+Edit store_unreduced(const Stmt& old, const Reduce& reduce) {
+  Body stores;
+  for (const FieldId target : reduce.targets) stores.push_back(make_stmt(Assign{{target}, reduce.value}));
+  return [targets = reduce.targets, store = replace(old, stores)](Draft& draft) {
+    for (const FieldId target : targets) draft.program.fields[target].axes = kIJK;
+    store(draft);
+  };
+}
+
 void add_unwrappings(const Stmt& stmt, Edits& edits) {
   const auto add = [&](Body body) { edits.push_back(replace(stmt, std::move(body))); };
   std::visit(Overloaded{
@@ -76,6 +85,7 @@ void add_unwrappings(const Stmt& stmt, Edits& edits) {
                  },
                  [&](const Scan& scan) { add_scan_edits(stmt, scan, edits); },
                  [&](const Reduce& reduce) {
+                   edits.push_back(store_unreduced(stmt, reduce));
                    if (reduce.kind != ReduceKind::MinMax) return;
                    add({make_stmt(Reduce{ReduceKind::Min, reduce.over, reduce.value, {reduce.targets[0]}})});
                    add({make_stmt(Reduce{ReduceKind::Max, reduce.over, reduce.value, {reduce.targets[1]}})});

@@ -41,6 +41,7 @@ class Campaigns : public ::testing::Test {
   /// Runs it in a child process, after `prepare`. The child's exit status is the campaign's.
   pid_t start(
       const Campaign& campaign, const std::string& name, void (*prepare)() = [] {}) const {
+    std::fflush(nullptr);
     const pid_t child = fork();
     if (child != 0) return child;
     prepare();
@@ -183,13 +184,13 @@ TEST_F(Campaigns, DecidingNothingIsNoPass) {
 TEST_F(Campaigns, ReportsKeepABackendsMessageAsText) {
   const auto refuse = [](ir::Program&) { throw opt::Refused("<script>&\x01\xff</script>"); };
   Campaign campaign = campaign_of({{"first", refuse}}, 1);
-  const Summary summary = run(campaign, "it's <b>");
+  const Summary summary = run(campaign, "it's <u>");
   EXPECT_EQ(summary.verdict(), "refused");
   for (const std::string& report : {to_html(summary), to_junit(summary)}) {
     EXPECT_CONTAINS(report, "&#60;script&#62;&#38;");
-    for (const char* raw : {"<script", "<b>", "\x01", "\xff"}) EXPECT_EQ(report.find(raw), std::string::npos) << raw;
+    for (const char* raw : {"<script", "<u>", "\x01", "\xff"}) EXPECT_EQ(report.find(raw), std::string::npos) << raw;
   }
-  EXPECT_CONTAINS(command_for(summary.findings.at(0).finding), R"(it'\''s <b>/findings/000000-faulty' --backend)");
+  EXPECT_CONTAINS(command_for(summary.findings.at(0).finding), R"(it'\''s <u>/findings/000000-faulty' --backend)");
 }
 
 TEST_F(Campaigns, AFolderTakesNoOtherCampaignAndNoNewerFormat) {

@@ -1,0 +1,1 @@
+plumbline_tests(fuzz plumbline_fuzz)

@@ -41,7 +41,7 @@ std::string spell_range(const PointReport& point, ir::Type type) {
 std::string render(const ir::Program& program, const FieldReport& field) {
   const PointReport& worst = field.worst;
   std::string text = fmt::format("  `{}` is {} at {}{}\n", field.name, name_of(field.verdict),
-                                 counted(field.count, "point"), field.where.empty() ? "" : ", " + field.where);
+                                 counted(field.count, "point"), field.count == 1 ? "" : ", " + field.where);
   const auto row = [&](std::string_view label, const std::string& value) {
     text += fmt::format("    {:<10}{}\n", label, value);
   };

@@ -1,0 +1,1 @@
+plumbline_tests(ir plumbline_ir)

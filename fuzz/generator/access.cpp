@@ -89,8 +89,8 @@ Value note_read(Draft& draft, Variable& variable, std::string text, ir::Offset o
   if (offset.i != 0 || offset.j != 0) variable.shifted_block = draft.block_id(), variable.shifted_step = draft.step;
   draft.last_read = &variable;
   if (changes_level) variable.moved_block = draft.block_id();
-  // One element says nothing about the others.
-  if (variable.data_dims.empty()) variable.unread = false;
+  // One element says nothing about the others, nor another level about the one that is being overwritten.
+  if (variable.data_dims.empty() && !(changes_level && variable.written_step == draft.step)) variable.unread = false;
   return {std::move(text), variable.type, variable.range};
 }
 

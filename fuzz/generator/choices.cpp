@@ -101,6 +101,8 @@ opt::Settings any_options(const std::vector<opt::Switch>& switches, opt::Setting
   // A pass that is off hides its faults, so most stay on. Switches with other values choose between equals.
   const int percent_off = one_of({0, 10, 10, 35});
   for (const opt::Switch& option : switches) {
+    // It would hold the backend to the fast policy, under which few results can be judged.
+    if (option.name == "fast-math") continue;
     const int others = static_cast<int>(option.values.size()) - 1;
     const bool turns_off = others == 1 && option.values[1] == "off";
     const int percent = option.name == "layout" ? 40 : turns_off ? percent_off : 100 * others / (others + 1);

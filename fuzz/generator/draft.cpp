@@ -16,7 +16,7 @@ constexpr auto kCollidingNames = std::to_array<std::string_view>({
     "i", "j", "k", "ni", "nj", "nk", "i0", "j0", "k0", "ii", "jj", "idx", "lane", "mask", "mask_0", "tmp", "_tmp", "tmp_0",
     "frame", "fields", "args", "stride", "data", "tile", "kernel", "main", "std", "f0", "f1", "v0", "v1", "t0_1", "x0_1",
     "T0", "double", "long", "auto", "const", "register", "new", "this", "template", "switch", "xor", "restrict", "true",
-    "NULL", "NAN", "linux", "errno", "int64_t", "fabs", "fma", "pow", "y1", "threadIdx", "blockDim", "warpSize", "_",
+    "NULL", "NAN", "linux", "errno", "int64_t", "fabs", "fma", "pow", "y1", "threadIdx", "blockDim", "warpSize", "_", "θ", "Δp",
     // clang-format on
 });
 

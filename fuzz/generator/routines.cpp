@@ -168,7 +168,7 @@ std::vector<Member> add_carries(Draft& draft, std::size_t count, bool nested) {
 }  // namespace
 
 bool may_call(const Draft& draft) {
-  return draft.may_call && !draft.scope.in_scan && draft.scope.routines < 2 && draft.room() >= 3;
+  return draft.may_call && draft.scope.routines < 2 && draft.room() >= 3;
 }
 
 std::vector<Value> call_function(Draft& draft, std::size_t results) {

@@ -85,7 +85,7 @@ void add_statement(Draft& draft) {
     if (draft.wants(Feature::If, 14)) return add_branch(draft);
     if (!scope.closed && !scope.in_region && draft.wants(Feature::Region, 10)) return add_region(draft);
   }
-  if (!scope.in_scan && scope.routines < 2 && draft.room() >= 4 && draft.wants(Feature::Function, 3)) {
+  if (scope.routines < 2 && draft.room() >= 4 && draft.wants(Feature::Function, 3)) {
     return define_pair(draft);
   }
   if (chance(30)) {

@@ -40,6 +40,8 @@ void add_operation(const ir::Expr& expr, std::set<std::string>& traits) {
     if (unary->op > ir::UnaryOp::Not) traits.emplace(ir::spelling_of(unary->op));
   } else if (const auto* binary = std::get_if<ir::Binary>(&expr.node)) {
     if (binary->op == ir::BinaryOp::Min || binary->op == ir::BinaryOp::Max) traits.emplace("min-max");
+  } else if (const auto* cast = std::get_if<ir::Cast>(&expr.node)) {
+    if (is_float(cast->operand->type) && is_integer(expr.type)) traits.emplace("float-to-int");
   }
 }
 
@@ -54,9 +56,13 @@ std::string symptom_of(const verify::Result& result) {
 
 std::set<std::string> traits_of(const ir::Program& program) {
   // Shrinking brings these about, or leaves them by chance, so they say nothing about the fault.
-  constexpr FeatureSet kIncidental{Feature::InPlace, Feature::Intervals};
+  FeatureSet incidental{Feature::InPlace, Feature::Intervals};
+  const FeatureSet features = features_of(program);
+  if (!(features & FeatureSet{Feature::If, Feature::Select, Feature::While}).empty())
+    incidental.add(Feature::BoolField);
+
   std::set<std::string> traits;
-  for (const Feature feature : (features_of(program) - kIncidental).list()) {
+  for (const Feature feature : (features - incidental).list()) {
     traits.emplace(feature == Feature::Forward || feature == Feature::Backward ? "sequential" : name_of(feature));
   }
   ir::for_each_stmt(program, [&](const ir::Stmt& stmt) {
@@ -74,14 +80,13 @@ bool may_explain(const Signature& fault, const Signature& failure) {
 }
 
 bool explains(const Signature& fault, const Signature& failure) {
-  const bool vague = fault.traits.empty() && fault.symptom.find(':') == std::string::npos &&
-                     (fault.pass == kNoPass || fault.pass == kUnknownPass);
+  const bool vague = fault.traits.empty() && fault.symptom.find(':') == std::string::npos;
   return may_explain(fault, failure) && (!vague || failure.traits.empty());
 }
 
 std::string spell(const Signature& signature) {
-  return fmt::format("{}/{}/{}/{}", signature.backend, signature.symptom, signature.pass,
-                     fmt::join(signature.traits, "+"));
+  return fmt::format("{}/{}/{}{}{}", signature.backend, signature.symptom, signature.pass,
+                     signature.traits.empty() ? "" : "/", fmt::join(signature.traits, "+"));
 }
 
 ir::Json to_json(const Signature& signature) {

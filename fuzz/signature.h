@@ -29,7 +29,7 @@ struct Signature {
 /// Whether a program that fails as `failure` does holds all that `fault`, the signature of a shrunk one, needs.
 [[nodiscard]] bool may_explain(const Signature& fault, const Signature& failure);
 
-/// The same where `failure` is shrunk too. A fault that needs nothing, in no pass, then explains only its like.
+/// The same where `failure` is shrunk too. A fault with no trait and no message then explains only its like.
 [[nodiscard]] bool explains(const Signature& fault, const Signature& failure);
 
 /// As in `cpu/wrong/fuse/ij-offset+temporary`.

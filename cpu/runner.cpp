@@ -2,6 +2,8 @@
 
 #include <memory>
 
+#include "cpu/threads.h"
+
 namespace plumbline::cpu {
 namespace {
 
@@ -114,10 +116,9 @@ void Runner::invoke(const opt::Invocation& invocation, ir::Index3 domain, const 
   const std::int64_t across = divide_up(invocation.i.size(), tile.width);
   const std::int64_t tiles = across * divide_up(invocation.j.size(), tile.height);
   const bool large = domain.i * domain.j * invocation.k.size() >= kPointsWorthThreads;
-  [[maybe_unused]] const bool threaded = tiles > 1 && (threads_ == "always" || (threads_ == "on" && large));
+  const bool threaded = tiles > 1 && (threads_ == "always" || (threads_ == "on" && large));
 
-#pragma omp parallel if (threaded)
-  {
+  const ThreadWork work = [&](int thread, int threads) {
     thread_local std::vector<std::vector<std::byte>> own_memory;
     own_memory.resize(std::max(own_memory.size(), routine.fields.size()));
     ArgumentList arguments(domain, invocation.k);
@@ -133,12 +134,12 @@ void Runner::invoke(const opt::Invocation& invocation, ir::Index3 domain, const 
       arguments.add(array.start, array.layout, type, is_private,
                     opt::stride_values(plan_, id, unit_stride_, array.layout));
     }
-#pragma omp for schedule(static) nowait
-    for (std::int64_t t = 0; t < tiles; ++t) {
+    for (std::int64_t t = tiles * thread / threads; t < tiles * (thread + 1) / threads; ++t) {
       entries_[invocation.routine](arguments.for_tile(part_of(invocation.i, tile.width, t % across),
                                                       part_of(invocation.j, tile.height, t / across)));
     }
-  }
+  };
+  threaded ? on_all_threads(work) : work(0, 1);
 }
 
 }  // namespace plumbline::cpu

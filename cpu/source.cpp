@@ -48,6 +48,9 @@ class SourceWriter final : public opt::LoopNestWriter {
     }
     code += "#define double_from_bits(bits) __builtin_bit_cast(double, bits##LL)\n";
     code += "#define float_from_bits(bits) __builtin_bit_cast(float, bits)\n";
+    // GCC 12 turns `double(i64(x))` into `trunc(x)`, which is -0.0 for -0.5. A zero that it cannot see keeps them
+    // apart.
+    code += "#define truncated(T, x) T(T(x) + T(zero))\nint unseen_zero = 0;\n";
     return code + expressions().helper_definitions("__attribute__((always_inline)) static inline");
   }
 
@@ -66,6 +69,7 @@ class SourceWriter final : public opt::LoopNestWriter {
   void declare_arguments(const opt::Routine& routine) {
     line(
         "const i64 ni = a[0], nj = a[1], nk = a[2], i0 = a[3], i1 = a[4], j0 = a[5], j1 = a[6], k0 = a[7], k1 = a[8];");
+    line("const int zero = unseen_zero;");
     int slot = 9;
     for (std::size_t n = 0; n < routine.fields.size(); ++n) {
       const ir::FieldId id = routine.fields[n];

@@ -5,22 +5,18 @@
 #include <cstring>
 #include <set>
 
-#include "ir/opt/shared_object.h"
+#include "cpu/threads.h"
 
 namespace plumbline::verify {
 namespace {
 
-/// Generated, like the `cpu` backend's code, so that the two get the same threads.
-constexpr const char* parallel_copy = R"(
-extern "C" int omp_get_num_threads(), omp_get_thread_num();
-extern "C" void copy(char* to, const char* from, long bytes) {
-#pragma omp parallel
-  {
-    const long begin = bytes * omp_get_thread_num() / omp_get_num_threads();
-    const long end = bytes * (omp_get_thread_num() + 1) / omp_get_num_threads();
-    __builtin_memcpy(to + begin, from + begin, end - begin);
-  }
-})";
+/// With the threads that the `cpu` backend has.
+void copy_in_parallel(const std::vector<char>& from, std::vector<char>& to) {
+  cpu::on_all_threads([&](int thread, int threads) {
+    const std::size_t first = from.size() * thread / threads, last = from.size() * (thread + 1) / threads;
+    std::memcpy(to.data() + first, from.data() + first, last - first);
+  });
+}
 
 double seconds_for(const std::function<void()>& work) {
   const auto start = std::chrono::steady_clock::now();
@@ -34,12 +30,10 @@ Timers timers_for(const Target& target, const ir::Program& program) {
     return own->timers(program, target.settings, unit_stride);
   }
   const Compiled compiled = target.backend->compile(program, target.settings, unit_stride);
-  const opt::SharedObject copier({parallel_copy, {"-O2", "-fopenmp"}});
   return {[=](const ir::Frame& frame) { return seconds_for([&] { compiled(frame); }); },
-          [=](std::int64_t bytes) {
-            const auto copy = reinterpret_cast<void (*)(char*, const char*, long)>(copier.symbol("copy"));
+          [](std::int64_t bytes) {
             std::vector<char> from(bytes, 1), to(bytes, 0);
-            return seconds_for([&] { copy(to.data(), from.data(), bytes); });
+            return seconds_for([&] { copy_in_parallel(from, to); });
           }};
 }
 

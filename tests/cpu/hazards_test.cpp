@@ -44,6 +44,17 @@ const std::vector<Hazard> kHazards{
                     out += modes[0, 0, 0][m] * b[1, 0, 0]
                 m += 1
 )"},
+    // GCC 12 gets each of these two wrong unless it is kept from them.
+    {"TruncationLosesTheSignOfZero", R"(
+    with computation(PARALLEL), interval(...):
+        out = int(a - 1.25)
+)"},
+    {"NarrowingThenWideningRounds", R"(
+    with computation(PARALLEL), interval(...):
+        modes[0, 0, 0][0] = float32(modes[0, 0, 0][2])
+        modes[0, 0, 0][1] = float32(modes[0, 0, 0][3])
+        out = float32(a)
+)"},
     {"ReductionReadsItsOwnTarget", R"(
     with computation(PARALLEL), interval(1, -1):
         flat = reduce_max(a - flat, over=K)

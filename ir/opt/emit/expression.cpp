@@ -108,6 +108,12 @@ std::string ExpressionWriter::helper_definitions(std::string_view qualifiers) co
   return text;
 }
 
+std::string ExpressionWriter::cast(const ir::Cast& node, Type to) {
+  const std::string operand = text(*node.operand);
+  if (!ir::is_float(node.operand->type) || !ir::is_integer(to)) return converted(to, operand);
+  return fmt::format("truncated({}, {})", value_type(to), operand);
+}
+
 std::string ExpressionWriter::unary(const ir::Unary& node) {
   const Type type = node.operand->type;
   const std::string a = text(*node.operand);
@@ -146,7 +152,7 @@ std::string ExpressionWriter::text(const ir::Expr& expr) {
                           return expr.type == Type::Bool ? converted(Type::Bool, element) : element;
                         },
                         [&](const ir::Level&) { return converted(expr.type, "k"); },
-                        [&](const ir::Cast& node) { return converted(expr.type, text(*node.operand)); },
+                        [&](const ir::Cast& node) { return cast(node, expr.type); },
                         [&](const ir::Unary& node) { return unary(node); },
                         [&](const ir::Binary& node) { return binary(node); },
                         [&](const ir::Select& node) {

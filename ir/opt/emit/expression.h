@@ -20,6 +20,7 @@ struct MathFunction {
   bool operator<(const MathFunction& other) const { return name < other.name; }
 };
 
+/// A backend defines three macros for it: `double_from_bits(bits)`, `float_from_bits(bits)` and `truncated(T, x)`.
 class ExpressionWriter {
  public:
   /// `element` gives the variable or array element for an access.
@@ -38,6 +39,7 @@ class ExpressionWriter {
 
  private:
   std::string math(const std::string& name, ir::Type type, int arity = 1);
+  std::string cast(const ir::Cast& node, ir::Type to);
   std::string unary(const ir::Unary& node);
   std::string binary(const ir::Binary& node);
 

@@ -1,0 +1,34 @@
+#include "cpu/threads.h"
+
+#include <cstdlib>
+
+#include "ir/opt/shared_object.h"
+
+namespace plumbline::cpu {
+namespace {
+
+constexpr const char* kTeam = R"(
+extern "C" int omp_get_num_threads(), omp_get_thread_num();
+extern "C" void team(void (*member)(const void*, int, int), const void* work) {
+#pragma omp parallel
+  member(work, omp_get_thread_num(), omp_get_num_threads());
+})";
+using Team = void(void (*member)(const void*, int, int), const void* work);
+
+/// OpenMP is loaded, not linked, because it reads its settings as it loads. Left alone, a thread spins for milliseconds
+/// at each barrier; on a busy machine a sweep by levels then takes long enough to be judged `timed-out`.
+opt::SharedObject load_team() {
+  if (!std::getenv("OMP_WAIT_POLICY")) setenv("GOMP_SPINCOUNT", "1000", 0);
+  return opt::SharedObject({kTeam, {"-O1", "-fopenmp"}, {}});
+}
+
+}  // namespace
+
+void on_all_threads(const ThreadWork& work) {
+  static auto* const code = new opt::SharedObject(load_team());  // The threads outlive static destructors.
+  static auto* const team = reinterpret_cast<Team*>(code->symbol("team"));
+  team([](const void* erased, int thread, int threads) { (*static_cast<const ThreadWork*>(erased))(thread, threads); },
+       &work);
+}
+
+}  // namespace plumbline::cpu

@@ -118,6 +118,9 @@ class Finder {
       if (line.word(at) == "globals" && next == "(") bind_any(at);
       const int brackets = line.tokens[at].brackets;
       while (at + 1 < end && (line.tokens[at + 1].brackets > brackets || line.word(at + 1) != ",")) ++at;
+      if (line.word(at - 1) == "." && line.word(at - 2) != "self") {
+        found.attributes.try_emplace(line.word(at), Binding{How::Unknown, line_, at});
+      }
     }
   }
 

@@ -25,6 +25,8 @@ struct Bindings {
   std::map<std::string_view, Binding> shared;
   /// Names whose item or attribute is assigned, or whose method is called.
   std::map<std::string_view, Binding> changed;
+  /// Attributes that are assigned on any object but `self`, which may be a class under another name.
+  std::map<std::string_view, Binding> attributes;
   /// Names that stand alone somewhere other than as a stencil's option, so that other code may hold their object.
   std::map<std::string_view, Binding> escaped;
 };

@@ -115,6 +115,10 @@ Value Module::class_attribute(const Line& definition, const Node& node) {
     unreadable(node.pos, "unknown-constant", "Plumbline reads the attributes of plain classes and of `IntEnum`s alone",
                help);
   }
+  if (const auto change = bindings_.attributes.find(node.text); change != bindings_.attributes.end()) {
+    unreadable(node.pos, "unknown-constant", fmt::format("`{}` may be changed after its class is made", node.text),
+               help, {{change->second.pos(), "here"}});
+  }
   // Seen from just past the end of the class, where all of its body has run.
   const Line end{definition.source, {}, {}, &definition, nullptr, definition.last + 1, definition.last + 1};
   const Node name{Kind::Name, node.text, node.pos};
@@ -152,7 +156,13 @@ Value Module::evaluate_subscript(const Node& node, const Environment& environmen
 }
 
 Value Module::evaluate_call(const Node& node, const Environment& environment) {
-  const Value callee = evaluate(node[0], environment);
+  Value callee;
+  try {
+    callee = evaluate(node[0], environment);
+  } catch (const InputError& error) {
+    // No `-D` can supply a Python function, so it is the call's result that is unknown.
+    if (error.diagnostic().rule != "unknown-constant") throw;
+  }
   if (callee.is("builtins.dict") || callee.is("types.SimpleNamespace")) {
     return {dictionary_of(node, 1, environment, !callee.is("builtins.dict"))};
   }

@@ -180,6 +180,7 @@ Access Lowering::target_of(const Node& node, Frame& frame, FieldType if_new) {
 }
 
 FieldId Lowering::whole_target(const Node& node, Frame& frame, FieldType if_new) {
+  if (frame.declared.contains(node.text)) frame.valueless.erase(node.text);
   const Access access = target_of(node, frame, std::move(if_new));
   if (access.offset == Offset{} && !access.level && program_.fields[access.field].data_dims.empty())
     return access.field;

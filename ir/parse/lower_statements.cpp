@@ -23,7 +23,11 @@ void Lowering::emit(StmtRef stmt) { body_->push_back(std::move(stmt)); }
 Body Lowering::lower_body(Statements statements, Frame& frame) {
   Body body;
   Body* const outer = std::exchange(body_, &body);
-  each_live(statements, frame, [&](const Statement& statement) { lower_statement(statement, frame); });
+  each_live(statements, frame, [&](const Statement& statement) {
+    lower_statement(statement, frame);
+    if (statement.form != Form::Declare) require_no_valueless(frame);
+  });
+  require_no_valueless(frame);
   body_ = outer;
   return body;
 }
@@ -81,7 +85,14 @@ void Lowering::lower_declaration(const Statement& statement, Frame& frame) {
   }
   if (!frame.fields.contains(name.text)) frame.declared[name.text] = std::move(type);
   if (statement.parts.size() > 2) return assign({&name, &frame, statement.pos}, statement.parts[2], frame);
-  note_addition(statement.pos, "bare-declaration", "an annotation without a value");
+  frame.valueless.emplace(name.text, statement.pos);
+}
+
+/// The target of a loop, scan or reduction has no place for an annotation, so one may stand just before it.
+void Lowering::require_no_valueless(const Frame& frame) {
+  if (frame.valueless.empty()) return;
+  illegal(frame.valueless.begin()->second, "declaration", "this annotation needs a value",
+          "write `t: float32 = ...`; only the new target of a `for`, scan or reduction is declared on the line before");
 }
 
 ExprRef Lowering::lower_condition(const Node& node, Frame& frame) {

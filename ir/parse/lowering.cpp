@@ -36,7 +36,7 @@ void Lowering::declare_parameter(const Parameter& parameter, Frame& frame) {
     illegal(name.pos, "signature", fmt::format("the parameter `{}` has no annotation", name.text),
             fmt::format("give it a type, as in `{0}: Field[np.float64]` or `{0}: float`", name.text));
   }
-  const Environment environment{{stencil_.line}, {}, options_.dtypes()};
+  const Environment environment{{stencil_.line}, {}, environment_of(frame).dtypes};
   const Value type = module_.annotation(*parameter.annotation, environment, program_.literal_int);
   const auto* scalar = type.as<DType>();
   const FieldId id = add_field(name.text, true, scalar ? FieldType{{}, scalar->type} : *type.as<FieldType>(), name.pos);
@@ -76,12 +76,12 @@ void Lowering::declare_filled(const Statement& statement, Frame& frame) {
 /// Inside a stencil, `Field`, `np` and the names of types are matched by spelling.
 FieldType Lowering::declared_type(const Node& annotation, Frame& frame, bool in_block) {
   Environment environment = environment_of(frame, false);
-  environment.dtypes = options_.dtypes();
+
   environment.inner = [&, outer = environment.inner](const Node& name) -> std::optional<Value> {
     if (in_block && name.text == "int") return Value{DType{program_.literal_int}};
     if (in_block && name.text == "float") return Value{DType{program_.literal_float}};
     if (auto value = predefined(name.text)) return value;
-    if (auto value = environment.dtypes ? module_.entry(*environment.dtypes, {name.text}) : std::nullopt) return value;
+    if (auto value = options_.dtype(name.text)) return value;
     if (!in_block) return outer(name);
     illegal(name.pos, "bad-type", fmt::format("an annotation inside a block does not see `{}`", name.text),
             "spell the type out, as in `float32`, `np.int32` or `Field[IJ, np.float64]`");
@@ -118,7 +118,7 @@ Environment Lowering::environment_of(const Frame& frame, bool sees_fields) {
     illegal(name.pos, "read-before-assignment", fmt::format("`{}` is read before its first assignment", name.text),
             "assign it earlier in the text; if a constant of the module is meant, rename the temporary");
   };
-  return {frame.place, inner};
+  return {frame.place, inner, [this](const std::string& key) { return options_.dtype(key); }};
 }
 
 Value Lowering::constant(const Node& node, const Frame& frame) {
@@ -126,11 +126,9 @@ Value Lowering::constant(const Node& node, const Frame& frame) {
     return module_.evaluate(node, environment_of(frame));
   } catch (const InputError& error) {
     const Diagnostic& cause = error.diagnostic();
-    if (!cause.help.empty()) throw;
     const std::string name = dotted_name(node);
-    unreadable(cause.pos, cause.rule, cause.message,
-               name.empty() ? "make it a constant of the module, and give that with `-D NAME=VALUE`"
-                            : fmt::format("give its value with `-D {}=VALUE`", name));
+    if (!cause.help.empty() || name.empty()) throw;
+    unreadable(cause.pos, cause.rule, cause.message, fmt::format("give its value with `-D {}=VALUE`", name));
   }
 }
 

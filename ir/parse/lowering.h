@@ -36,7 +36,8 @@ struct Frame {
   std::set<std::string> borrowed;  ///< Parameters that stand for the caller's own field.
   std::set<std::string> externals;
   std::map<std::string, Carry> tuples;
-  std::map<std::string, FieldType> declared;  ///< Annotations that wait for their name's first assignment.
+  std::map<std::string, FieldType> declared;   ///< Annotations that wait for their name's first assignment.
+  std::map<std::string, SourcePos> valueless;  ///< Those of `declared` that came without a value.
 };
 
 /// What a call calls, if it is no built-in function.
@@ -91,6 +92,7 @@ class Lowering {
   Body lower_body(Statements statements, Frame& frame);
   void lower_statement(const Statement& statement, Frame& frame);
   void lower_declaration(const Statement& statement, Frame& frame);
+  static void require_no_valueless(const Frame& frame);
   void lower_for(const Statement& statement, Frame& frame);
   ExprRef lower_condition(const Node& node, Frame& frame);
   void assign(const Target& target, const Node& value, Frame& frame);

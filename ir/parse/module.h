@@ -16,7 +16,8 @@ struct Environment {
   Place place;
   /// Asked about each name before the file is: a stencil's own names, its externals, the words of the language.
   std::function<std::optional<Value>(const Node& name)> inner;
-  std::optional<Dictionary> dtypes;  ///< What the strings in a type stand for.
+  /// What a string in an annotation stands for.
+  std::function<std::optional<Value>(const std::string& key)> dtypes;
 };
 
 class Module {

@@ -27,11 +27,23 @@ const Stencil& choose(const std::vector<Stencil>& stencils, const std::string& w
       fmt::format("choose one with `--stencil NAME`: {}", names));
 }
 
+Parsed lower(front::Module& module, const Stencil& stencil) {
+  try {
+    return front::Lowering(module, *stencil.def).run();
+  } catch (const InputError& error) {
+    // An expression that has no name of its own could not be evaluated.
+    Diagnostic cause = error.diagnostic();
+    if (!cause.help.empty()) throw;
+    cause.help = "make it a constant of the module, and give that with `-D NAME=VALUE`";
+    throw InputError(std::move(cause));
+  }
+}
+
 /// A misspelt `-D` would otherwise leave the file's own value in force without a word.
 void warn_of_unknown_definitions(const ParseOptions& options, const SourcePos& file, Parsed& parsed) {
   for (const auto& definition : options.definitions) {
     const std::string& name = definition.first;
-    const bool option = name == "literal_int_precision" || name == "literal_float_precision" || name == "dtypes";
+    const bool option = name == "literal_int_precision" || name == "literal_float_precision";
     if (option || file.source->text.find(name) != std::string::npos) continue;
     parsed.warnings.push_back(
         {file, fmt::format("`-D {}` names nothing in this file", name), "check its spelling", "unused-definition"});
@@ -50,7 +62,7 @@ std::vector<std::string> find_stencils(const std::shared_ptr<const Source>& sour
 Parsed parse(const std::shared_ptr<const Source>& source, const ParseOptions& options) {
   front::Module module(source, options.definitions);
   const std::vector<Stencil> stencils = front::stencils_in(module);
-  Parsed parsed = front::Lowering(module, *choose(stencils, options.stencil, {source}).def).run();
+  Parsed parsed = lower(module, choose(stencils, options.stencil, {source}));
   warn_of_unknown_definitions(options, {source}, parsed);
   check_legality(parsed.program);
   return parsed;

@@ -9,6 +9,13 @@
 #include "ir/text.h"
 
 namespace plumbline::ir {
+namespace {
+
+/// Python reads these forms of mu, phi, epsilon and theta as the Greek letters, so either spells the same name.
+constexpr std::pair<std::string_view, std::string_view> kSameLetters[] = {
+    {"\u00B5", "\u03BC"}, {"\u03D5", "\u03C6"}, {"\u03F5", "\u03B5"}, {"\u03D1", "\u03B8"}};
+
+}  // namespace
 
 std::shared_ptr<const Source> front::normalised(const std::shared_ptr<const Source>& source) {
   std::string_view bytes = source->text;
@@ -30,6 +37,11 @@ std::shared_ptr<const Source> front::normalised(const std::shared_ptr<const Sour
     if (!bytes.substr(at).starts_with("\r\n")) text += bytes[at] == '\r' ? '\n' : bytes[at];
   }
   text = to_utf8(text);
+  for (const auto& [variant, letter] : kSameLetters) {
+    for (auto at = text.find(variant); at != std::string::npos; at = text.find(variant, at)) {
+      text.replace(at, variant.size(), letter);
+    }
+  }
   return text == source->text ? source : std::make_shared<const Source>(Source{source->path, std::move(text)});
 }
 

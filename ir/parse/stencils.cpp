@@ -33,8 +33,12 @@ bool is_stencil(Module& module, const Line& def) {
     if (line->word(1) == "gtscript" && line->word(3).ends_with("stencil")) return true;
     if (!line->word(1).ends_with("stencil")) continue;
     // Other libraries have decorators of this name too.
-    const std::optional<Value> value = module.lookup(Cursor(*line, 1).name(), {line});
-    if (value && (value->is("gtscript.stencil") || value->is("gtscript.lazy_stencil"))) return true;
+    try {
+      const std::optional<Value> value = module.lookup(Cursor(*line, 1).name(), {line});
+      if (value && (value->is("gtscript.stencil") || value->is("gtscript.lazy_stencil"))) return true;
+    } catch (const InputError& error) {
+      if (error.diagnostic().rule == "limit") throw;
+    }
   }
   return false;
 }
@@ -120,25 +124,51 @@ std::optional<Value> StencilOptions::agreed(const std::string& name, const Readi
   return value;
 }
 
-std::optional<Value> StencilOptions::option(const std::string& name) {
-  return agreed(name, [&](const Dictionary& keywords) { return module_.entry(keywords, {name}); });
-}
-
-std::optional<Dictionary> StencilOptions::dictionary(const std::optional<Value>& value, const SourcePos& pos) {
+/// The entry at `key` of an option that is a dictionary.
+std::optional<Value> StencilOptions::entry_of(const Dictionary& keywords, const std::string& option, const Value& key) {
+  const std::optional<Value> value = module_.entry(keywords, {option});
   if (!value || value->as<None>()) return std::nullopt;
-  require_known(*value, pos);
-  if (!value->as<Dictionary>()) cannot_evaluate(pos, "`externals` and `dtypes` must be dictionaries");
-  return *value->as<Dictionary>();
+  require_known(*value, keywords.entries->pos);
+  if (!value->as<Dictionary>()) cannot_evaluate(keywords.entries->pos, fmt::format("`{}` is no dictionary", option));
+  return module_.entry(*value->as<Dictionary>(), key);
 }
 
-std::optional<Dictionary> StencilOptions::dtypes() { return dictionary(option("dtypes"), place_.line->pos(1)); }
+std::optional<Value> StencilOptions::dtype(const std::string& key) {
+  return agreed(key, [&](const Dictionary& keywords) { return entry_of(keywords, "dtypes", {key}); });
+}
+
+/// The file may set an option in a way that cannot be tied to one stencil: through GT4Py's environment variable, a
+/// wrapper around the decorator, or a loop over definitions.
+void StencilOptions::require_default(const std::string& name) {
+  std::string variable = "GT4PY_" + name;
+  std::transform(variable.begin(), variable.end(), variable.begin(), [](char c) { return std::toupper(c); });
+  std::set<std::string_view> stencils;
+  if (builds_.empty()) {
+    for (const Stencil& stencil : stencils_in(module_)) stencils.insert(stencil.def->word(1));
+  }
+  for (const Line& line : module_.lines()) {
+    const bool tied = !builds_.empty() || line.is("@") ||
+                      std::any_of(line.tokens.begin(), line.tokens.end(),
+                                  [&](const Token& token) { return stencils.contains(token.text); });
+    for (std::size_t at = 0; at < line.tokens.size(); ++at) {
+      std::string_view word = line.word(at);
+      if (line.tokens[at].kind == Token::Kind::String) word = word.substr(1, word.size() - 2);
+      if (word != variable && (tied || word != name)) continue;
+      unreadable(line.pos(at), "unknown-constant", fmt::format("this may set the stencil's `{}`", name),
+                 fmt::format("say which holds, with `-D {0}=32` or `-D {0}=64`", name));
+    }
+  }
+}
 
 Type StencilOptions::precision(const std::string& name, Type python, Type narrow) {
-  std::optional<Value> value = option(name);
-  if (const std::optional<Dictionary> types = dtypes(); types && !module_.defines(name)) {
-    if (auto chosen = module_.entry(*types, {DType{python, true}})) value = std::move(chosen);
+  const std::optional<Value> value = agreed(name, [&](const Dictionary& keywords) {
+    const std::optional<Value> type = entry_of(keywords, "dtypes", {DType{python, true}});
+    return type ? type : module_.entry(keywords, {name});
+  });
+  if (!value) {
+    require_default(name);
+    return python;
   }
-  if (!value) return python;
   require_known(*value, place_.line->pos(1));
   const auto* bits = value->as<Number>();
   const auto* dtype = value->as<DType>();
@@ -152,10 +182,8 @@ Type StencilOptions::literal_int() { return precision("literal_int_precision", T
 Type StencilOptions::literal_float() { return precision("literal_float_precision", Type::Float64, Type::Float32); }
 
 Value StencilOptions::external(const Node& name) {
-  const std::optional<Value> value = agreed(name.text, [&](const Dictionary& keywords) {
-    const auto externals = dictionary(module_.entry(keywords, {"externals"}), keywords.entries->pos);
-    return externals ? module_.entry(*externals, {name.text}) : std::nullopt;
-  });
+  const std::optional<Value> value =
+      agreed(name.text, [&](const Dictionary& keywords) { return entry_of(keywords, "externals", {name.text}); });
   if (value) return *value;
   unreadable(name.pos, "missing-external", fmt::format("the external `{}` has no value", name.text),
              fmt::format("give it one with `-D {}=VALUE`", name.text));

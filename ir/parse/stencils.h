@@ -22,7 +22,8 @@ class StencilOptions {
   [[nodiscard]] Place place() const { return place_; }
   [[nodiscard]] Type literal_int();
   [[nodiscard]] Type literal_float();
-  [[nodiscard]] std::optional<Dictionary> dtypes();
+  /// The entry of `dtypes`.
+  [[nodiscard]] std::optional<Value> dtype(const std::string& key);
   /// Throws `InputError` if it has no value.
   [[nodiscard]] Value external(const Node& name);
 
@@ -32,8 +33,8 @@ class StencilOptions {
   void add_calls(const Line& line, const Line& def);
   void add_build(const Node& call, const Line& line);
   std::optional<Value> agreed(const std::string& name, const Reading& read);
-  std::optional<Value> option(const std::string& name);
-  std::optional<Dictionary> dictionary(const std::optional<Value>& value, const SourcePos& pos);
+  std::optional<Value> entry_of(const Dictionary& keywords, const std::string& option, const Value& key);
+  void require_default(const std::string& name);
   Type precision(const std::string& name, Type python, Type narrow);
 
   Module& module_;

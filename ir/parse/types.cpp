@@ -57,8 +57,7 @@ std::optional<Axes> axes_in(const Value& value, const SourcePos& pos) {
 Type Module::element_type(const Value& value, const SourcePos& pos, const Environment& environment) {
   if (const auto* dtype = value.as<DType>()) return dtype->type;
   if (const auto* key = value.as<std::string>()) {
-    std::optional<Value> named = defined(*key);
-    if (!named && environment.dtypes) named = entry(*environment.dtypes, value);
+    const std::optional<Value> named = environment.dtypes ? environment.dtypes(*key) : std::nullopt;
     if (named && !named->as<std::string>()) return element_type(*named, pos, environment);
     unreadable(pos, "unknown-constant", fmt::format("the stencil's `dtypes` do not say what \"{}\" is", *key),
                fmt::format("give it with `-D {}=np.float64`", *key));
@@ -94,8 +93,7 @@ Value Module::annotation(const Node& node, const Environment& environment, Type 
   Value value = evaluate(node, environment);
   while (const auto* text = value.as<std::string>()) {
     step(node.pos);
-    std::optional<Value> named = defined(*text);
-    if (!named && environment.dtypes) named = entry(*environment.dtypes, value);
+    std::optional<Value> named = environment.dtypes ? environment.dtypes(*text) : std::nullopt;
     if (!named) {
       Node inner = parse_expression(fmt::format("{}:{}: the annotation", node.pos.source->path, node.pos.line), *text);
       relocate(inner, node.pos);

@@ -169,7 +169,8 @@ Variable* pick(Draft& draft, const Filter& filter) {
 }
 
 Value read_at(Draft& draft, Variable& variable, ir::Offset offset) {
-  const bool plain = variable.axes == ir::kIJK && variable.data_dims.empty();
+  // Inside an index, GT4Py would take the axis names for the outer field's.
+  const bool plain = variable.axes == ir::kIJK && variable.data_dims.empty() && draft.index_nesting == 0;
   std::string text =
       plain && offset != ir::Offset{} && chance(8)
           ? with_named_axes(variable, offset)
@@ -186,7 +187,7 @@ Value read_element(Draft& draft, Variable& variable, const std::string& indices)
 Value read(Draft& draft, Variable& variable) {
   const Window window = window_of(draft, variable);
   const bool may_compute = draft.index_nesting < 2 && !draft.scope.closed;
-  const bool whole_column = variable.parameter || (variable.defined == ir::Interval{} && variable.behind == 0 &&
+  const bool whole_column = variable.parameter || (variable.defined == ir::Interval{} && !variable.filling &&
                                                    variable.born_block != draft.block_id());
   if (may_compute && variable.axes == ir::kIJK && whole_column && may_change_level(draft, variable) &&
       draft.wants(Feature::AbsoluteK, 5)) {

@@ -46,6 +46,7 @@ void add_seeded_sweep(Draft& draft, Direction direction) {
   const bool wide = draft.scope.wide;
   Variable& carried = define(draft, real(draft, between(0, 1)), cumulative ? Kind::Fixed : Kind::Mutable);
 
+  carried.filling = true;
   std::vector<ir::Interval> pieces{{seeded}};
   if (!cumulative && chance(20)) pieces = {{seeded, top}, {top}};
   for (const ir::Interval piece : pieces) {
@@ -72,6 +73,7 @@ void add_seeded_sweep(Draft& draft, Direction direction) {
     if (chance(50)) maybe_add_statement(draft, false);
     carried.unread = true;
   }
+  carried.filling = false;
 }
 
 /// A field that already has values is updated from its own earlier levels, as in a back substitution.

@@ -132,7 +132,8 @@ void add_for(Draft& draft, const Loop& loop) {
       one_of({bound.text, bound.text, last + ", -1, -1", "0, " + bound.text + ", 2", last + ", -1, -2"});
   if (chance(20)) {
     const Value start = index_in(draft, 0, 1);
-    range = fmt::format("{}, {}, {}", start.text, bound.text, index_in(draft, 1, 2).text);
+    const Value step = index_in(draft, 1, 2);
+    range = fmt::format("{}, {}, {}", is_same(start, bound) ? "0" : start.text, bound.text, step.text);
   }
   const Nested body(draft);
   // The counter's type follows the bounds; claiming the widest would hide an overflow of the narrowest.

@@ -43,6 +43,7 @@ struct Variable {
   ir::Interval defined;  ///< The levels of a temporary that hold a value.
   /// If not zero, the current sweep has yet to assign it on this level, and only offsets up to this one have values.
   int behind = 0;
+  bool filling = false;      ///< A sweep is giving it its first values, so the levels ahead have none.
   bool hidden = false;       ///< Under construction: nothing else may touch it.
   bool unread = false;       ///< Nothing has used its last value yet.
   int below = 0, above = 0;  ///< How far run-time K offsets reach into a parameter's halo.

@@ -76,6 +76,15 @@ TEST(Generate, EachFeatureCanBeIncludedAndExcluded) {
   }
 }
 
+TEST(Generate, ASweepReadsNoAbsoluteLevelThatItHasYetToFill) {
+  const GeneratorSettings settings{
+      {{AbsoluteK, Backward, KOffset, Intervals}, {Scan, For, While, Reduction, InPlace}}, 8, 1};
+  for (int index = 0; index < 400; ++index) {
+    const Generated generated = generate(6, index, settings);
+    EXPECT_NO_THROW((void)interp::run_ieee(generated.program, generated.calls.front())) << generated.source;
+  }
+}
+
 TEST(Generate, MeetsDemandingFilters) {
   const FeatureSet many{ScanLoop, MaskedLoop, RuntimeIndexWrite, Region, Reduction, Float32};
   EXPECT_EQ(generate(4, 0, {{.included = many}}).features & many, many);
@@ -90,8 +99,11 @@ TEST(Generate, RefusesSettingsThatCannotBeMet) {
 }
 
 TEST(ChooseOptions, KeepsWhatIsGivenAndReachesEveryOtherValue) {
-  const std::vector<opt::Switch> switches{
-      {"fuse", {"on", "off"}}, {"tile", {"64", "2", "3"}}, {"scan", {"inner", "outer"}}, {"fixed", {"only"}}, {"fast-math", {"off", "on"}}};
+  const std::vector<opt::Switch> switches{{"fuse", {"on", "off"}},
+                                          {"tile", {"64", "2", "3"}},
+                                          {"scan", {"inner", "outer"}},
+                                          {"fixed", {"only"}},
+                                          {"fast-math", {"off", "on"}}};
   std::map<std::string, int> counts;
   for (int index = 0; index < 200; ++index) {
     const opt::Settings chosen = choose_options(5, index, switches, {{"scan", "inner"}});

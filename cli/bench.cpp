@@ -7,6 +7,7 @@
 #include "cli/paths.h"
 #include "cli/subject.h"
 #include "cli/values.h"
+#include "verify/sample.h"
 
 namespace plumbline::cli {
 namespace {
@@ -29,15 +30,25 @@ void add_figures(const verify::Measurement& measured, Outcome& outcome) {
       .set("all_seconds", Json::list_of(measured.seconds));
 }
 
+void note_sample(const interp::Boxes& boxes, const ir::Index3& domain, Outcome& outcome) {
+  std::int64_t columns = 0;
+  for (const interp::Box& box : boxes) columns += (box.i_end - box.i_begin) * (box.j_end - box.j_begin);
+  outcome.json.set("sampled_columns", boxes.empty() ? Json() : Json(columns));
+  if (boxes.empty()) return;
+  outcome.text += fmt::format("  verdicts are on a sample: {} of {} columns\n", columns, domain.i * domain.j);
+}
+
 class Bench final : public Command {
  public:
   Options options() override {
-    return joined({{path_option(paths_),
-                    {"--backend,-b", &backends_, "NAME[,OPTION=VALUE]...",
-                     "A backend to time; may be repeated [default: cpu, and cuda where it is available]"},
-                    {"--repeats", &repeats_, "N", "How many runs to time"}},
-                   subject_.options(),
-                   judging_.options()});
+    return joined(
+        {{path_option(paths_),
+          {"--backend,-b", &backends_, "NAME[,OPTION=VALUE]...",
+           "A backend to time; may be repeated [default: cpu, and cuda where it is available]"},
+          {"--repeats", &repeats_, "N", "How many runs to time"},
+          {"--sample", &sample_, "N", "Verify only about N columns, corners first, and all halos [default: all]"}},
+         subject_.options(),
+         judging_.options()});
   }
 
   Outcome run() override {
@@ -78,8 +89,11 @@ class Bench final : public Command {
 
     const ir::Program& program = subject.parsed.program;
     const verify::VerifyOptions options = judging_.verify_options();
+    const interp::Boxes boxes =
+        sample_ > 0 ? verify::sample_columns(program, subject.call.domain, sample_, subject_.seed) : interp::Boxes{};
+    note_sample(boxes, subject.call.domain, outcome);
     verify::Judge judge =
-        explaining_inputs(subject, [&] { return verify::Judge(program, subject.call, options.limits); });
+        explaining_inputs(subject, [&] { return verify::Judge(program, subject.call, options.limits, boxes); });
     Json::List results;
     for (const verify::Target& target : targets_) {
       const verify::Measurement measured = verify::measure(target, program, subject.call, judge, repeats_, options);
@@ -92,7 +106,7 @@ class Bench final : public Command {
   }
 
   std::vector<std::string> paths_, backends_;
-  std::int64_t repeats_ = 10;
+  std::int64_t repeats_ = 10, sample_ = 0;
   SubjectOptions subject_;
   JudgingOptions judging_;
   std::vector<verify::Target> targets_;

@@ -31,7 +31,8 @@ struct Measurement {
   std::vector<double> seconds, copy_seconds;
 };
 
-/// Times `repeats` runs, each on fresh inputs and after a run that is not timed. `judge` is for `program` and `call`.
+/// Times `repeats` runs, each on fresh inputs and after a run that is not timed. `judge` is for `program` and `call`,
+/// and may be for a sample of their columns.
 [[nodiscard]] Measurement measure(const Target& target, const ir::Program& program, const ir::Call& call, Judge& judge,
                                   std::int64_t repeats, const VerifyOptions& options = {});
 

@@ -211,12 +211,16 @@ std::optional<Number> exact_value(const ir::Program& program, const ir::Call& ca
 
 }  // namespace
 
-Judge::Judge(const ir::Program& program, const ir::Call& call, const interp::Limits& limits)
-    : program_(program), call_(call), limits_(limits), ieee_(interp::run_ieee(program, call, limits)) {}
+Judge::Judge(const ir::Program& program, const ir::Call& call, const interp::Limits& limits, interp::Boxes boxes)
+    : program_(program),
+      call_(call),
+      limits_(limits),
+      boxes_(std::move(boxes)),
+      ieee_(interp::run_ieee(program, call, limits, boxes_)) {}
 
 Judgement Judge::judge(const ir::Arrays& actual, const Criteria& criteria) {
   if (!bounds_.contains(criteria.model)) {
-    bounds_.emplace(criteria.model, interp::run_bounds(program_, call_, criteria.model, limits_));
+    bounds_.emplace(criteria.model, interp::run_bounds(program_, call_, criteria.model, limits_, boxes_));
   }
   const interp::Bounds& bounds = bounds_.at(criteria.model);
   const ir::Extents extents = ir::compute_extents(program_);

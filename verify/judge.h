@@ -67,8 +67,10 @@ struct Judgement {
 /// `program` and `call` must outlive it, and `ir::check_call` must have accepted them.
 class Judge {
  public:
-  /// Runs `ieee` alone. Throws `ir::NoMeaning`.
-  Judge(const ir::Program& program, const ir::Call& call, const interp::Limits& limits = {});
+  /// Runs `ieee` alone. Throws `ir::NoMeaning`. Given `boxes`, it expects other columns to be as they came.
+  Judge(const ir::Program& program, const ir::Call& call, const interp::Limits& limits = {}, interp::Boxes boxes = {});
+
+  [[nodiscard]] const interp::Boxes& boxes() const { return boxes_; }
 
   /// Each written parameter, whole.
   [[nodiscard]] const ir::Arrays& ieee() const { return ieee_; }
@@ -82,6 +84,7 @@ class Judge {
   const ir::Program& program_;
   const ir::Call& call_;
   interp::Limits limits_;
+  interp::Boxes boxes_;
   ir::Arrays ieee_;
   std::map<interp::ErrorModel, interp::Bounds> bounds_;
 };

@@ -22,6 +22,9 @@ class Evaluator : Statements<A> {
     memory_.for_each_output(box, visit);
   }
 
+  /// Whether the last run stopped before it came to its box. Any other part of the domain would stop there too.
+  [[nodiscard]] bool stopped_in_reduction() const { return gathering_; }
+
  private:
   using Base = Statements<A>;
   using Base::arithmetic_, Base::memory_, Base::plan_;
@@ -198,14 +201,17 @@ class Evaluator : Statements<A> {
 
   /// A reduction over I or J needs every column, so each gets a pass of its own before any box is computed.
   void gather_reductions() {
+    gathering_ = true;
     for (std::size_t step = 0; step < plan_.steps.size(); ++step) {
       if (!plan_.steps[step].spans_columns || is_complete(totals_[step])) continue;
       totals_[step] = {};
       for (const Box box : plan_.rows(A::kCells)) run(plan_.cone_of_terms(step, box));
     }
+    gathering_ = false;
   }
 
   std::vector<Totals> totals_;  ///< By step.
+  bool gathering_ = false;
 };
 
 }  // namespace plumbline::interp

@@ -18,9 +18,10 @@ class Statements : public Expressions<A> {
 
   Statements(const Plan& plan, A& arithmetic, const Limits& limits) : Base(plan, arithmetic), limits_(limits) {}
 
-  /// Moves to `point`, with a fresh allowance of loop steps.
+  /// Moves to `point`, outside any branch and with a fresh allowance of loop steps.
   void start_at(ir::Index3 point) {
     point_ = point;
+    guard_ = {};
     rounds_ = rounds_in_doubt_ = doubtful_tests_ = 0;
   }
 

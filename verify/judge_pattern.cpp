@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <tuple>
 
 namespace plumbline::verify {
@@ -40,6 +41,9 @@ void PointPattern::describe(std::int64_t written, FieldReport& report) const {
   // Some points of a faulty part come out right by chance.
   const auto fills = [&](std::int64_t points) { return 10 * count_ >= 9 * points; };
   const auto is_face = [](std::int64_t at, std::int64_t length) { return length > 1 && (at == 0 || at == length - 1); };
+  // On a narrow domain most points are on the boundary, so a few that lie there say nothing.
+  const auto inner = [](bool present, std::int64_t length) { return present ? std::max(0.0, 1 - 2.0 / length) : 1; };
+  const double by_chance = std::pow(1 - inner(axes_.i, domain_.i) * inner(axes_.j, domain_.j), count_);
 
   std::tie(report.pattern, report.where) = [&]() -> std::pair<std::string, std::string> {
     if (in_halo_ == count_) return {"halo", "in the halo, at " + spell_box()};
@@ -56,7 +60,7 @@ void PointPattern::describe(std::int64_t written, FieldReport& report) const {
       return {"one-face", fmt::format("on the face j = {}", least_.j)};
     }
     if (fills(size.i * size.j * size.k)) return {"block", "in the block " + spell_box()};
-    if (on_boundary_ == count_) return {"boundary", "on the side faces of the domain"};
+    if (on_boundary_ == count_ && by_chance < 0.01) return {"boundary", "on the side faces of the domain"};
     return {"scattered", "scattered over " + spell_box()};
   }();
 }

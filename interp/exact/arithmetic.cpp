@@ -227,7 +227,7 @@ Scalar ExactArithmetic::rounded(const Number& x, ir::Type type) const {
   // A rational that is a tie has few digits, so at some precision it encloses to a point.
   const Enclosure enclosure = Reals{precision_}.enclose(x);
   const double lo = enclosure.lo.nearest(type), hi = enclosure.hi.nearest(type);
-  if (lo != hi || (below(lo, hi) && !is_last_)) throw_unresolved("which way this number rounds");
+  if (lo != hi || (below(lo, hi) && precision_ < 2048)) throw_unresolved("which way this number rounds");
   return {.real = hi};
 }
 

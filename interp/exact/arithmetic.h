@@ -21,8 +21,7 @@ class ExactArithmetic : public CertainArithmetic<ExactArithmetic, ExactNumber> {
   using Number = ExactNumber;
   static constexpr std::int64_t kCells = 1 << 15;
 
-  /// At the last precision, a number that rounds to a zero of unknown sign counts as 0.0.
-  ExactArithmetic(std::int64_t precision, bool is_last) : precision_(precision), is_last_(is_last) {}
+  explicit ExactArithmetic(std::int64_t precision) : precision_(precision) {}
 
   static Number number(Scalar value, ir::Type) { return {value}; }
   static IntegerRange range(const Number& x) { return {x.machine.integer, x.machine.integer}; }
@@ -31,12 +30,11 @@ class ExactArithmetic : public CertainArithmetic<ExactArithmetic, ExactNumber> {
   [[nodiscard]] Number unary(ir::UnaryOp op, ir::Type type, const Number& x) const;
   [[nodiscard]] Number binary(ir::BinaryOp op, ir::Type type, const Number& a, const Number& b) const;
 
-  /// The nearest value of `type`.
+  /// The nearest value of `type`. From 2,048 bits on, a zero whose sign is still unknown counts as 0.0.
   [[nodiscard]] Scalar rounded(const Number& x, ir::Type type) const;
 
  private:
   std::int64_t precision_;
-  bool is_last_;
 };
 
 }  // namespace plumbline::interp

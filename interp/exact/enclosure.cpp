@@ -46,14 +46,17 @@ bool is_monotone(UnaryOp function, const Enclosure& x, const Enclosure& first, c
   if (function == UnaryOp::Tan) return mpfr_cmp_ui(width, 1) < 0 && mpfr_lessequal_p(first.lo, last.hi);
   if (function != UnaryOp::Gamma) return true;
   if (mpfr_sgn(x.lo) <= 0 && has_integer(x)) return false;
-  return mpfr_sgn(at(mpfr_digamma, x.lo).lo) == mpfr_sgn(at(mpfr_digamma, x.hi).lo);
+  // Only the slope's sign matters, and at full precision `digamma` takes far longer than `gamma`.
+  BigFloat at_lo(8), at_hi(8);
+  mpfr_digamma(at_lo, x.lo, MPFR_RNDN), mpfr_digamma(at_hi, x.hi, MPFR_RNDN);
+  return mpfr_sgn(at_lo) == mpfr_sgn(at_hi);
 }
 
 }  // namespace
 
 void throw_unresolved(std::string_view what) {
   throw Fault{fmt::format("exact arithmetic cannot tell {}", what),
-              "the two sides may be truly equal, as in `sqrt(x) * sqrt(x) == x`; `ieee` arithmetic still has an answer",
+              "it may be an exact tie, as in `sqrt(x) * sqrt(x) == x`; `--arithmetic ieee` still has an answer",
               std::string(kUnresolved)};
 }
 

@@ -1,3 +1,5 @@
+#include <deque>
+
 #include "interp/evaluator.h"
 #include "interp/exact/arithmetic.h"
 #include "interp/exact/enclosure.h"
@@ -8,50 +10,63 @@ namespace {
 
 constexpr std::int64_t kFirstPrecision = 128;
 
-/// Computes `box`, or says why not.
-std::optional<ir::Diagnostic> attempt(const Plan& plan, Evaluator<ExactArithmetic>& evaluator,
-                                      const ExactArithmetic& arithmetic, Box box, Outputs& outputs) {
-  try {
-    evaluator.run(box, [&](const Place& place, const ExactNumber& x) {
-      const ir::Field& field = plan.program.fields[place.field];
-      try {
-        outputs.set(place, arithmetic.rounded(x, field.type));
-      } catch (const Fault& fault) {
-        stop_at(fault, field.pos, place.point);
-      }
-    });
-    return std::nullopt;
-  } catch (const ir::NoMeaning& stop) {
-    return stop.diagnostic();
+/// The evaluator at one precision.
+class Attempt {
+ public:
+  Attempt(const Plan& plan, std::int64_t precision, const Limits& limits)
+      : plan_(plan), arithmetic_(precision), evaluator_(plan, arithmetic_, limits) {}
+
+  /// Computes `box`, or says why not.
+  std::optional<ir::Diagnostic> run(Box box, Outputs& outputs) {
+    if (evaluator_.stopped_in_reduction()) return last_stop_;
+    try {
+      evaluator_.run(box, [&](const Place& place, const ExactNumber& x) { outputs.set(place, rounded(x, place)); });
+      return std::nullopt;
+    } catch (const ir::NoMeaning& stop) {
+      return last_stop_ = stop.diagnostic();
+    }
   }
-}
+
+ private:
+  Scalar rounded(const ExactNumber& x, const Place& place) const {
+    const ir::Field& field = plan_.program.fields[place.field];
+    try {
+      return arithmetic_.rounded(x, field.type);
+    } catch (const Fault& fault) {
+      stop_at(fault, field.pos, place.point);
+    }
+  }
+
+  const Plan& plan_;
+  ExactArithmetic arithmetic_;
+  Evaluator<ExactArithmetic> evaluator_;
+  std::optional<ir::Diagnostic> last_stop_;
+};
 
 }  // namespace
 
 ExactRun run_exact(const ir::Program& program, const ir::Call& call, const Limits& limits, const Boxes& boxes) {
   const Plan plan(program, call);
+  std::deque<Attempt> attempts;
+  for (std::int64_t precision = kFirstPrecision; precision < limits.precision_bits; precision *= 4) {
+    attempts.emplace_back(plan, precision, limits);
+  }
+  attempts.emplace_back(plan, std::max(limits.precision_bits, kFirstPrecision), limits);
+
   Outputs outputs(plan);
-  const Boxes tiles = plan.tiles(boxes, ExactArithmetic::kCells);
-  auto tile = tiles.begin();
-
-  // What one tile needs, the next is likely to need too, so the precision only rises.
-  for (std::int64_t precision = kFirstPrecision;; precision = std::min(4 * precision, limits.precision_bits)) {
-    const bool is_last = precision >= limits.precision_bits;
-    ExactArithmetic arithmetic(precision, is_last);
-    Evaluator evaluator(plan, arithmetic, limits);
+  for (const Box tile : plan.tiles(boxes, ExactArithmetic::kCells)) {
     std::optional<ir::Diagnostic> stop;
-    while (tile != tiles.end() && !(stop = attempt(plan, evaluator, arithmetic, *tile, outputs))) ++tile;
-    if (!stop) return {std::move(outputs).by_name()};
-
-    if (stop->rule != kUnresolved) {
-      // Without rounding, the program took a turn that `ieee` does not.
-      stop->message = "in exact arithmetic, " + stop->message;
-      stop->rule = kUnresolved;
-    } else if (!is_last) {
-      continue;
+    for (Attempt& attempt : attempts) {
+      stop = attempt.run(tile, outputs);
+      if (!stop || stop->rule != kUnresolved) break;
     }
+    if (!stop) continue;
+    // Any other stop means that, without rounding, the program took a turn that `ieee` does not.
+    if (stop->rule != kUnresolved) stop->message = "in exact arithmetic, " + stop->message;
+    stop->rule = kUnresolved;
     return {{}, std::move(stop)};
   }
+  return {std::move(outputs).by_name()};
 }
 
 }  // namespace plumbline::interp

@@ -10,7 +10,8 @@ namespace {
 using testing::Example;
 
 Example of_expression(const std::string& expression, double x) {
-  Example example("\ndef s(x: F, out: F):\n    with computation(PARALLEL), interval(...):\n        out = " + expression, {1, 1, 1});
+  Example example("\ndef s(x: F, out: F):\n    with computation(PARALLEL), interval(...):\n        out = " + expression,
+                  {1, 1, 1});
   example.fill("x", x);
   return example;
 }
@@ -99,7 +100,8 @@ def fibonacci(carry, x):
 def s(q: F, a: F, b: F):
     with computation(PARALLEL), interval(1, None):
         a, b = fibonacci(q)
-)", {2, 2, 7});
+)",
+                  {2, 2, 7});
   example.fill("q", 1);
   EXPECT_EQ(example.at(run_ieee(example.program, example.call), "a", {1, 1, 6}), 8);
 }
@@ -110,7 +112,8 @@ def s(q: F, total: Flat, lo: Number, hi: Number):
     with computation(PARALLEL), interval(1, -1):
         total = reduce_sum(q, over=K)
         lo, hi = reduce_min_max(q, over=IJK)
-)", {2, 2, 2});
+)",
+                        {2, 2, 2});
   const ir::Arrays outputs = run_ieee(example.program, example.call);
   EXPECT_EQ(example.at(outputs, "total"), 0);
   EXPECT_EQ(example.at(outputs, "lo"), kInfinity);
@@ -128,7 +131,8 @@ void expect_same_by_columns(const Example& example) {
   EXPECT_TRUE(run_exact(program, call, {}, columns).outputs == run_exact(program, call).outputs);
   const Bounds pieces = run_bounds(program, call, {}, {}, columns);
   for (const auto& [name, whole] : run_bounds(program, call, {})) {
-    EXPECT_TRUE(pieces.at(name).lo == whole.lo && pieces.at(name).hi == whole.hi && pieces.at(name).flags == whole.flags);
+    EXPECT_TRUE(pieces.at(name).lo == whole.lo && pieces.at(name).hi == whole.hi &&
+                pieces.at(name).flags == whole.flags);
   }
 }
 
@@ -141,7 +145,8 @@ def s(q: F, out: F):
         out = q
         with horizontal(region[I[0], :]):
             out = t[3, 0, 0]
-)", {5, 3, 2}));
+)",
+                                 {5, 3, 2}));
 }
 
 TEST(Boxes, AConeThatGrowsLevelByLevel) {
@@ -157,7 +162,8 @@ def s(q: F, out: F):
         with horizontal(region[:, :]):
             t = u + q
         out = t
-)", {7, 2, 4}));
+)",
+                                 {7, 2, 4}));
 }
 
 TEST(Boxes, ReductionsThatFeedLaterStatements) {
@@ -170,7 +176,19 @@ def s(q: F, out: F, total: Number, row: Field[JK, np.float64], peak: Field[I, np
         peak = reduce_max(q + row, over=JK)
         column = reduce_sum(q * peak, over=K)
         out = row + column
-)", {4, 3, 3}));
+)",
+                                 {4, 3, 3}));
+}
+
+TEST(Boxes, ExactRefinesAReductionThatSpansThem) {
+  const Example example(R"(
+def s(q: F, out: F, total: Number):
+    with computation(PARALLEL), interval(...):
+        total = reduce_sum(1.0 if exp(q * 1e-60) > 1.0 else 0.0, over=IJK)
+        out = q + total
+)");
+  expect_same_by_columns(example);
+  EXPECT_EQ(example.at(run_exact(example.program, example.call).outputs, "total"), 24);
 }
 
 TEST(Boxes, ADomainOfManyTilesSumsInOrder) {
@@ -180,7 +198,8 @@ def s(q: F, out: F, total: Number):
         t = q * q
         total = reduce_sum(t[0, 1, 0], over=IJK)
         out = t[1, 0, 0] + t[0, -1, 0] + total
-)", {70, 70, 64});
+)",
+                  {70, 70, 64});
   const auto square = [&](ir::Index3 point) {
     const double q = Example::get(example.call.arguments[0].array, example.index_of("q", point));
     return q * q;

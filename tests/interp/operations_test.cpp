@@ -53,14 +53,28 @@ double step(double x, Type type, std::int64_t steps) {
 
 double any_float(Type type) {
   const Format format = format_of(type);
-  const double special[] = {0,   1,   0.5,  2,    kInfinity, kNan,        format.largest, format.least, format.least_normal,
-                            M_PI, M_PI_2, 1.4616321449683623, 88.72, 709.78, std::sqrt(format.largest)};
+  const double special[] = {0,
+                            1,
+                            0.5,
+                            2,
+                            kInfinity,
+                            kNan,
+                            format.largest,
+                            format.least,
+                            format.least_normal,
+                            M_PI,
+                            M_PI_2,
+                            1.4616321449683623,
+                            88.72,
+                            709.78,
+                            std::sqrt(format.largest)};
   const double sign = pick(0, 1) == 0 ? 1 : -1, fraction = std::ldexp(pick(1LL << 52, (1LL << 53) - 1), -53);
   switch (pick(0, 5)) {
     case 0: return nearest(sign * special[pick(0, std::ssize(special) - 1)], type);
     case 1: return step(nearest(sign * special[pick(0, std::ssize(special) - 1)], type), type, pick(-2, 2));
     case 2: return sign * pick(0, 24) / 4;
-    case 3: return nearest(std::ldexp(sign * fraction, pick(std::ilogb(format.least), std::ilogb(format.largest))), type);
+    case 3:
+      return nearest(std::ldexp(sign * fraction, pick(std::ilogb(format.least), std::ilogb(format.largest))), type);
     default: return nearest(std::ldexp(sign * fraction, pick(-3, 4)), type);
   }
 }
@@ -89,7 +103,9 @@ Operand any_operand(Type type) {
   return operand;
 }
 
-std::string spell(Scalar x, Type type) { return ir::is_float(type) ? fmt::format("{:a}", x.real) : std::to_string(x.integer); }
+std::string spell(Scalar x, Type type) {
+  return ir::is_float(type) ? fmt::format("{:a}", x.real) : std::to_string(x.integer);
+}
 
 std::string spell(const Bounded& x, Type type) {
   if (!ir::is_float(type)) return fmt::format("[{}, {}]", x.integer.lo, x.integer.hi);
@@ -100,7 +116,8 @@ std::string spell(const Operand& x, Type type) { return spell(x.value, type) + "
 
 template <class Describe>
 void require_holds(const Bounded& bounds, Scalar x, Type type, std::string_view whose, const Describe& describe) {
-  if (ir::is_float(type) ? bounds.real.holds(x.real) : bounds.integer.lo <= x.integer && x.integer <= bounds.integer.hi) return;
+  if (ir::is_float(type) ? bounds.real.holds(x.real) : bounds.integer.lo <= x.integer && x.integer <= bounds.integer.hi)
+    return;
   RC_FAIL(fmt::format("{}: {} gives {}, outside {}", describe(), whose, spell(x, type), spell(bounds, type)));
 }
 
@@ -119,7 +136,7 @@ void check_operation(Type operands, Type type, const Operation& operation, const
                   "ieee, under fast,", describe);
 
     // One operation, correctly rounded, is the same in both.
-    const ExactArithmetic exact(2048, true);
+    const ExactArithmetic exact(2048);
     const Scalar rounded = exact.rounded(operation(exact, [](const Operand& x) { return ExactNumber{x.value}; }), type);
     require_holds(strict.number(rounded, type), ieee, type, "ieee, against exact,", describe);
   } catch (const Fault& fault) {
@@ -130,8 +147,8 @@ void check_operation(Type operands, Type type, const Operation& operation, const
 
 template <class Float>
 double from_the_c_library(UnaryOp op, Float x) {
-  Float (*const functions[])(Float) = {std::cbrt, std::exp,  std::log,  std::log10, std::tgamma, std::erf,  std::erfc,
-                                       std::sin,  std::cos,  std::tan,  std::asin,  std::acos,   std::atan, std::sinh,
+  Float (*const functions[])(Float) = {std::cbrt, std::exp,  std::log,   std::log10, std::tgamma, std::erf,  std::erfc,
+                                       std::sin,  std::cos,  std::tan,   std::asin,  std::acos,   std::atan, std::sinh,
                                        std::cosh, std::tanh, std::asinh, std::acosh, std::atanh};
   return functions[static_cast<int>(op) - static_cast<int>(UnaryOp::Cbrt)](x);
 }
@@ -142,13 +159,18 @@ TEST(Operations, BoundsHoldUnaryOperationsOnFloats) {
     if (op == UnaryOp::Not) return;
     const Type type = any_float_type();
     const Operand x = any_operand(type);
-    const auto describe = [&] { return fmt::format("{} {}({})", ir::name_of(type), ir::spelling_of(op), spell(x, type)); };
+    const auto describe = [&] {
+      return fmt::format("{} {}({})", ir::name_of(type), ir::spelling_of(op), spell(x, type));
+    };
     const bool classifies = op >= UnaryOp::IsNan && op <= UnaryOp::IsFinite;
-    check_operation(type, classifies ? Type::Bool : type, [&](const auto& a, auto make) { return a.unary(op, type, make(x)); }, describe);
+    check_operation(
+        type, classifies ? Type::Bool : type, [&](const auto& a, auto make) { return a.unary(op, type, make(x)); },
+        describe);
 
     if (!is_library_function(op)) return;
     const double real = x.value.real;
-    const double theirs = type == Type::Float32 ? from_the_c_library(op, static_cast<float>(real)) : from_the_c_library(op, real);
+    const double theirs =
+        type == Type::Float32 ? from_the_c_library(op, static_cast<float>(real)) : from_the_c_library(op, real);
     require_holds(BoundsArithmetic(kStrict).unary(op, type, x.bounds), {.real = theirs}, type, "glibc", describe);
   });
 }
@@ -159,8 +181,11 @@ TEST(Operations, BoundsHoldBinaryOperations) {
     const Type type = op != BinaryOp::Divide && pick(0, 3) == 0 ? static_cast<Type>(pick(1, 4)) : any_float_type();
     const Operand x = any_operand(type), y = any_operand(type);
     check_operation(
-        type, ir::is_comparison(op) ? Type::Bool : type, [&](const auto& a, auto make) { return a.binary(op, type, make(x), make(y)); },
-        [&] { return fmt::format("{} {} {} {}", ir::name_of(type), spell(x, type), ir::spelling_of(op), spell(y, type)); });
+        type, ir::is_comparison(op) ? Type::Bool : type,
+        [&](const auto& a, auto make) { return a.binary(op, type, make(x), make(y)); },
+        [&] {
+          return fmt::format("{} {} {} {}", ir::name_of(type), spell(x, type), ir::spelling_of(op), spell(y, type));
+        });
   });
 }
 
@@ -168,11 +193,15 @@ TEST(Operations, BoundsHoldConversionsAndOperationsOnIntegers) {
   check(4000, [] {
     const auto from = static_cast<Type>(pick(0, 6)), to = static_cast<Type>(pick(0, 6));
     const Operand x = any_operand(from);
-    const auto describe = [&] { return fmt::format("{} {} to {}", ir::name_of(from), spell(x, from), ir::name_of(to)); };
-    check_operation(from, to, [&](const auto& a, auto make) { return a.cast(make(x), from, to); }, describe);
+    const auto describe = [&] {
+      return fmt::format("{} {} to {}", ir::name_of(from), spell(x, from), ir::name_of(to));
+    };
+    check_operation(
+        from, to, [&](const auto& a, auto make) { return a.cast(make(x), from, to); }, describe);
     if (ir::is_float(from)) return;
     const UnaryOp op = from == Type::Bool ? UnaryOp::Not : pick(0, 1) == 0 ? UnaryOp::Abs : UnaryOp::Negate;
-    check_operation(from, from, [&](const auto& a, auto make) { return a.unary(op, from, make(x)); }, describe);
+    check_operation(
+        from, from, [&](const auto& a, auto make) { return a.unary(op, from, make(x)); }, describe);
   });
 }
 
@@ -183,17 +212,19 @@ TEST(Operations, ContractHoldsFusedWiderAndExactResults) {
     const double c = pick(0, 1) == 0 ? any_float(type) : -nearest(a * b, type);
     const auto chain = [&](const auto& arithmetic) {
       const auto of = [&](double x) { return arithmetic.number({.real = x}, type); };
-      const auto sum = arithmetic.binary(BinaryOp::Add, type, arithmetic.binary(BinaryOp::Multiply, type, of(a), of(b)), of(c));
+      const auto sum =
+          arithmetic.binary(BinaryOp::Add, type, arithmetic.binary(BinaryOp::Multiply, type, of(a), of(b)), of(c));
       return arithmetic.binary(BinaryOp::Divide, type, sum, of(d));
     };
     const Bounded bounds = chain(BoundsArithmetic(kContract));
     const auto describe = [&] { return fmt::format("{} ({:a} * {:a} + {:a}) / {:a}", ir::name_of(type), a, b, c, d); };
     const double fused = type == Type::Float32 ? std::fmaf(a, b, c) : std::fma(a, b, c);
-    const ExactArithmetic exact(2048, true);
+    const ExactArithmetic exact(2048);
 
     require_holds(bounds, chain(Ieee{}), type, "ieee", describe);
     require_holds(bounds, {.real = nearest(fused / d, type)}, type, "FMA", describe);
-    require_holds(bounds, {.real = nearest((static_cast<long double>(a) * b + c) / d, type)}, type, "long double", describe);
+    require_holds(bounds, {.real = nearest((static_cast<long double>(a) * b + c) / d, type)}, type, "long double",
+                  describe);
     require_holds(bounds, exact.rounded(chain(exact), type), type, "exact", describe);
     const Interval strict = chain(BoundsArithmetic(kStrict)).real;
     RC_ASSERT(strict.is_point() != strict.nan);
@@ -214,13 +245,13 @@ TEST(Operations, BoundsHoldExactFunctionsOfEnclosures) {
       return arithmetic.unary(outer, type, arithmetic.binary(op, type, swapped ? y : x, swapped ? x : y));
     };
     const auto describe = [&] {
-      return fmt::format("{} {}({}({:a}) {} {:a}), swapped: {}", ir::name_of(type), ir::spelling_of(outer), ir::spelling_of(inner), a,
-                         ir::spelling_of(op), b, swapped);
+      return fmt::format("{} {}({}({:a}) {} {:a}), swapped: {}", ir::name_of(type), ir::spelling_of(outer),
+                         ir::spelling_of(inner), a, ir::spelling_of(op), b, swapped);
     };
     const Bounded bounds = chain(BoundsArithmetic({Policy::Contract, Libm::Cuda}));
     require_holds(bounds, chain(Ieee{}), type, "ieee", describe);
     try {
-      const ExactArithmetic exact(256, false);
+      const ExactArithmetic exact(256);
       require_holds(bounds, exact.rounded(chain(exact), type), type, "exact", describe);
     } catch (const Fault&) {
       RC_DISCARD("unresolved at this precision");
@@ -234,7 +265,8 @@ TEST(Operations, ContractHoldsPowersAsProducts) {
     const double x = any_float(type);
     const std::int64_t n = pick(-40, 40);
     const BoundsArithmetic contract({Policy::Contract, Libm::Cuda});
-    const Bounded bounds = contract.binary(BinaryOp::Power, type, contract.number({.real = x}, type), contract.number({.real = 1.0 * n}, type));
+    const Bounded bounds = contract.binary(BinaryOp::Power, type, contract.number({.real = x}, type),
+                                           contract.number({.real = 1.0 * n}, type));
     const auto product = [&](double factor) {
       double result = 1;
       for (std::int64_t m = 0; m < std::abs(n); ++m) result = nearest(result * factor, type);
@@ -242,7 +274,8 @@ TEST(Operations, ContractHoldsPowersAsProducts) {
     };
     const auto describe = [&] { return fmt::format("{} {:a} ** {}", ir::name_of(type), x, n); };
     require_holds(bounds, {.real = n < 0 ? nearest(1 / product(x), type) : product(x)}, type, "a product", describe);
-    if (n < 0) require_holds(bounds, {.real = product(nearest(1 / x, type))}, type, "a product of reciprocals", describe);
+    if (n < 0)
+      require_holds(bounds, {.real = product(nearest(1 / x, type))}, type, "a product of reciprocals", describe);
   });
 }
 
@@ -282,7 +315,8 @@ TEST(Operations, WhatFastCallsExactSurvivesRearranging) {
     const auto any = [&] { return std::ldexp(pick(-9, 9), pick(0, format_of(type).digits * 2 / 3) - 8); };
     const double a = any(), b = any(), c = any(), d = any();
     const auto of = [&](double x) { return fast.number({.real = x}, type); };
-    const Bounded product = fast.binary(BinaryOp::Multiply, type, fast.binary(BinaryOp::Subtract, type, of(a), of(b)), of(c));
+    const Bounded product =
+        fast.binary(BinaryOp::Multiply, type, fast.binary(BinaryOp::Subtract, type, of(a), of(b)), of(c));
     const Interval bounds = fast.binary(BinaryOp::Add, type, product, of(d)).real;
     proved += bounds.is_finite();
     RC_ASSERT(bounds.holds(nearest(nearest(nearest(a * c, type) + d, type) - nearest(b * c, type), type)));
@@ -296,7 +330,8 @@ TEST(Operations, ExactOperationsHaveNoWidth) {
     const BoundsArithmetic bounds({static_cast<Policy>(pick(0, 2))});
     const auto op = static_cast<BinaryOp>(pick(0, static_cast<int>(BinaryOp::Divide)));
     const double a = pick(-99, 99) / 8.0, b = op == BinaryOp::Divide ? std::ldexp(1, pick(-4, 4)) : pick(-99, 99) / 8.0;
-    const Interval result = bounds.binary(op, type, bounds.number({.real = a}, type), bounds.number({.real = b}, type)).real;
+    const Interval result =
+        bounds.binary(op, type, bounds.number({.real = a}, type), bounds.number({.real = b}, type)).real;
     RC_ASSERT(result.lo == result.hi && !result.nan);
   });
 }
@@ -306,7 +341,8 @@ TEST(Operations, InexactOperationsAreOneStepWideUnderContract) {
     const Type type = any_float_type();
     const BoundsArithmetic bounds(kContract);
     const auto op = static_cast<BinaryOp>(pick(0, static_cast<int>(BinaryOp::Modulo)));
-    const Bounded a = bounds.number({.real = any_float(type)}, type), b = bounds.number({.real = any_float(type)}, type);
+    const Bounded a = bounds.number({.real = any_float(type)}, type),
+                  b = bounds.number({.real = any_float(type)}, type);
     const Interval result = bounds.binary(op, type, a, b).real;
     RC_ASSERT(result.hi <= step(result.lo, type, 1));
   });
@@ -335,7 +371,8 @@ TEST(Operations, EstimatesAreWithinTheirStatedError) {
   std::mt19937_64 random(1);
   for (int n = 0; n < 40000; ++n) {
     const auto op = static_cast<UnaryOp>(static_cast<int>(UnaryOp::Cbrt) + n % 19);
-    const double x = std::ldexp(static_cast<double>(static_cast<std::int64_t>(random())), static_cast<int>(random() % 14) - 69);
+    const double x =
+        std::ldexp(static_cast<double>(static_cast<std::int64_t>(random())), static_cast<int>(random() % 14) - 69);
     BigFloat truth(128);
     big_function(op)(truth, BigFloat::of(x), MPFR_RNDN);
     const long double right = mpfr_get_ld(truth, MPFR_RNDN);

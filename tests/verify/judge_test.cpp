@@ -177,6 +177,7 @@ TEST(Judge, NamesWhereTheWrongPointsLie) {
   EXPECT_EQ(pattern_of([](ir::Index3 at) { return at.i == 5; }), "one-face");
   EXPECT_EQ(pattern_of([](ir::Index3 at) { return at.i == 2 && at.j == 3; }), "one-column");
   EXPECT_EQ(pattern_of([](ir::Index3 at) { return at.i == 0 || at.j == 4; }), "boundary");
+  EXPECT_EQ(pattern_of([](ir::Index3 at) { return at == ir::Index3{} || at == ir::Index3{5, 2, 3}; }), "scattered");
   EXPECT_EQ(pattern_of([](ir::Index3 at) { return at.i >= 4; }), "block");
   EXPECT_EQ(pattern_of([](ir::Index3 at) { return (at.i + at.j + at.k) % 3 == 0; }), "scattered");
 }

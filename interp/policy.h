@@ -39,6 +39,7 @@ constexpr std::string_view name_of(Libm libm) {
 struct ErrorModel {
   Policy policy = Policy::Contract;
   Libm libm = Libm::Conservative;
+  // NOLINTNEXTLINE(modernize-use-nullptr): clang-tidy 14 trips over the 0 that the compiler compares with.
   auto operator<=>(const ErrorModel&) const = default;
 };
 

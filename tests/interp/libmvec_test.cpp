@@ -1,0 +1,74 @@
+// Holds the `glibc` column of the table to this machine's vector library, which the CPU backend calls.
+#include <dlfcn.h>
+#include <fmt/core.h>
+#include <gtest/gtest.h>
+
+#include <random>
+
+#include "interp/bounds/library.h"
+#include "ir/spelling.h"
+
+#if defined(__x86_64__)
+namespace plumbline::interp {
+namespace {
+
+template <class Float>
+std::vector<Float> arguments() {
+  using Limits = std::numeric_limits<Float>;
+  std::vector<Float> values;
+  for (const Float x : {Float{0}, Float{0.5}, Float{1}, Float{2}, Float{3}, Float{88.7}, Float{103}, Float{740},
+                        Limits::min(), Limits::denorm_min(), Limits::max(), Limits::infinity(), Limits::quiet_NaN()}) {
+    values.insert(values.end(), {x, -x});
+  }
+  std::mt19937_64 random(3);
+  while (values.size() < 4000) {
+    const auto fraction = static_cast<Float>(static_cast<std::int64_t>(random()));
+    values.push_back(std::ldexp(fraction, static_cast<int>(random() % 24) - 75));
+  }
+  return values;
+}
+
+/// Calls the variants for 256-bit vectors, and returns how many the library has.
+template <class Float>
+__attribute__((target("avx2"))) int check_variants(void* library, ir::Type type) {
+  using Vector [[gnu::vector_size(32)]] = Float;
+  const ErrorModel model{Policy::Strict, Libm::Glibc};
+  const std::vector<Float> values = arguments<Float>();
+  const auto find = [&](std::string_view name, std::string_view operands) {
+    return dlsym(
+        library,
+        fmt::format("_ZGVdN{}{}_{}{}", 32 / sizeof(Float), operands, name, sizeof(Float) == 4 ? "f" : "").c_str());
+  };
+
+  int found = 0;
+  for (int n = static_cast<int>(ir::UnaryOp::Cbrt); n <= static_cast<int>(ir::UnaryOp::Atanh); ++n) {
+    const auto op = static_cast<ir::UnaryOp>(n);
+    const auto function = reinterpret_cast<Vector (*)(Vector)>(find(ir::spelling_of(op), "v"));
+    if (!function) continue;
+    ++found;
+    for (const Float x : values) {
+      const double result = function(x - Vector{})[0];
+      EXPECT_TRUE(library_function(op, type, Interval::of(x), model).holds(result))
+          << fmt::format("{} {}({:a}) is {:a}", ir::name_of(type), ir::spelling_of(op), x, result);
+    }
+  }
+  const auto function = reinterpret_cast<Vector (*)(Vector, Vector)>(find("pow", "vv"));
+  for (std::size_t n = 0; function && n < 10000; ++n) {
+    const Float x = values[n / 100], y = values[n % 100];
+    const double result = function(x - Vector{}, y - Vector{})[0];
+    EXPECT_TRUE(power(type, Interval::of(x), Interval::of(y), model).holds(result))
+        << fmt::format("{} {:a} ** {:a} is {:a}", ir::name_of(type), x, y, result);
+  }
+  return found;
+}
+
+TEST(Libmvec, StaysWithinTheBoundsForGlibc) {
+  void* library = dlopen("libmvec.so.1", RTLD_NOW);
+  if (!library || !__builtin_cpu_supports("avx2")) GTEST_SKIP() << "needs libmvec and AVX2";
+  EXPECT_GE(check_variants<double>(library, ir::Type::Float64), 4);
+  EXPECT_GE(check_variants<float>(library, ir::Type::Float32), 4);
+}
+
+}  // namespace
+}  // namespace plumbline::interp
+#endif

@@ -102,7 +102,7 @@ void Lowering::add_offsets(Access& access, const Node& subscript, Frame& frame, 
                         own.empty() ? "no axes" : "the axes " + own, slots.size()),
             table ? "read a table as `table.A[n]`" : "give one offset for each axis, or none");
   }
-  if (given != own) note_addition(subscript.pos, "flat-index", "an index on an axis that a field lacks");
+  if (given != own) note_flat_index(access.field, subscript.pos);
   for (std::size_t n = 0; n < slots.size(); ++n) {
     const Node& slot = *slots[n];
     const bool plain = is_plain_constant(slot, frame);
@@ -139,6 +139,12 @@ void Lowering::add_named_offsets(Access& access, const Node& subscript, Frame& f
   }
 }
 
+/// GT4Py ignores the offsets of a scalar too.
+void Lowering::note_flat_index(FieldId id, const SourcePos& pos) {
+  if (program_.fields[id].role != Role::Scalar)
+    note_addition(pos, "flat-index", "an index on an axis that a field lacks");
+}
+
 void Lowering::drop_missing_axes(Access& access, const SourcePos& pos, bool writes) {
   const Field& field = program_.fields[access.field];
   const Axes lost{!field.axes.i && access.offset.i != 0, !field.axes.j && access.offset.j != 0,
@@ -147,7 +153,7 @@ void Lowering::drop_missing_axes(Access& access, const SourcePos& pos, bool writ
   const std::string lacks = fmt::format("`{}` has no {} axis", field.name, spelling_of(lost));
   if (writes)
     illegal(pos, "missing-axis", lacks + ", so it cannot be written at an offset there", "make that offset 0");
-  note_addition(pos, "flat-index", "an index on an axis that a field lacks");
+  note_flat_index(access.field, pos);
   warn({pos, lacks + ", so the offset there is ignored", "make that offset 0, or give the field that axis",
         "ignored-offset"});
   access.offset = {lost.i ? 0 : access.offset.i, lost.j ? 0 : access.offset.j, lost.k ? 0 : access.offset.k};

@@ -144,17 +144,20 @@ void Lowering::assign(const Target& target, const Node& value, Frame& frame) {
     return;
   }
   std::vector<Store> stores;
-  pair_up(*target.node, value, frame, stores);
+  pair_up(target, *target.node, value, frame, stores);
   store_in_turn(target, stores);
 }
 
-void Lowering::pair_up(const Node& target, const Node& value, Frame& frame, std::vector<Store>& stores) {
+void Lowering::pair_up(const Target& whole, const Node& target, const Node& value, Frame& frame,
+                       std::vector<Store>& stores) {
   if (target.kind != Kind::Tuple) {
-    stores.emplace_back(&target, lower(value, frame));
+    const Type type = stores.emplace_back(&target, lower(value, frame)).second->type;
+    // A later value of the tuple may read a name that this one brings in.
+    if (target.kind == Kind::Name) target_of(target, *whole.frame, {kIJK, type});
   } else if (const Carry* carry = carry_at(value, frame)) {
     pair_up(target, *carry, stores);
   } else if (value.kind == Kind::Tuple && value.parts.size() == target.parts.size()) {
-    for (std::size_t n = 0; n < value.parts.size(); ++n) pair_up(target[n], value[n], frame, stores);
+    for (std::size_t n = 0; n < value.parts.size(); ++n) pair_up(whole, target[n], value[n], frame, stores);
   } else {
     illegal(value.pos, "tuple-shape",
             fmt::format("this gives {} value(s) to {} target(s)", members_of(value).size(), target.parts.size()),

@@ -96,7 +96,7 @@ class Lowering {
   void lower_for(const Statement& statement, Frame& frame);
   ExprRef lower_condition(const Node& node, Frame& frame);
   void assign(const Target& target, const Node& value, Frame& frame);
-  void pair_up(const Node& target, const Node& value, Frame& frame, std::vector<Store>& stores);
+  void pair_up(const Target& whole, const Node& target, const Node& value, Frame& frame, std::vector<Store>& stores);
   void store_in_turn(const Target& target, const std::vector<Store>& stores);
   void store(Access access, const ExprRef& value, const SourcePos& pos);
   void warn_if_truncated(FieldId target, const Expr& value, const SourcePos& pos);
@@ -115,6 +115,7 @@ class Lowering {
   void add_offsets(Access& access, const Node& subscript, Frame& frame, bool writes);
   void add_named_offsets(Access& access, const Node& subscript, Frame& frame);
   void add_indices(Access& access, const Node& indices, Frame& frame);
+  void note_flat_index(FieldId id, const SourcePos& pos);
   void drop_missing_axes(Access& access, const SourcePos& pos, bool writes);
   Access target_of(const Node& node, Frame& frame, FieldType if_new);
   FieldId whole_target(const Node& node, Frame& frame, FieldType if_new);

@@ -173,7 +173,7 @@ std::string ExpressionPrinter::k_offset(const Expr& level) {
   const bool negated = negation && negation->op == UnaryOp::Negate;
   const Expr& magnitude = negated ? *negation->operand : level;
   if (!std::holds_alternative<Literal>(magnitude.node)) return (*this)(level);
-  return (negated ? "-" : "") + named_constant(magnitude, numpy_scalar(magnitude));
+  return (negated ? "-" : "+") + named_constant(magnitude, numpy_scalar(magnitude));
 }
 
 std::string ExpressionPrinter::access(const Access& access) {

@@ -71,6 +71,7 @@ TEST(Lowering, SugarIsGone) {
               "out = v[0, 0, 0][1] + table.A[n] + v.at(K=0, ddim=[n])"},
              {"out = mod(a, 0x10) + 1_0.5e-1", "out = a % 16 + 1.05"},
              {"x, (y, z) = a, (f, n); out = x", "x = a\ny = f\nz = n\nout = x"},
+             {"x, y = 1.0, x", "x = 1.0\ny = x"},
              {"gamma = gamma(a)", "gamma = gamma(a)"},
              {"if __INLINED(1 < N <= 2):\n    out = 1\nelif b:\n    out = 2", "out = 1"},
              {"if __INLINED(N == None):\n    pass\nelif b:\n    out = 2", "if b:\n    out = 2"},
@@ -173,6 +174,11 @@ TEST(Additions, NewTargetsTakeTheirTypeAndAxesFromTheStatement) {
   EXPECT_EQ(last("t: Scalar[np.float64] = reduce_max(f, over=IJK)\nout = t").type, Type::Float64);
   EXPECT_EQ(last("for i in range(n): out += i").type, Type::Int64);
   EXPECT_EQ(last("i: np.int8\nfor i in range(3, n, 2): out += i").type, Type::Int8);
+}
+
+TEST(Additions, AnIndexedScalarIsNone) {
+  EXPECT_EQ(rules_of(parsed(with_block("out = east(dt)", kFunctions)).additions), "");
+  EXPECT_EQ(rules_of(parsed(with_block("out = east(ij)", kFunctions)).additions), "flat-index");
 }
 
 TEST(Warnings, MarkWhatIsLegalButUnlikelyToBeMeant) {

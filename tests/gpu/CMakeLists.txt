@@ -16,3 +16,9 @@ endif()
 # The GPU bundle runs this under compute-sanitizer.
 add_executable(sanitizer-control sanitizer_control.cpp)
 target_link_libraries(sanitizer-control PRIVATE plumbline_gpu plumbline_verify)
+
+if(NOT PLUMBLINE_SANITIZE)
+  add_test(NAME gpu.Bundle COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/bundle_test.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}
+    $<TARGET_FILE:cuda_stand_in>)
+  set_tests_properties(gpu.Bundle PROPERTIES TIMEOUT 600 ENVIRONMENT PLUMBLINE_CACHE=${PROJECT_BINARY_DIR}/test-cache)
+endif()

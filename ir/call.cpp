@@ -112,15 +112,29 @@ std::optional<Box> touched(const PlacedUse& placed, Index3 domain) {
   return Box{moved(box.first), moved(box.last)};
 }
 
-/// Throws unless the array holds `box`. `cause` is the access that needs it, if one does.
-void check_covers(const Field& field, const Argument& argument, Index3 domain, const Box& box, const Use* cause) {
+/// Elements that an array must hold, and the access that touches them, if one does.
+struct Need {
+  Box box;
+  const Use* cause = nullptr;
+};
+
+/// Throws unless the array meets all `needs`. It names the one that reaches furthest, so that one change is enough.
+void check_covers(const Field& field, const Argument& argument, Index3 domain, const std::vector<Need>& needs) {
   std::size_t dimension = 0;
   for (const Axis& axis : kAxes) {
     if (!(field.axes.*axis.present)) continue;
+    const Need *lowest = nullptr, *highest = nullptr;
+    for (const Need& need : needs) {
+      if (need.box.first.*axis.of >= need.box.last.*axis.of) continue;
+      if (!lowest || need.box.first.*axis.of < lowest->box.first.*axis.of) lowest = &need;
+      if (!highest || need.box.last.*axis.of > highest->box.last.*axis.of) highest = &need;
+    }
     const std::int64_t length = argument.array.shape[dimension++], origin = argument.origin.*axis.of;
-    const std::int64_t first = box.first.*axis.of, last = box.last.*axis.of, size = domain.*axis.of;
-    if (first >= last || (origin + first >= 0 && origin + last <= length)) continue;
+    if (!lowest) continue;
+    const std::int64_t first = lowest->box.first.*axis.of, last = highest->box.last.*axis.of, size = domain.*axis.of;
+    if (origin + first >= 0 && origin + last <= length) continue;
 
+    const Use* cause = (origin + first < 0 ? lowest : highest)->cause;
     Diagnostic error{field.pos, "", "", "halo-too-small"};
     if (origin + first < 0) {
       error.message = fmt::format("`{}` needs a halo of {} before the domain in {}, but its origin there is {}",
@@ -196,6 +210,7 @@ void check_call(const Program& program, const Call& call) {
   for (FieldId id = 0; id < halos.size(); ++id) {
     if (halos[id]) check_type_and_rank(program.fields[id], call.arguments[id]);
   }
+  std::vector<std::vector<Need>> needs(halos.size());
   for (const PlacedUse& placed : uses) {
     const std::optional<Box> box = touched(placed, domain);
     if (!box) continue;
@@ -203,13 +218,14 @@ void check_call(const Program& program, const Call& call) {
     const Field& field = program.fields[id];
     if (!is_parameter(field.role) || placed.use.writes)
       check_within(field, *extents.fields[id], domain, *box, placed.use);
-    if (is_parameter(field.role)) check_covers(field, call.arguments[id], domain, *box, &placed.use);
+    if (is_parameter(field.role)) needs[id].push_back({*box, &placed.use});
   }
   for (FieldId id = 0; id < halos.size(); ++id) {
     if (!halos[id]) continue;
     const auto [before, after] = *halos[id];
     const Box box{{-before.i, -before.j, -before.k}, {domain.i + after.i, domain.j + after.j, domain.k + after.k}};
-    check_covers(program.fields[id], call.arguments[id], domain, box, nullptr);
+    needs[id].push_back({box});
+    check_covers(program.fields[id], call.arguments[id], domain, needs[id]);
   }
 }
 

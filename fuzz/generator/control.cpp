@@ -194,9 +194,10 @@ void add_converging_while(Draft& draft, Variable& outlet) {
   draft.add_store(residual.name, "*=", draft.constant(0.25, residual.type));
 }
 
-void release(Variable& outlet) {
+void release(Draft& draft, Variable& outlet) {
   outlet.hidden = false;
   outlet.unread = true;
+  draft.maybe_abandon(outlet);
 }
 
 }  // namespace
@@ -213,7 +214,7 @@ void add_loop(Draft& draft) {
   } else {
     add_counted_while(draft, loop);
   }
-  release(outlet);
+  release(draft, outlet);
 }
 
 void add_branch(Draft& draft) {
@@ -227,7 +228,7 @@ void add_branch(Draft& draft) {
     add_some_statements(draft);
     drain(draft, outlet, body, 1);
   }
-  release(outlet);
+  release(draft, outlet);
 }
 
 void add_region(Draft& draft) {
@@ -240,7 +241,7 @@ void add_region(Draft& draft) {
   draft.scope.in_region = true;
   if (!twice) add_some_statements(draft);
   drain(draft, outlet, body, twice ? 2 : 1);
-  release(outlet);
+  release(draft, outlet);
 }
 
 }  // namespace plumbline::fuzz::generator

@@ -30,7 +30,8 @@ std::string text_of(const std::vector<DraftBlock>& blocks) {
     const DraftBlock& block = blocks[n];
     if (block.lines.empty()) continue;
     const bool shared = block.joins || (n + 1 < blocks.size() && blocks[n + 1].joins);
-    if (!block.joins) text += fmt::format("    with computation({}){}", spelling_of(block.order), shared ? ":\n" : ", ");
+    if (!block.joins)
+      text += fmt::format("    with computation({}){}", spelling_of(block.order), shared ? ":\n" : ", ");
     text += fmt::format("{}{}:\n", shared ? "        with " : "", ir::print(block.interval));
     for (const std::string& line : block.lines) text += std::string(shared ? 12 : 8, ' ') + line + "\n";
   }
@@ -47,6 +48,7 @@ Draft::Draft(FeatureSet enabled, FeatureSet included, int budget)
     if (literal_float == ir::Type::Float64 || chance(60)) literal_int = ir::Type::Int32;
   }
   dyadic = !chance(35);
+  may_abandon_ = chance(30);
 }
 
 bool Draft::wants(Feature feature, int percent) {
@@ -58,6 +60,14 @@ bool Draft::wants(Feature feature, int percent) {
 }
 
 bool Draft::wants_first(Feature feature, int percent) { return wants(feature, used_.has(feature) ? 1 : percent); }
+
+void Draft::maybe_abandon(Variable& temporary) {
+  // With room to spare, whatever follows still gives the program an output.
+  if (!may_abandon_ || temporary.kind != Kind::Fixed || room() < 4 || !chance(50)) return;
+  may_abandon_ = false;
+  temporary.unread = false;
+  temporary.hidden = true;
+}
 
 ir::Type Draft::any_float_type() { return chance(float32_percent_) ? ir::Type::Float32 : ir::Type::Float64; }
 
@@ -131,7 +141,8 @@ void Draft::begin_step(bool wide) {
 }
 
 void Draft::add_line(const std::string& text) {
-  (routine_lines ? *routine_lines : blocks.back().lines).push_back(std::string(std::size_t{4} * scope.depth, ' ') + text);
+  (routine_lines ? *routine_lines : blocks.back().lines)
+      .push_back(std::string(std::size_t{4} * scope.depth, ' ') + text);
 }
 
 void Draft::add_store(const std::string& target, std::string_view op, const Value& value) {

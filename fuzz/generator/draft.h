@@ -95,6 +95,9 @@ class Draft {
   /// How many more statements there is room for.
   [[nodiscard]] int room() const { return budget_ - statements; }
 
+  /// Leaves `temporary` unused, now and then and at most once a program, so that there is dead code to remove.
+  void maybe_abandon(Variable& temporary);
+
   [[nodiscard]] ir::Type any_float_type();
   [[nodiscard]] ir::Type any_integer_type();
   [[nodiscard]] std::string fresh_name(std::string_view stem);
@@ -141,6 +144,7 @@ class Draft {
   FeatureSet enabled_, included_, used_;
   int budget_;
   int float32_percent_ = 0;
+  bool may_abandon_ = false;
   std::deque<Variable> variables_;
   std::vector<const Variable*> filled_;
   std::set<std::string> names_;

@@ -167,9 +167,7 @@ std::vector<Member> add_carries(Draft& draft, std::size_t count, bool nested) {
 
 }  // namespace
 
-bool may_call(const Draft& draft) {
-  return draft.may_call && draft.scope.routines < 2 && draft.room() >= 3;
-}
+bool may_call(const Draft& draft) { return draft.may_call && draft.scope.routines < 2 && draft.room() >= 3; }
 
 std::vector<Value> call_function(Draft& draft, std::size_t results) {
   std::optional<Routine> routine;
@@ -235,6 +233,7 @@ void add_scan(Draft& draft) {
         reuses ? *in_place
                : draft.add_local({"", Kind::Fixed, carry.type, carry.hidden ? member.next.range : carry.range});
     target.unread = true;
+    if (!targets.empty()) draft.maybe_abandon(target);
     targets.push_back(target.name);
   }
   draft.add_store(tuple_of(targets, nested), "=", {fmt::format("{}({})", name, joined(texts))});

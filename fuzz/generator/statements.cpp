@@ -42,7 +42,7 @@ void define_any(Draft& draft) {
     define(draft, integer(draft, between(1, 2)), kind);
   } else {
     const bool special = kind == Kind::Fixed && draft.scope.depth == 0 && !draft.scope.closed;
-    define(draft, right_hand_side(draft, special), kind);
+    draft.maybe_abandon(define(draft, right_hand_side(draft, special), kind));
   }
 }
 

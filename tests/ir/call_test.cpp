@@ -54,6 +54,17 @@ TEST(CheckCall, NeedsTheHaloOnEachSideAndNoMore) {
   EXPECT_EQ(rule_of(body, call_on({4, 3, 2}, {5, 5, 2}, {1, 0, 0})), "halo-too-small");
 }
 
+TEST(CheckCall, NamesTheReadThatReachesFurthest) {
+  const Program program = snippet::with_body(parallel("t = a[-1, 0, 0];u = a[-3, 0, 0];out = t + u + a[-2, 0, 0]"));
+  try {
+    check_call(program, call_on({4, 1, 1}, {4, 1, 1}));
+    ADD_FAILURE() << "the call was accepted";
+  } catch (const InputError& error) {
+    EXPECT_EQ(error.diagnostic().message, "`a` needs a halo of 3 before the domain in I, but its origin there is 0");
+    EXPECT_EQ(error.diagnostic().notes.at(0).pos.line, 8);
+  }
+}
+
 TEST(CheckCall, AcceptsANegativeOriginForANegativeHalo) {
   EXPECT_EQ(rule_of(parallel("out = a[1, 0, 0]"), call_on({4, 3, 2}, {4, 3, 2}, {-1, 0, 0})), "fits");
 }

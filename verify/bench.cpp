@@ -79,6 +79,7 @@ Measurement measure(const Target& target, const ir::Program& program, const ir::
     const Timers timers = timers_for(target, program);
     shared.reset();
     (void)timers.run(shared.frame());
+    (void)timers.copy(1);  // Starts its threads, which a small run may not have done.
     for (auto done = std::ssize(measured.seconds); done < repeats; ++done) {
       shared.reset();
       const Sample sample{timers.run(shared.frame()), timers.copy(std::max<std::int64_t>(measured.bytes / 2, 1))};

@@ -6,6 +6,7 @@
 
 #include "ir/extents.h"
 #include "ir/overloaded.h"
+#include "ir/spelling.h"
 
 namespace plumbline::ir {
 namespace {
@@ -86,10 +87,7 @@ void check_placement(const Stmt& top, Order order) {
 
 // Writes.
 
-std::string spell(Axes axes) {
-  const std::string name = fmt::format("{}{}{}", axes.i ? "I" : "", axes.j ? "J" : "", axes.k ? "K" : "");
-  return name.empty() ? "none" : name;
-}
+std::string spell(Axes axes) { return axes == Axes{} ? "none" : spelling_of(axes); }
 
 void check_reduction(const Program& program, const Reduce& reduce, const SourcePos& pos) {
   const Axes kept{!reduce.over.i, !reduce.over.j, !reduce.over.k};

@@ -129,6 +129,7 @@ class Draft {
   bool dyadic = true;  ///< Its constants are short binary fractions.
   int least_levels = 1, least_width = 1;
   int statements = 0, step = 0;
+  int shifts = 0;  ///< How many values have been moved off ties.
   int index_nesting = 0;
   const Variable* last_read = nullptr;
   bool may_call = false;  ///< The expression being written is in a place where a function may be called.

@@ -206,8 +206,10 @@ Value fitted(Draft& draft, const Value& value) {
 }
 
 Value off_ties(Draft& draft, const Value& value) {
-  // No short sum or product of the constants and the dyadic inputs comes near these.
-  return value.range.sharp() ? value : value + draft.constant(one_of({0.13717, 0.29173, 0.06131}), value.type);
+  if (value.range.sharp()) return value;
+  // No short sum or product of the other constants comes near one of these. Each is new, since two alike could cancel.
+  const double shift = 0.05 + std::fmod(std::sqrt(++draft.shifts + 0.37), 0.37);
+  return value + draft.constant(std::round(shift * 1e5) / 1e5, value.type);
 }
 
 }  // namespace plumbline::fuzz::generator

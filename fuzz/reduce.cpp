@@ -47,6 +47,17 @@ std::vector<std::pair<std::string, std::string>> passes_of(const Setup& setup) {
   return passes;
 }
 
+std::vector<std::string> cures_of(const Failure& failure, Clock::time_point deadline) {
+  std::vector<std::string> cures;
+  for (const auto& [pass, off] : passes_of(failure.setup)) {
+    Setup setup = failure.setup;
+    setup.options[pass] = off;
+    const std::optional<Observation> seen = observe_until(failure.specimen, setup, deadline);
+    if (seen && status_of(seen->result.verdict) == verify::Status::Agreed) cures.push_back(pass + "=" + off);
+  }
+  return cures;
+}
+
 Evidence evidence_of(const verify::Result& result) {
   if (!result.judgement || result.judgement->verdict != verify::PointVerdict::Wrong) return {};
   return {result.judgement->fields.front().worst.element};
@@ -65,7 +76,8 @@ class Reducer {
     (void)shrink(best_.specimen, evidence_of(best_.seen.result), test, options_);
     drop_options();
     std::string pass = blame(best_, options_.deadline);
-    return {best_, std::move(pass), tests_, Clock::now() < options_.deadline};
+    std::vector<std::string> cures = pass == kNoPass ? std::vector<std::string>() : cures_of(best_, options_.deadline);
+return {best_, std::move(pass), std::move(cures), tests_, Clock::now() < options_.deadline};
   }
 
  private:
@@ -143,7 +155,7 @@ Reduction reduce(const Failure& failure, const ShrinkOptions& options) {
   if (small.setup.verify.timeout == failure.setup.verify.timeout) return reduction;
   small.setup.verify = failure.setup.verify;
   const std::optional<Observation> seen = observe_until(small.specimen, small.setup, options.deadline);
-  if (!seen || !seen->is_fault()) return {failure, reduction.pass, reduction.tests, false};
+  if (!seen || !seen->is_fault()) return {failure, reduction.pass, {}, reduction.tests, false};
   small.seen = *seen;
   return reduction;
 }

@@ -19,9 +19,9 @@ struct Execution {
 
 /// Compiles `program` once and runs it on each call, in one worker. If a call brings the worker down, a new one takes
 /// the calls after it. `timeout` holds for the compilation and for each call. Each call must have passed `check_call`
-/// and have a meaning.
+/// and have a meaning. With `give_up`, the list ends at the first call that brings the worker down.
 [[nodiscard]] std::vector<Execution> execute(const Target& target, const ir::Program& program,
-                                             std::span<const ir::Call> calls, Seconds timeout = kDefaultTimeout);
+                                             std::span<const ir::Call> calls, Seconds timeout = kDefaultTimeout, bool give_up = false);
 
 struct Result {
   Verdict verdict = Verdict::Crashed;

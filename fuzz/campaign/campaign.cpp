@@ -58,6 +58,11 @@ std::string reply_of(const std::function<Json()>& work) {
   }
 }
 
+std::string reason_of(const std::exception& error) {
+  const std::string text = error.what();
+  return text.substr(0, text.find('\n'));
+}
+
 class Runner {
  public:
   Runner(const Campaign& campaign, const Folder& folder, ShardState state)
@@ -81,15 +86,15 @@ class Runner {
       state_.state = signalled != 0 ? "interrupted" : "finished";
       if (signalled == 0 && !is_complete()) note_stuck_trial();
     } catch (const std::runtime_error& error) {
-      const auto* input = dynamic_cast<const ir::InputError*>(&error);
+      
       state_.state = "stopped";
-      state_.reason = input ? input->diagnostic().message : error.what();
+      state_.reason = reason_of(error);
     }
     pool_.cancel([](std::int64_t) { return true; });
     try {
       save();
     } catch (const ir::InputError& error) {
-      if (state_.state != "stopped") state_.reason = error.diagnostic().message;
+      if (state_.state != "stopped") state_.reason = reason_of(error);
       state_.state = "stopped";
     }
     tidy_pending();

@@ -113,9 +113,15 @@ class TrialRun {
   Outcome test(std::int64_t subject) {
     const Setup setup = setup_for(experiment_, index_, subject);
     const verify::Target target = setup.target();
-    std::vector<verify::Execution> runs = verify::execute(target, generated_.program, calls_, setup.verify.timeout);
+    std::vector<verify::Execution> runs;
     Outcome worst = Outcome::Passed;
-    for (std::size_t n = 0; n < runs.size() && worst != Outcome::Failed; ++n) {
+    for (std::size_t n = 0; n < calls_.size() && worst != Outcome::Failed; ++n) {
+      // All calls go in one worker, but a backend that hangs is not waited for on each.
+      if (n == runs.size()) {
+        for (verify::Execution& run : verify::execute(target, generated_.program, std::span(calls_).subspan(n), setup.verify.timeout, true)) {
+          runs.push_back(std::move(run));
+        }
+      }
       const auto specimen = [&] { return Specimen{generated_.source, generated_.program, calls_[n]}; };
       Observation seen{verify::judge_execution(judges_[n], runs[n], {target.model, setup.verify.max_width})};
       seen.arrays = std::move(runs[n].arrays);

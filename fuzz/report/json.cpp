@@ -12,7 +12,7 @@ Json to_json(const Finding& finding) {
                       {"verdict", found.verdict},
                       {"backend", found.backend},
                       {"pass", finding.signature.pass},
-                      {"signature", spell(finding.signature)},
+                      {"cures", Json::list_of(finding.cures)},{"signature", spell(finding.signature)},
                       {"seed", found.seed ? Json(*found.seed) : Json()},
                       {"program", finding.program ? Json(*finding.program) : Json()},
                       {"shrunk", finding.shrunk},

@@ -169,6 +169,23 @@ TEST_F(Campaigns, TheTimeEndsItEvenIfTheBackendHangs) {
   EXPECT_EQ(summary.tally.total("programs"), 0);
 }
 
+TEST_F(Campaigns, AHangIsAFinding) {
+  Campaign campaign = campaign_of({{"emitter", [](ir::Program&) { pause(); }}}, 1);
+  campaign.experiment.generator.statements = 1;
+  campaign.experiment.subjects[0].setup.verify.timeout = 10ms;
+  EXPECT_EQ(run(campaign, "hung").verdict(), "timed-out");
+}
+
+TEST_F(Campaigns, AFolderOfTheFirstFormatStillOpens) {
+  const Summary summary = summarise({Folder(PLUMBLINE_SOURCE_DIR "/tests/fuzz/format-1")}, {});
+  EXPECT_EQ(summary.tally.total("programs"), 2);
+  EXPECT_EQ(summary.shards.at(0).state, "finished");
+  const Finding& finding = summary.findings.at(0).finding;
+  EXPECT_EQ(finding.signature.pass, "fuse-sweeps");
+  EXPECT_EQ(finding.program, 1);
+  EXPECT_EQ(finding.picture.value().field, "out");
+}
+
 TEST_F(Campaigns, DecidingNothingIsNoPass) {
   const Summary lacking =
       run(campaign_of({{"emitter", [](ir::Program&) { throw verify::Unsupported("no"); }}}, 3), "a");

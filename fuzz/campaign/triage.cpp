@@ -10,7 +10,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-/// Shrinking costs about as much as 100 programs. So of failures that look alike the 1st, 2nd, 4th, 8th ... are shrunk,
+/// Shrinking costs as much as dozens of programs. So of failures that look alike the 1st, 2nd, 4th, 8th ... are shrunk,
 /// and any that comes this many programs after the last: a second fault may be hiding among them.
 constexpr std::int64_t kProgramsBetweenShrinks = 400;
 

@@ -1,0 +1,11 @@
+import numpy as np
+from gt4py.cartesian import gtscript
+from gt4py.cartesian.gtscript import FORWARD, Field, PARALLEL, computation, interval
+
+
+@gtscript.stencil(backend="debug")
+def reduced(a: Field[np.float64], out: Field[np.float64]):
+    with computation(FORWARD), interval(...):
+        out = out[0, 0, -1]
+    with computation(PARALLEL), interval(...):
+        out = a + out

@@ -114,7 +114,7 @@ class FuzzTest(CommandTest):
         self.script("sbatch", SBATCH)
         cluster = {"PATH": f"{self.folder}:{os.environ['PATH']}"}
         out = "100% $(night's)"
-        command = ("fuzz", *SMALL, "--slurm", 2, "--programs", 3, "--time", "90m", "--seed", 5, "--jobs", 1, "--out", out)
+        command = ("fuzz", *SMALL, "--slurm", 2, "--programs", 3, "--time", "90m", "--seed", 5, "-j", 1, "--out", out)
         submitted = self.json(*command, "--sbatch=--comment=a b; c", env={**cluster, "SKIPPED_TASK": "1"})
         self.assertEqual((submitted["verdict"], submitted["job"]), ("submitted", "42"))
         arguments = (self.folder / "sbatch-arguments").read_text().splitlines()

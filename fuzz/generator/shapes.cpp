@@ -92,6 +92,46 @@ void add_hazard(Draft& draft) {
   saved.unread = true;
 }
 
+/// An output is read at a neighbour before it is overwritten. A region keeps the read inside the domain, which is the
+/// one way that the language allows it. No tile may then overwrite what another has yet to read.
+void add_inward_hazard(Draft& draft) {
+  in_parallel_block(draft);
+  Variable& state = add_state(draft);
+  Variable& saved = define(draft, read_at(draft, state), Kind::Mutable);
+  const auto [region, offset] = one_of<std::pair<const char*, ir::Offset>>({{":, J[0] + 1 :", {0, -1, 0}},
+                                                                            {":, : J[-1]", {0, 1, 0}},
+                                                                            {"I[0] + 1 :, :", {-1, 0, 0}},
+                                                                            {": I[-1], :", {1, 0, 0}}});
+  draft.add_line(fmt::format("with horizontal(region[{}]):", region));
+  draft.add_store("    " + saved.name, "-=", read_at(draft, state, offset));
+  saved.kind = Kind::Fixed;
+  saved.range = hull(saved.range, (read_at(draft, saved) - read_at(draft, state)).range);
+  saved.unread = true;
+  next_block(draft, any_order(draft));
+  draft.begin_step(false);
+  update(draft, state, draft.scope.locals.size());
+}
+
+/// Each level reads the neighbours of the level below, so no column can run ahead of the others.
+void add_spreading_sweep(Draft& draft) {
+  next_block(draft, Order::Forward, {{false, 1}});
+  draft.begin_step(true);
+  Variable& carried = define(draft, real(draft, 0), Kind::Mutable);
+  const Value own = read_at(draft, carried), below = read_at(draft, carried, {0, 0, -1});
+  draft.begin_step(true);
+  Variable& relay = define(draft, select({"K > 1", ir::Type::Bool, {0, 1}, Binding::Compare}, below, own));
+  draft.begin_step(true);
+  const ir::Offset side = one_of<ir::Offset>({{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}});
+  draft.add_store(carried.name, "=", fitted(draft, blend(draft, read_at(draft, relay, side), own)));
+  carried.kind = Kind::Fixed;
+  carried.unread = true;
+}
+
+bool allows_all(const Draft& draft, FeatureSet features) {
+  const std::vector<Feature> list = features.list();
+  return std::all_of(list.begin(), list.end(), [&](Feature feature) { return draft.allows(feature); });
+}
+
 /// One temporary, filled interval by interval. With the same statement in each, the intervals can merge.
 void add_pieces(Draft& draft) {
   const Order order = any_order(draft);
@@ -169,6 +209,11 @@ void add_shape(Draft& draft) {
     return draft.allows(Feature::KOffset) && chance(45) ? add_look_ahead(draft) : add_pieces(draft);
   }
   if (roomy && chance(10)) return add_hazard(draft);
+  using enum Feature;
+  if (roomy && allows_all(draft, {Region, InPlace, IjOffset}) && chance(20)) return add_inward_hazard(draft);
+  if (roomy && allows_all(draft, {Forward, Intervals, Extended, KOffset, Level, Select}) && chance(25)) {
+    return add_spreading_sweep(draft);
+  }
   if (roomy && draft.wants_first(Feature::Vector, 6)) return add_vector_assignment(draft);
   if (draft.wants_first(Feature::RuntimeIndexWrite, 5)) return add_scatter(draft);
   add_stage(draft);

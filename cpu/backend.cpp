@@ -23,6 +23,7 @@ const std::vector<opt::Switch>& switches() {
     list.push_back({"vectorise", {"on", "off"}, "run neighbouring points along I in the lanes of a vector"});
     list.push_back({"threads", {"on", "off", "always"}, "share tiles among threads; `on` spares small domains"});
     list.push_back({"fma", {"on", "off"}, "let the compiler fuse a multiplication and an addition"});
+    list.push_back({"opt-level", {"2", "1", "0"}, "how hard the system's compiler optimises"});
     return list;
   }();
   return all;
@@ -38,7 +39,7 @@ std::vector<std::string> passes_fired(const ir::Program& program, const opt::Set
 /// anything.
 std::vector<std::string> compiler_flags(const opt::Settings& given) {
   const opt::Settings settings = opt::complete(given, switches());
-  return {"-O2",
+  return {"-O" + settings.at("opt-level"),
           "-march=native",
           "-w",
           "-fwrapv",

@@ -19,7 +19,8 @@ Json::Object details_of(const Finding& finding) {
   if (finding.program) more.emplace_back("program", *finding.program);
   if (finding.max_width) more.emplace_back("max_width", *finding.max_width);
   more.insert(more.end(), {{"signature", to_json(finding.signature)},
-                           {"cures", Json::list_of(finding.cures)},{"shrunk", finding.shrunk},
+                           {"cures", Json::list_of(finding.cures)},
+                           {"shrunk", finding.shrunk},
                            {"original_statements", finding.original_statements},
                            {"report", finding.report}});
   if (finding.picture) more.emplace_back("picture", to_json(*finding.picture));
@@ -77,7 +78,7 @@ Finding make_finding(const Reduction& reduction, const Finding& original) {
   finding.saved.found->seed = original.found().seed;
   finding.program = original.program;
   finding.cures = reduction.cures;
-finding.shrunk = reduction.finished;
+  finding.shrunk = reduction.finished;
   finding.original_statements = original.original_statements;
   finding.original_picture = original.picture;
   return finding;
@@ -120,7 +121,7 @@ Finding load_finding(const fs::path& folder) {
   if (more["program"].present()) finding.program = more["program"].integer();
   if (more["max_width"].present()) finding.max_width = more["max_width"].number();
   finding.cures = more["cures"].texts();
-finding.shrunk = more["shrunk"].flag();
+  finding.shrunk = more["shrunk"].flag();
   finding.report = more["report"].text();
   finding.picture = picture_from(more["picture"]);
   finding.original_picture = picture_from(more["original_picture"]);

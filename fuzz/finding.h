@@ -11,7 +11,7 @@ struct Finding {
   ir::Case saved;                ///< Its `found` is set, but for `more`, which the members below fill.
   std::vector<ir::Field> parameters;
   Signature signature;
-std::vector<std::string> cures;  ///< As in `Reduction`.
+  std::vector<std::string> cures;       ///< As in `Reduction`.
   std::optional<std::int64_t> program;  ///< Its number in the campaign `saved.found->seed`.
   std::optional<double> max_width;
   bool shrunk = false;  ///< To the end.

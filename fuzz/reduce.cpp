@@ -77,7 +77,7 @@ class Reducer {
     drop_options();
     std::string pass = blame(best_, options_.deadline);
     std::vector<std::string> cures = pass == kNoPass ? std::vector<std::string>() : cures_of(best_, options_.deadline);
-return {best_, std::move(pass), std::move(cures), tests_, Clock::now() < options_.deadline};
+    return {best_, std::move(pass), std::move(cures), tests_, Clock::now() < options_.deadline};
   }
 
  private:

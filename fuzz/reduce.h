@@ -45,8 +45,8 @@ struct Failure {
 struct Reduction {
   Failure failure;  ///< With the same symptom, and as few options as still show it.
   std::string pass;
-std::vector<std::string> cures;  ///< Each an option, such as `fuse=off`, that alone makes the failure go away.
-int tests = 0;
+  std::vector<std::string> cures;  ///< Each an option, such as `fuse=off`, that alone makes the failure go away.
+  int tests = 0;
   bool finished = true;  ///< False if the deadline came first.
 };
 

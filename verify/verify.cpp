@@ -37,7 +37,7 @@ WorkerRun run_frames(const Target& target, const ir::Program& program, std::span
 
 std::vector<Execution> execute(const Target& target, const ir::Program& program, std::span<const ir::Call> calls,
                                Seconds timeout, bool give_up) {
-std::vector<SharedFrame> frames;
+  std::vector<SharedFrame> frames;
   for (const ir::Call& call : calls) frames.emplace_back(program, call, target.layout);
 
   std::vector<Execution> executions;
@@ -57,7 +57,7 @@ std::vector<SharedFrame> frames;
     for (const SharedFrame& frame : left.first(finished))
       executions.push_back({{}, frame.arrays(), frame.trespasses()});
     if (run.failure) executions.push_back({run.failure, {}, left[finished].trespasses()});
-if (give_up) break;
+    if (give_up) break;
   }
   return executions;
 }

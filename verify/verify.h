@@ -21,7 +21,8 @@ struct Execution {
 /// the calls after it. `timeout` holds for the compilation and for each call. Each call must have passed `check_call`
 /// and have a meaning. With `give_up`, the list ends at the first call that brings the worker down.
 [[nodiscard]] std::vector<Execution> execute(const Target& target, const ir::Program& program,
-                                             std::span<const ir::Call> calls, Seconds timeout = kDefaultTimeout, bool give_up = false);
+                                             std::span<const ir::Call> calls, Seconds timeout = kDefaultTimeout,
+                                             bool give_up = false);
 
 struct Result {
   Verdict verdict = Verdict::Crashed;

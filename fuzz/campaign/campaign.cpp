@@ -86,7 +86,6 @@ class Runner {
       state_.state = signalled != 0 ? "interrupted" : "finished";
       if (signalled == 0 && !is_complete()) note_stuck_trial();
     } catch (const std::runtime_error& error) {
-      
       state_.state = "stopped";
       state_.reason = reason_of(error);
     }

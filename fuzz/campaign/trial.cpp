@@ -118,7 +118,8 @@ class TrialRun {
     for (std::size_t n = 0; n < calls_.size() && worst != Outcome::Failed; ++n) {
       // All calls go in one worker, but a backend that hangs is not waited for on each.
       if (n == runs.size()) {
-        for (verify::Execution& run : verify::execute(target, generated_.program, std::span(calls_).subspan(n), setup.verify.timeout, true)) {
+        for (verify::Execution& run :
+             verify::execute(target, generated_.program, std::span(calls_).subspan(n), setup.verify.timeout, true)) {
           runs.push_back(std::move(run));
         }
       }

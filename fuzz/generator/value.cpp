@@ -105,8 +105,9 @@ Value maximum(const Value& a, const Value& b) {
 }
 
 Value select(const Value& condition, const Value& if_true, const Value& if_false) {
-  return {fmt::format("{} if {} else {}", operand(if_true, Binding::Or), operand(condition, Binding::Or), if_false.text),
-          ir::promote(if_true.type, if_false.type), hull(if_true.range, if_false.range), Binding::Select};
+  return {
+      fmt::format("{} if {} else {}", operand(if_true, Binding::Or), operand(condition, Binding::Or), if_false.text),
+      ir::promote(if_true.type, if_false.type), hull(if_true.range, if_false.range), Binding::Select};
 }
 
 Value relation(const Value& a, std::string_view op, const Value& b) {

@@ -80,7 +80,7 @@ Facts facts_of(const Finding& finding) {
   const std::string& pass = finding.signature.pass;
   if (pass != kUnknownPass) facts.emplace_back("pass at fault", pass == kNoPass ? "none: it fails with all off" : pass);
   if (!finding.cures.empty()) facts.emplace_back("goes away with", fmt::format("{}", fmt::join(finding.cures, " or ")));
-std::string size = counted(finding.statements, "statement");
+  std::string size = counted(finding.statements, "statement");
   if (finding.original_statements > finding.statements) size += fmt::format(", from {}", finding.original_statements);
   facts.emplace_back("size", finding.shrunk ? size : size + "; `plumbline reduce` may shrink it further");
   if (finding.program && finding.found().seed) {

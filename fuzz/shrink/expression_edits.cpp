@@ -85,7 +85,8 @@ void add_literal_edits(const Program& program, const ExprRef& expr, const Litera
     const Type type = is_float(expr->type) ? program.literal_float : program.literal_int;
     edits.push_back(replace(expr, std::make_shared<const Expr>(Expr{plain, type})));
   };
-  for (const std::int64_t plain : {1, 2}) add(is_float(expr->type) ? Literal{static_cast<double>(plain)} : Literal{plain});
+  for (const std::int64_t plain : {1, 2})
+    add(is_float(expr->type) ? Literal{static_cast<double>(plain)} : Literal{plain});
   if (!plain_type && expr->type != Type::Int64 && expr->type != Type::Float64) add(literal);
 }
 
@@ -97,7 +98,8 @@ void add_details(const Program& program, const ExprRef& expr, Edits& edits) {
   if (const auto* read = std::get_if<Read>(&expr->node)) {
     for (const Access& access : plainer_accesses(read->access)) with(Read{access});
   }
-  if (const auto* select = std::get_if<Select>(&expr->node)) with(Binary{BinaryOp::Add, select->if_true, select->if_false});
+  if (const auto* select = std::get_if<Select>(&expr->node))
+    with(Binary{BinaryOp::Add, select->if_true, select->if_false});
   if (const auto* binary = std::get_if<Binary>(&expr->node)) {
     const bool fancy = binary->op >= BinaryOp::Divide && binary->op <= BinaryOp::Max;
     if (fancy) with(Binary{BinaryOp::Add, binary->lhs, binary->rhs});

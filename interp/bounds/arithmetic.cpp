@@ -170,7 +170,8 @@ Bounded BoundsArithmetic::fast_binary(BinaryOp op, ir::Type type, const Bounded&
   const bool known = is_known(a.real) && is_known(b.real);
   if (ir::is_comparison(op)) {
     // A backend may move terms from one side to the other.
-    const bool safe = known && (std::max(a.form, b.form) == Form::Plain || is_exact(grain_of_sum(a.grain, b.grain), type));
+    const bool safe =
+        known && (std::max(a.form, b.form) == Form::Plain || is_exact(grain_of_sum(a.grain, b.grain), type));
     result.integer = safe ? compare(op, a.real, b.real) : IntegerRange{0, 1};
     return result;
   }

@@ -43,7 +43,7 @@ def build_with(name, fault, build, scratch):
 
 def fuzz(program, backend, seed, *limits):
     command = [program, "fuzz", "--backend", backend, "--seed", str(seed), "--jobs", "1", "--json", *limits]
-    command += ["--timeout", "5s", "--out", program.parent / "campaign"]
+    command += ["--timeout", "3s", "--out", program.parent / "campaign"]
     run = subprocess.run(command, capture_output=True, text=True)
     if run.returncode not in (0, 1):
         sys.exit(f"{shlex.join(map(str, command))} failed:\n{run.stdout}{run.stderr}")

@@ -85,7 +85,8 @@ TEST(GeneratedPrograms, HaveContractBoundsThatHoldTheExactAndTheIeeeValue) {
       const interp::ExactRun exact = interp::run_exact(generated.program, call);
       ++calls, resolved += exact.unresolved ? 0 : 1;
       for (const auto& [name, array] : exact.outputs) RC_ASSERT(holds(bounds.at(name), array));
-      for (const auto& [name, array] : interp::run_ieee(generated.program, call)) RC_ASSERT(holds(bounds.at(name), array));
+      for (const auto& [name, array] : interp::run_ieee(generated.program, call))
+        RC_ASSERT(holds(bounds.at(name), array));
     }
   });
   EXPECT_GE(resolved, calls * 95 / 100);

@@ -65,7 +65,7 @@ TEST(Shrink, LeavesOneStatementOnOnePointWithPlainValues) {
     EXPECT_TRUE(value == 0 || value == 1 || value == 2) << value;
   }
   EXPECT_EQ(reduction.pass, "second");
-EXPECT_EQ(reduction.cures, std::vector<std::string>{"second=off"});
+  EXPECT_EQ(reduction.cures, std::vector<std::string>{"second=off"});
   EXPECT_TRUE(reduction.finished);
   EXPECT_EQ(observe(small, setup).result.verdict, verify::Verdict::Wrong);
   EXPECT_EQ(observe(small, setup_with({})).result.verdict, verify::Verdict::Identical);

@@ -13,12 +13,14 @@ Example with_body(const std::string& body, double special = 1, ir::Index3 domain
   Example example(R"(
 def s(q: F, v: Vector, n: Int, small: Int32, out: F):
     with computation(FORWARD), interval(...):
-)" + body, domain);
+)" + body,
+                  domain);
   example.set("n", {1, 1, 2}, special);
   return example;
 }
 
-void expect_stop(const Example& example, const std::string& rule, int line, const std::string& words = "(i=1, j=1, k=2)") {
+void expect_stop(const Example& example, const std::string& rule, int line,
+                 const std::string& words = "(i=1, j=1, k=2)") {
   try {
     (void)run_ieee(example.program, example.call);
     ADD_FAILURE() << "expected " << rule;
@@ -29,7 +31,9 @@ void expect_stop(const Example& example, const std::string& rule, int line, cons
   }
 }
 
-double result_of(const Example& example) { return example.at(run_ieee(example.program, example.call), "out", {1, 1, 2}); }
+double result_of(const Example& example) {
+  return example.at(run_ieee(example.program, example.call), "out", {1, 1, 2});
+}
 
 TEST(Stops, IndicesOutOfRange) {
   expect_stop(with_body("        out = v[0, 0, 0][n]", 3), "index-out-of-range", 12);
@@ -42,7 +46,8 @@ TEST(Stops, IndicesOutOfRange) {
 
 TEST(Stops, OnlyStatementsGuardAnIndex) {
   expect_stop(with_body("        out = v[0, 0, 0][n] if n < 3 else 7.0", 3), "index-out-of-range", 12);
-  expect_stop(with_body("        if n < 3 and v[0, 0, 0][n] > 0.0:\n            out = 1.0", 3), "index-out-of-range", 12);
+  expect_stop(with_body("        if n < 3 and v[0, 0, 0][n] > 0.0:\n            out = 1.0", 3), "index-out-of-range",
+              12);
   EXPECT_EQ(result_of(with_body("        out = 7.0\n        if n < 3:\n            out = v[0, 0, 0][n]", 3)), 7);
 }
 
@@ -66,18 +71,22 @@ TEST(Stops, LoopsThatDoNotEnd) {
                         "                out = q"),
               "step-limit", 13);
   // The first point stops the run, however many more there are.
-  expect_stop(with_body("        while q > 0.0:\n            out = q", 1, {200, 200, 4}), "step-limit", 12, "(i=0, j=0, k=0)");
+  expect_stop(with_body("        while q > 0.0:\n            out = q", 1, {200, 200, 4}), "step-limit", 12,
+              "(i=0, j=0, k=0)");
 }
 
 constexpr const char* kPartlyWritten = "        if n == 0:\n            t = q\n";
 
 TEST(Stops, PoisonNamesItsOriginAndWhatItReached) {
   const auto after = [](const char* rest) { return with_body(kPartlyWritten + std::string(rest)); };
-  expect_stop(after("        u = t * 0.0\n        out = u"), "unwritten-read", 14, "`t` is read before it is written, at point (i=1, j=1, k=2)");
-  expect_stop(after("        u = t\n        out = u"), "unwritten-read", 14, ":15:9: note: the missing value reaches an output");
+  expect_stop(after("        u = t * 0.0\n        out = u"), "unwritten-read", 14,
+              "`t` is read before it is written, at point (i=1, j=1, k=2)");
+  expect_stop(after("        u = t\n        out = u"), "unwritten-read", 14,
+              ":15:9: note: the missing value reaches an output");
   expect_stop(after("        out = v[0, 0, 0][int(t)]"), "unwritten-read", 14, "an index");
   expect_stop(after("        while t > 2.0:\n            t = 0.0\n        out = q"), "unwritten-read", 14, "a loop");
-  expect_stop(after("        for m in range(0, int(t), 1):\n            u = q\n        out = q"), "unwritten-read", 14, "a loop");
+  expect_stop(after("        for m in range(0, int(t), 1):\n            u = q\n        out = q"), "unwritten-read", 14,
+              "a loop");
 }
 
 TEST(Stops, PoisonSpreadsToWhatItGuards) {
@@ -87,7 +96,8 @@ TEST(Stops, PoisonSpreadsToWhatItGuards) {
   expect_stop(guarding("            out = q"), "unwritten-read", 15, "an output");
   expect_stop(guarding("            u = 2.0\n        out = u"), "unwritten-read", 15, "an output");
   expect_stop(guarding("            u = v[0, 0, 0][n]\n        out = q"), "unwritten-read", 15, "an index");
-  expect_stop(guarding("            while u > 2.0:\n                u = 0.0\n        out = q"), "unwritten-read", 15, "a loop");
+  expect_stop(guarding("            while u > 2.0:\n                u = 0.0\n        out = q"), "unwritten-read", 15,
+              "a loop");
   EXPECT_EQ(result_of(guarding("            u = 2.0\n        u = 3.0\n        out = u")), 3);
 }
 
@@ -117,7 +127,8 @@ def s(q: F, out: F):
     with computation(PARALLEL), interval(...):
         t[0, 0, 0][1] = q
         out = t[0, 0, 0][1]
-)", {1, 1, 400});
+)",
+                        {1, 1, 400});
   EXPECT_THROW((void)run_ieee(example.program, example.call), ir::InputError);
 }
 

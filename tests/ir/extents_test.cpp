@@ -36,7 +36,8 @@ TEST(Extents, ALaterWriteIsNotExtendedForAnEarlierRead) {
 }
 
 TEST(Extents, AWholeBranchHasOneRange) {
-  EXPECT_EQ(extent_of("b", parallel("t = a;u = a;if a > 0:;  t = a;  u = b;out = t[1, 0, 0] + u")), (Extent{0, 1, 0, 0}));
+  EXPECT_EQ(extent_of("b", parallel("t = a;u = a;if a > 0:;  t = a;  u = b;out = t[1, 0, 0] + u")),
+            (Extent{0, 1, 0, 0}));
 }
 
 TEST(Extents, AreZeroOnAMissingAxis) {

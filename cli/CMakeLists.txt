@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(plumbline ${sources})
-target_link_libraries(plumbline PRIVATE plumbline_verify $<TARGET_NAME_IF_EXISTS:plumbline_fuzz> CLI11::CLI11)
+target_link_libraries(plumbline PRIVATE plumbline_fuzz CLI11::CLI11)
 target_compile_definitions(plumbline PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and the option parser takes long to optimise.
 target_compile_options(plumbline PRIVATE -O0)

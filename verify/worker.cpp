@@ -16,6 +16,8 @@
 #include "ir/opt/failure.h"
 #include "verify/backend.h"
 
+extern "C" [[gnu::weak]] void __gcov_dump();
+
 namespace plumbline::verify {
 namespace {
 
@@ -115,6 +117,7 @@ void die_with(pid_t parent) {
   const Reply reply = [&](const std::string& body) { send(messages.writer(), Envelope::kReply, body); };
   const std::optional<Failure> failure = attempt(work, reply);
   std::fflush(stdout);
+  save_coverage();
   if (failure) send(messages.writer(), Envelope::kFailed, failure->message, failure->verdict);
   if (!failure) send(messages.writer(), Envelope::kDone, "");
   _exit(EXIT_SUCCESS);
@@ -223,6 +226,10 @@ class Supervisor {
 };
 
 }  // namespace
+
+void save_coverage() {
+  if (__gcov_dump != nullptr) __gcov_dump();
+}
 
 WorkerRun run_in_worker(const std::function<void(const Reply&)>& work, Seconds timeout) {
   Pipe messages, output;

@@ -33,4 +33,7 @@ using Reply = std::function<void(const std::string&)>;
 /// Nothing but replies and a `SharedFrame` comes back. This process must never have started OpenMP or CUDA.
 [[nodiscard]] WorkerRun run_in_worker(const std::function<void(const Reply&)>& work, Seconds timeout);
 
+/// In a build that measures coverage, saves this process's counts. A forked process ends without doing so.
+void save_coverage();
+
 }  // namespace plumbline::verify

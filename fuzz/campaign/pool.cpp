@@ -13,6 +13,8 @@
 #include <cstring>
 #include <system_error>
 
+#include "verify/worker.h"
+
 namespace plumbline::fuzz {
 namespace {
 
@@ -22,6 +24,7 @@ namespace {
   std::signal(SIGINT, SIG_DFL);
   std::signal(SIGTERM, SIG_DFL);
   const std::string reply = work();
+  verify::save_coverage();
   std::FILE* stream = fdopen(pipe, "w");
   const bool sent = stream != nullptr && std::fwrite(reply.data(), 1, reply.size(), stream) == reply.size() &&
                     std::fflush(stream) == 0;

@@ -28,11 +28,6 @@ void flush(Draft& draft, const Filter& filter) {
   for (Variable* local : spared) local->unread = true;
 }
 
-Order any_order(Draft& draft) {
-  if (draft.wants(Feature::Forward, 15)) return Order::Forward;
-  return draft.wants(Feature::Backward, 15) ? Order::Backward : Order::Parallel;
-}
-
 /// Any statements, where they may fuse with those before them.
 void add_stage(Draft& draft) {
   if (draft.wants(Feature::Intervals, 10)) {
@@ -70,66 +65,6 @@ void add_look_ahead(Draft& draft) {
   next_block(draft, order, one_of<ir::Interval>({{{false, 1}, {true, -1}}, {{false, 0}, {true, -1}}, {{false, 1}}}));
   const Value neighbour = read_neighbour(draft, column);
   add_output(draft, gather(draft, blend(draft, neighbour, read(draft, column)), draft.scope.locals.size() - 1, true));
-}
-
-/// A value is read, often at a neighbour, and then overwritten. Both the old and the new one are used later.
-void add_hazard(Draft& draft) {
-  in_parallel_block(draft);
-  begin_any_step(draft);
-  const bool wide = draft.scope.wide;
-  Variable& victim = !wide && draft.wants(Feature::InPlace, 50) ? add_state(draft)
-                                                                : define(draft, right_hand_side(draft), Kind::Mutable);
-  draft.begin_step(wide);
-  const Value old = chance(70) ? read_neighbour(draft, victim) : read_at(draft, victim);
-  define(draft, chance(50) ? old : blend(draft, old, real(draft, 0))).unread = false;
-  Variable& saved = *draft.scope.locals.back();
-  draft.begin_step(wide);
-  if (!is_writable(draft, victim) || chance(30)) {
-    next_block(draft, any_order(draft));
-    draft.begin_step(wide);
-  }
-  update(draft, victim, draft.scope.locals.size());
-  saved.unread = true;
-}
-
-/// An output is read at a neighbour before it is overwritten. A region keeps the read inside the domain, which is the
-/// one way that the language allows it. No tile may then overwrite what another has yet to read.
-void add_inward_hazard(Draft& draft) {
-  in_parallel_block(draft);
-  Variable& state = add_state(draft);
-  Variable& saved = define(draft, read_at(draft, state), Kind::Mutable);
-  const auto [region, offset] = one_of<std::pair<const char*, ir::Offset>>({{":, J[0] + 1 :", {0, -1, 0}},
-                                                                            {":, : J[-1]", {0, 1, 0}},
-                                                                            {"I[0] + 1 :, :", {-1, 0, 0}},
-                                                                            {": I[-1], :", {1, 0, 0}}});
-  draft.add_line(fmt::format("with horizontal(region[{}]):", region));
-  draft.add_store("    " + saved.name, "-=", read_at(draft, state, offset));
-  saved.kind = Kind::Fixed;
-  saved.range = hull(saved.range, (read_at(draft, saved) - read_at(draft, state)).range);
-  saved.unread = true;
-  next_block(draft, any_order(draft));
-  draft.begin_step(false);
-  update(draft, state, draft.scope.locals.size());
-}
-
-/// Each level reads the neighbours of the level below, so no column can run ahead of the others.
-void add_spreading_sweep(Draft& draft) {
-  next_block(draft, Order::Forward, {{false, 1}});
-  draft.begin_step(true);
-  Variable& carried = define(draft, real(draft, 0), Kind::Mutable);
-  const Value own = read_at(draft, carried), below = read_at(draft, carried, {0, 0, -1});
-  draft.begin_step(true);
-  Variable& relay = define(draft, select({"K > 1", ir::Type::Bool, {0, 1}, Binding::Compare}, below, own));
-  draft.begin_step(true);
-  const ir::Offset side = one_of<ir::Offset>({{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}});
-  draft.add_store(carried.name, "=", fitted(draft, blend(draft, read_at(draft, relay, side), own)));
-  carried.kind = Kind::Fixed;
-  carried.unread = true;
-}
-
-bool allows_all(const Draft& draft, FeatureSet features) {
-  const std::vector<Feature> list = features.list();
-  return std::all_of(list.begin(), list.end(), [&](Feature feature) { return draft.allows(feature); });
 }
 
 /// One temporary, filled interval by interval. With the same statement in each, the intervals can merge.
@@ -208,12 +143,7 @@ void add_shape(Draft& draft) {
   if (roomy && draft.allows(Feature::Intervals) && chance(16)) {
     return draft.allows(Feature::KOffset) && chance(45) ? add_look_ahead(draft) : add_pieces(draft);
   }
-  if (roomy && chance(10)) return add_hazard(draft);
-  using enum Feature;
-  if (roomy && allows_all(draft, {Region, InPlace, IjOffset}) && chance(20)) return add_inward_hazard(draft);
-  if (roomy && allows_all(draft, {Forward, Intervals, Extended, KOffset, Level, Select}) && chance(25)) {
-    return add_spreading_sweep(draft);
-  }
+  if (roomy && maybe_add_hazard(draft)) return;
   if (roomy && draft.wants_first(Feature::Vector, 6)) return add_vector_assignment(draft);
   if (draft.wants_first(Feature::RuntimeIndexWrite, 5)) return add_scatter(draft);
   add_stage(draft);
@@ -240,6 +170,11 @@ void in_parallel_block(Draft& draft) {
   if (block.order != Order::Parallel || block.interval != ir::Interval{} || chance(30))
     next_block(draft, Order::Parallel);
   draft.begin_step(false);
+}
+
+Order any_order(Draft& draft) {
+  if (draft.wants(Feature::Forward, 15)) return Order::Forward;
+  return draft.wants(Feature::Backward, 15) ? Order::Backward : Order::Parallel;
 }
 
 void begin_any_step(Draft& draft) { draft.begin_step(draft.allows(Feature::Extended) && chance(35)); }

@@ -6,6 +6,7 @@
 #include "cli/outcome.h"
 #include "cli/paths.h"
 #include "cli/subject.h"
+#include "cli/vacuous.h"
 #include "cli/values.h"
 #include "verify/sample.h"
 
@@ -85,6 +86,7 @@ class Bench final : public Command {
     SubjectOptions given = subject_;
     if (given.domain.empty() && given.inputs.empty() && !ir::is_case(located.path)) given.domain = kDefaultDomain;
     const Subject subject = given.load(located.path, located.stencil);
+    require_output(subject.parsed.program);
     introduce(subject, outcome);
 
     const ir::Program& program = subject.parsed.program;

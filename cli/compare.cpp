@@ -1,6 +1,7 @@
 #include "cli/judging.h"
 #include "cli/outcome.h"
 #include "cli/subject.h"
+#include "cli/vacuous.h"
 
 namespace plumbline::cli {
 namespace {
@@ -17,19 +18,17 @@ class Compare final : public Command {
   Outcome run() override {
     const Subject subject = subject_.load(path_);
     const ir::Program& program = subject.parsed.program;
+    require_output(program);
     ir::Npz actual = ir::read_npz(actual_, parameter_names(program));
     verify::Judge judge = explaining_inputs(
         subject, [&] { return verify::Judge(program, subject.call, judging_.verify_options().limits); });
-    if (judge.ieee().empty()) {
-      throw ir::InputError(
-          {program.pos, "this stencil writes no parameter, so there is nothing to compare", "", "no-output"});
-    }
     const verify::Criteria criteria = judging_.criteria();
-    const Outcome judged =
-        outcome_of(actual_, program, judge_file(judge, program, std::move(actual), criteria), criteria.model);
+    const verify::Result result = unless_vacuous(subject, judge_file(judge, program, std::move(actual), criteria));
+    const Outcome judged = outcome_of(actual_, program, result, criteria.model);
 
     Outcome outcome;
     introduce(subject, outcome);
+    warn_of_idle_outputs(subject, judge.ieee(), outcome);
     absorb(outcome, judged);
     add_keys(outcome.json.set("actual", actual_), judged.json);
     if (subject.seed && outcome.status == verify::Status::Fault) {

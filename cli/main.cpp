@@ -73,7 +73,7 @@ Outcome parse_and_run(int argc, char** argv) {
 /// Read before the parser runs, so that its errors come as JSON too.
 bool wants_json(int argc, char** argv) {
   char** const end = std::find(argv + 1, argv + argc, std::string_view("--"));
-  return std::find(argv + 1, end, std::string_view("--json")) != end;
+  return std::any_of(argv + 1, end, [](std::string_view word) { return word == "--json" || word == "--json=true"; });
 }
 
 bool print(const std::string& text, std::FILE* stream) {

@@ -60,7 +60,8 @@ ir::Json to_json(const Outcome& outcome) {
 }
 
 void add_warnings(Outcome& outcome, const std::vector<ir::Diagnostic>& warnings) {
-  ir::Json::List listed;
+  const ir::Json* earlier = outcome.json.find("warnings");
+  ir::Json::List listed = earlier ? *earlier->get<ir::Json::List>() : ir::Json::List();
   for (const ir::Diagnostic& warning : warnings) {
     outcome.errors += ir::render(warning, "warning") + "\n";
     listed.push_back(verify::to_json(warning));

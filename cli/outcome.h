@@ -16,7 +16,7 @@ void absorb(Outcome& whole, const Outcome& part);
 /// `verdict`, and then the outcome's other keys.
 [[nodiscard]] ir::Json to_json(const Outcome& outcome);
 
-/// Shows `warnings` on standard error, and lists them under the key `warnings`.
+/// Shows `warnings` on standard error, and adds them to the list under the key `warnings`.
 void add_warnings(Outcome& outcome, const std::vector<ir::Diagnostic>& warnings);
 
 /// Adds the keys of `more` to `object`.

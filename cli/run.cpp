@@ -3,6 +3,7 @@
 #include "cli/judging.h"
 #include "cli/outcome.h"
 #include "cli/subject.h"
+#include "cli/vacuous.h"
 #include "cli/values.h"
 #include "verify/report.h"
 
@@ -32,6 +33,7 @@ class Run final : public Command {
         backend_.empty() ? std::nullopt : std::optional(judging_.target(backend_));
     const Subject subject = subject_.load(path_);
     const ir::Program& program = subject.parsed.program;
+    require_output(program);
     const std::string engine = target ? target->spec : arithmetic_.empty() ? "exact" : arithmetic_;
     Outcome outcome;
     introduce(subject, outcome);
@@ -48,8 +50,7 @@ class Run final : public Command {
     std::vector<std::string> names;
     for (const auto& output : outputs) names.push_back(output.first);
     outcome.verdict = "written";
-    outcome.text += fmt::format("  {}: wrote {} to {}\n", engine,
-                                names.empty() ? "no arrays" : fmt::format("{}", fmt::join(names, ", ")), output_);
+    outcome.text += fmt::format("  {}: wrote {} to {}\n", engine, fmt::join(names, ", "), output_);
     outcome.json.set("output", output_).set("arrays", ir::Json::list_of(names));
     return outcome;
   }

@@ -4,6 +4,7 @@
 #include "cli/outcome.h"
 #include "cli/paths.h"
 #include "cli/subject.h"
+#include "cli/vacuous.h"
 #include "verify/report.h"
 
 namespace plumbline::cli {
@@ -54,6 +55,8 @@ class Verify final : public Command {
     Subject subject = subject_.open(located.path, located.stencil);
     if (subject.stored.rejected) return expect_rejection(subject, outcome);
     parse(subject);
+    // A finding may have shrunk to a program that only has to compile.
+    if (!subject.stored.found) require_output(subject.parsed.program);
     subject_.bind(subject);
     introduce(subject, outcome);
 
@@ -62,6 +65,7 @@ class Verify final : public Command {
     verify::Verifier verifier = explaining_inputs(subject, [&] {
       return verify::Verifier(program, {&subject.call, 1}, options);
     });
+    warn_of_idle_outputs(subject, verifier.judge(0).ieee(), outcome);
     if (const std::optional<ir::Npz>& expected = subject.stored.expected) {
       const verify::Result result =
           judge_expected(verifier.judge(0), program, subject.call, *expected, options.max_width, options.limits);
@@ -71,7 +75,8 @@ class Verify final : public Command {
     }
     Json::List results;
     for (const verify::Target& target : targets_) {
-      Outcome judged = outcome_of(target.spec, program, verifier.verify(target)[0], target.model);
+      Outcome judged =
+          outcome_of(target.spec, program, unless_vacuous(subject, verifier.verify(target)[0]), target.model);
       absorb(outcome, judged);
       results.push_back(judged.json.set("backend", target.spec).set("layout", name_of(target.layout)));
     }

@@ -3,14 +3,18 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <cmath>
 
 #include "ir/extents.h"
+#include "ir/npz.h"
 
 namespace plumbline::ir {
 namespace {
 
 /// Domains and origins stay below this, so that no sum of them overflows.
 constexpr std::int64_t kMaxCoordinate = std::int64_t{1} << 31;
+/// No 3D array holds more. Without one, nothing else would bound the work.
+constexpr std::int64_t kMaxPoints = kMaxArrayBytes;
 
 /// One spatial axis, for code that treats the three alike.
 struct Axis {
@@ -55,12 +59,31 @@ void check_domain(const Program& program, Index3 domain) {
     throw InputError({program.pos, fmt::format("cannot run on the domain {}", spell(domain)),
                       fmt::format("give it 1 to {} points on each axis", kMaxCoordinate - 1), "bad-domain"});
   }
+  if (1.0 * domain.i * domain.j * domain.k > kMaxPoints) {
+    throw InputError(
+        {program.pos,
+         fmt::format("the domain {} has more than {} points, which is the limit", spell(domain), kMaxPoints),
+         "use a smaller domain", "bad-domain"});
+  }
   if (const std::int64_t least = least_levels(program); domain.k < least) {
     throw InputError({program.pos,
                       fmt::format("the intervals of `{}` need at least {} levels, but the domain {} has {}",
                                   program.name, least, spell(domain), domain.k),
                       "run it on a deeper domain", "too-few-levels"});
   }
+}
+
+/// A backend may keep a temporary whole, and must not take the blame for one that no machine could hold.
+void check_temporary_size(const Field& field, Extent extent, Index3 domain) {
+  const Index3 size{domain.i + extent.i_hi - extent.i_lo, domain.j + extent.j_hi - extent.j_lo, domain.k};
+  auto bytes = static_cast<double>(size_of(field.type));
+  for (const Axis& axis : kAxes) bytes *= field.axes.*axis.present ? static_cast<double>(size.*axis.of) : 1;
+  for (const std::int64_t length : field.data_dims) bytes *= static_cast<double>(length);
+  if (bytes <= kMaxArrayBytes) return;
+  throw InputError({field.pos,
+                    fmt::format("on the domain {}, the temporary `{}` takes {:.3g} GiB; the limit is {} GiB an array",
+                                spell(domain), field.name, std::ldexp(bytes, -30), kMaxArrayBytes >> 30),
+                    "use a smaller domain, smaller offsets or smaller data dimensions", "array-too-large"});
 }
 
 void check_type_and_rank(const Field& field, const Argument& argument) {
@@ -209,6 +232,10 @@ void check_call(const Program& program, const Call& call) {
   check_domain(program, domain);
   for (FieldId id = 0; id < halos.size(); ++id) {
     if (halos[id]) check_type_and_rank(program.fields[id], call.arguments[id]);
+  }
+  for (FieldId id = halos.size(); id < program.fields.size(); ++id) {
+    const Field& field = program.fields[id];
+    if (field.role == Role::Temporary && extents.fields[id]) check_temporary_size(field, *extents.fields[id], domain);
   }
   std::vector<std::vector<Need>> needs(halos.size());
   for (const PlacedUse& placed : uses) {

@@ -1,6 +1,7 @@
 #include "verify/inputs.h"
 
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,6 +10,7 @@
 
 #include "interp/oracle.h"
 #include "ir/extents.h"
+#include "ir/walk.h"
 #include "verify/index_uses.h"
 
 namespace plumbline::verify {
@@ -56,6 +58,30 @@ Margins margins_of(const ir::Program& program, std::int64_t levels) {
   return margins;
 }
 
+double planned_bytes(const ir::Array& array) {
+  auto bytes = static_cast<double>(ir::size_of(array.type));
+  for (const std::int64_t length : array.shape) bytes *= static_cast<double>(length);
+  return bytes;
+}
+
+/// Linux grants memory that it lacks, and later kills some process for it.
+void check_memory(const ir::Program& program, const ir::Call& call) {
+  // Ours, the backend's and what came back; of an output also the `ieee` value and the two bounds.
+  constexpr double kInputCopies = 3, kOutputCopies = 6;
+  const std::vector<bool> written = ir::written_fields(program);
+  double needed = 0;
+  for (ir::FieldId id = 0; id < call.arguments.size(); ++id) {
+    needed += (written[id] ? kOutputCopies : kInputCopies) * planned_bytes(call.arguments[id].array);
+  }
+  const double present = 1.0 * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+  if (needed <= present) return;
+  throw ir::InputError(
+      {program.pos,
+       fmt::format("judging the domain {}x{}x{} takes {:.3g} GiB of memory, but this machine has {:.3g} GiB",
+                   call.domain.i, call.domain.j, call.domain.k, std::ldexp(needed, -30), std::ldexp(present, -30)),
+       "use a smaller domain", "out-of-memory"});
+}
+
 /// Each array's shape and origin, without its elements. Throws if they would pass the limits of an `.npz` file.
 ir::Call plan_call(const ir::Program& program, const CallRequest& request, Index3 domain, ir::Halo halo) {
   constexpr std::int64_t kAbsurd = std::int64_t{1} << 40;  // Keeps the sums below from overflowing.
@@ -70,8 +96,7 @@ ir::Call plan_call(const ir::Program& program, const CallRequest& request, Index
     const Index3 size{length(origin.i, domain.i, halo.after.i), length(origin.j, domain.j, halo.after.j),
                       length(origin.k, domain.k, halo.after.k)};
     call.arguments.push_back({{field.type, ir::shape_of(field, size), {}}, origin});
-    auto bytes = static_cast<double>(ir::size_of(field.type));
-    for (const std::int64_t each : call.arguments.back().array.shape) bytes *= static_cast<double>(each);
+    const double bytes = planned_bytes(call.arguments.back().array);
     total += bytes;
     if (bytes <= ir::kMaxArrayBytes && total <= ir::kMaxNpzBytes) continue;
     throw ir::InputError(
@@ -83,6 +108,7 @@ ir::Call plan_call(const ir::Program& program, const CallRequest& request, Index
          "use a smaller domain", "array-too-large"});
   }
   ir::check_call(program, call);
+  check_memory(program, call);
   return call;
 }
 

@@ -19,6 +19,9 @@ class Usage(CommandTest):
             self.assertIn(command, overview)
             self.assertRegex(self.plumbline(command, "--help").stdout, rf"(?s)Usage: plumbline {command}.*--json")
 
+    def test_json_may_be_spelled_with_its_value(self):
+        self.assertIn('"verdict": "bad-input"', self.plumbline("check", "absent.py", "--json=true", status=2).stdout)
+
     def test_a_mistake_is_named_in_text_and_in_json(self):
         mistakes = {
             (): "no command",

@@ -43,7 +43,7 @@ struct Bound {
 
   [[nodiscard]] constexpr std::int64_t at(std::int64_t n) const { return from_end ? n + offset : offset; }
   /// Orders bounds as they lie on a long axis.
-  auto operator<=>(const Bound&) const = default;
+  auto operator<=>(const Bound&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 is mistaken
 };
 
 /// The levels from `start` up to, but not including, `end`.

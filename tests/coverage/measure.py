@@ -1,4 +1,4 @@
-"""Measures the lines that generated programs reach, in a build with PLUMBLINE_COVERAGE. No hand-written stencil runs."""
+"""Measures the lines that generated programs reach, in a build with PLUMBLINE_COVERAGE."""
 
 import json
 import subprocess
@@ -59,7 +59,8 @@ def report(title, reached):
 def write_missed(reached, path):
     prefixes = sum(PARTS.values(), ())
     missed = {name: sorted(n for n, ran in file.items() if not ran) for name, file in sorted(reached.items())}
-    path.write_text("".join(f"{name}: {lines}\n" for name, lines in missed.items() if lines and name.startswith(prefixes)))
+    rows = [f"{name}: {lines}\n" for name, lines in missed.items() if lines and name.startswith(prefixes)]
+    path.write_text("".join(rows))
     print(f"the lines that never ran are in {path}")
 
 

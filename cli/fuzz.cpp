@@ -10,6 +10,7 @@
 #include "cli/values.h"
 #include "fuzz/campaign.h"
 #include "fuzz/slurm.h"
+#include "ir/opt/compile_cache.h"
 
 namespace plumbline::cli {
 namespace {
@@ -36,6 +37,16 @@ std::string spell(const fuzz::Progress& progress) {
   return fmt::format("{:.0f} s: {} programs ({:.1f}/s), {} failed, {} findings{}", progress.seconds, programs,
                      static_cast<double>(programs) / progress.seconds, progress.tally.total("failed"),
                      progress.findings, progress.shrinking ? fmt::format("; shrinking {}", *progress.shrinking) : "");
+}
+
+/// A wrapper round a compiler, or a rebuilt one, reports the same version, so the files count too.
+std::string build_of(const std::vector<fuzz::Subject>& subjects) {
+  std::string build = opt::file_identity("/proc/self/exe");
+  if (const std::string compiler = opt::environment("PLUMBLINE_CXX"); !compiler.empty()) {
+    build += "; " + compiler + " " + opt::file_identity(compiler);
+  }
+  for (const fuzz::Subject& subject : subjects) build += "; " + subject.version;
+  return build;
 }
 
 class Fuzz final : public Command {
@@ -66,9 +77,14 @@ class Fuzz final : public Command {
     const std::vector<std::string> lacking = probe(campaign.experiment.subjects);
     if (campaign.experiment.subjects.empty()) return nothing_to_test(lacking);
     const fuzz::Folder folder = open_folder(campaign);
-    fuzz::Summary summary =
-        fuzz::summarise(folder, campaign.shard, run_showing_progress(campaign, folder), campaign.known);
-    if (!backends_.empty()) summary.doubts.insert(summary.doubts.end(), lacking.begin(), lacking.end());
+    if (!backends_.empty()) campaign.lacking = lacking;
+    campaign.build = build_of(campaign.experiment.subjects);
+    const fuzz::ShardState state = run_showing_progress(campaign, folder);
+    fuzz::Summary summary = fuzz::summarise(folder, campaign.shard, state, campaign.known);
+    for (const std::string& line : campaign.lacking) summary.doubt(line);
+    if (state.tally.total("programs") > 0 && state.build != campaign.build) {
+      summary.doubt("no program has run since Plumbline or a compiler changed: give a new --out");
+    }
 
     Outcome outcome = reports_.report(summary, campaign.shards == 1 ? folder.path() : fs::path());
     for (const std::string& line : backends_.empty() ? lacking : std::vector<std::string>()) {
@@ -194,14 +210,21 @@ class Fuzz final : public Command {
                         "give them to `plumbline report` afterwards, or add `--sbatch=--wait`");
     }
     const fuzz::Folder folder = open_folder(campaign);
-    const std::string job = fuzz::submit(
+    const auto [job, task_failed] = fuzz::submit(
         {campaign.shards, task_command(campaign, folder), within("--jobs", jobs_, kMaxJobs), campaign.time, sbatch_},
         folder);
     Outcome outcome{.verdict = "submitted",
                     .text = fmt::format("submitted {} shards as job {}\nto see how they do: plumbline report {}\n",
                                         campaign.shards, job, fuzz::shell_word(folder.path())),
                     .json = ir::Json::Object{{"programs", 0}, {"findings", ir::Json::List{}}}};
-    if (waits) outcome = reports_.report(fuzz::summarise({folder}, campaign.known), folder.path());
+    if (waits) {
+      fuzz::Summary summary = fuzz::summarise({folder}, campaign.known);
+      // A task that never began leaves its shard as an earlier job finished it.
+      if (task_failed && summary.status() == verify::Status::Agreed) {
+        summary.doubt(fmt::format("a task of job {} failed: see the shards' logs", job));
+      }
+      outcome = reports_.report(summary, folder.path());
+    }
     outcome.json.set("out", folder.path().string()).set("job", job);
     return outcome;
   }

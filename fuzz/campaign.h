@@ -22,7 +22,10 @@ struct Campaign {
   std::optional<std::int64_t> programs;      ///< Of all shards and all runs together.
   std::optional<verify::Seconds> time;       ///< A run that resumes an unfinished one gets what that had left.
   std::optional<std::int64_t> max_findings;  ///< Not counting those that `known` explains.
-  std::vector<Finding> known;
+  std::vector<Finding> known;                ///< One that no longer fails explains nothing.
+
+  std::vector<std::string> lacking;  ///< A line for each backend that was asked for and cannot run here.
+  std::string build;                 ///< Differs whenever Plumbline or a compiler has changed.
 
   std::function<void(const Progress&)> on_progress;  ///< Called about once a second.
   std::function<void(const std::string&)> on_news;   ///< A line on a finding, an error or a resumed run.

@@ -33,6 +33,7 @@ void note_program(const ir::Program& program, Finding& finding) {
     if (is_parameter(field.role)) finding.parameters.push_back(field);
   }
   finding.signature.traits = traits_of(program);
+  finding.operators = operators_of(program);
   finding.statements = count_statements(program);
 }
 
@@ -150,6 +151,7 @@ Specimen specimen_of(const ir::Case& saved) {
 }
 
 bool explains(const Finding& fault, const Finding& finding) {
+  if (is_vague(fault.signature) && !std::ranges::includes(finding.operators, fault.operators)) return false;
   return finding.shrunk ? explains(fault.signature, finding.signature)
                         : may_explain(fault.signature, finding.signature);
 }
@@ -160,8 +162,24 @@ bool repeats(const Finding& earlier, const Finding& finding) {
   return explains(earlier, finding) || (!earlier.shrunk && !finding.shrunk && may_explain(vague, finding.signature));
 }
 
-bool is_known(const std::vector<Finding>& known, const Finding& finding) {
-  return std::any_of(known.begin(), known.end(), [&](const Finding& fault) { return explains(fault, finding); });
+std::string key_of(const Finding& finding) { return finding.found().backend + "\n" + finding.saved.source->text; }
+
+bool is_known(const std::vector<Finding>& known, const Finding& finding, const std::vector<std::string>& fixed) {
+  return std::any_of(known.begin(), known.end(), [&](const Finding& fault) {
+    return explains(fault, finding) && std::find(fixed.begin(), fixed.end(), key_of(fault)) == fixed.end();
+  });
+}
+
+bool is_fixed(const Finding& finding, verify::Seconds timeout) try {
+  constexpr int kRuns = 3;  // A race may pass by chance.
+  const Setup setup = setup_of(finding, "", timeout);
+  const Specimen specimen = specimen_of(finding.saved);
+  for (int run = 0; run < kRuns; ++run) {
+    if (status_of(observe(specimen, setup).result.verdict) != verify::Status::Agreed) return false;
+  }
+  return true;
+} catch (const ir::InputError&) {
+  return false;
 }
 
 std::string command_for(const Finding& finding) {

@@ -11,6 +11,7 @@ struct Finding {
   ir::Case saved;                ///< Its `found` is set, but for `more`, which the members below fill.
   std::vector<ir::Field> parameters;
   Signature signature;
+  std::set<ir::BinaryOp> operators;     ///< They tell apart findings whose signature is vague.
   std::vector<std::string> cures;       ///< As in `Reduction`.
   std::optional<std::int64_t> program;  ///< Its number in the campaign `saved.found->seed`.
   std::optional<double> max_width;
@@ -53,8 +54,15 @@ void save_finding(const std::filesystem::path& folder, Finding& finding);
 /// The same, or neither is shrunk and nothing but their programs tells them apart.
 [[nodiscard]] bool repeats(const Finding& earlier, const Finding& finding);
 
-/// Whether any of `known` explains `finding`.
-[[nodiscard]] bool is_known(const std::vector<Finding>& known, const Finding& finding);
+/// Names a finding wherever its folder lies.
+[[nodiscard]] std::string key_of(const Finding& finding);
+
+/// Whether any of `known` explains `finding`, leaving out those whose keys are `fixed`.
+[[nodiscard]] bool is_known(const std::vector<Finding>& known, const Finding& finding,
+                            const std::vector<std::string>& fixed = {});
+
+/// Whether it passes several times over on its own backend. False where it cannot be run.
+[[nodiscard]] bool is_fixed(const Finding& finding, verify::Seconds timeout);
 
 /// The `verify` command that shows the failure, quoted for a POSIX shell.
 [[nodiscard]] std::string command_for(const Finding& finding);

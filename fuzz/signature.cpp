@@ -45,6 +45,12 @@ void add_operation(const ir::Expr& expr, std::set<std::string>& traits) {
   }
 }
 
+void for_each_operation(const ir::Program& program, const std::function<void(const ir::Expr&)>& visit) {
+  ir::for_each_stmt(program, [&](const ir::Stmt& stmt) {
+    ir::for_each_operand(stmt, [&](const ir::ExprRef& root) { ir::for_each_expr(root, visit); });
+  });
+}
+
 }  // namespace
 
 std::string symptom_of(const verify::Result& result) {
@@ -65,12 +71,20 @@ std::set<std::string> traits_of(const ir::Program& program) {
   for (const Feature feature : (features - incidental).list()) {
     traits.emplace(feature == Feature::Forward || feature == Feature::Backward ? "sequential" : name_of(feature));
   }
-  ir::for_each_stmt(program, [&](const ir::Stmt& stmt) {
-    ir::for_each_operand(stmt, [&](const ir::ExprRef& root) {
-      ir::for_each_expr(root, [&](const ir::Expr& expr) { add_operation(expr, traits); });
-    });
-  });
+  for_each_operation(program, [&](const ir::Expr& expr) { add_operation(expr, traits); });
   return traits;
+}
+
+std::set<ir::BinaryOp> operators_of(const ir::Program& program) {
+  std::set<ir::BinaryOp> operators;
+  for_each_operation(program, [&](const ir::Expr& expr) {
+    if (const auto* binary = std::get_if<ir::Binary>(&expr.node)) operators.insert(binary->op);
+  });
+  return operators;
+}
+
+bool is_vague(const Signature& signature) {
+  return signature.traits.empty() && signature.symptom.find(':') == std::string::npos;
 }
 
 bool may_explain(const Signature& fault, const Signature& failure) {
@@ -80,8 +94,7 @@ bool may_explain(const Signature& fault, const Signature& failure) {
 }
 
 bool explains(const Signature& fault, const Signature& failure) {
-  const bool vague = fault.traits.empty() && fault.symptom.find(':') == std::string::npos;
-  return may_explain(fault, failure) && (!vague || failure.traits.empty());
+  return may_explain(fault, failure) && (!is_vague(fault) || failure.traits.empty());
 }
 
 std::string spell(const Signature& signature) {

@@ -26,10 +26,16 @@ struct Signature {
 
 [[nodiscard]] std::set<std::string> traits_of(const ir::Program& program);
 
+/// Its arithmetic operators and comparisons. They are no traits, since most faults show with any of several.
+[[nodiscard]] std::set<ir::BinaryOp> operators_of(const ir::Program& program);
+
+/// Whether it has neither a trait nor a message.
+[[nodiscard]] bool is_vague(const Signature& signature);
+
 /// Whether a program that fails as `failure` does holds all that `fault`, the signature of a shrunk one, needs.
 [[nodiscard]] bool may_explain(const Signature& fault, const Signature& failure);
 
-/// The same where `failure` is shrunk too. A fault with no trait and no message then explains only its like.
+/// The same where `failure` is shrunk too. A vague fault then explains only its like.
 [[nodiscard]] bool explains(const Signature& fault, const Signature& failure);
 
 /// As in `cpu/wrong/fuse/ij-offset+temporary`.

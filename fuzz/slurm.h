@@ -13,8 +13,13 @@ struct JobArray {
   std::vector<std::string> options;     ///< The user's, for `sbatch`. They override ours.
 };
 
-/// Writes `job.sh` into `folder`, submits it, and returns the job's id. Each task's output goes to `shard-I.log`.
+struct Submission {
+  std::string job;           ///< Its id.
+  bool task_failed = false;  ///< Only `--wait` can tell.
+};
+
+/// Writes `job.sh` into `folder` and submits it. Each task's output goes to `shard-I.log`.
 /// Throws `ir::InputError`.
-std::string submit(const JobArray& array, const Folder& folder);
+Submission submit(const JobArray& array, const Folder& folder);
 
 }  // namespace plumbline::fuzz

@@ -33,6 +33,9 @@ struct Summary {
   std::vector<Listed> findings;
   std::vector<std::string> doubts;  ///< Each a reason why no finding does not mean that all is well.
 
+  /// Adds a doubt, unless it is there.
+  void doubt(const std::string& line);
+
   [[nodiscard]] std::int64_t new_findings() const;
   [[nodiscard]] verify::Status status() const;
   /// That of the first new finding, else `undecided` if there is a doubt, else `within-bounds`.

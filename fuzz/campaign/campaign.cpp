@@ -66,7 +66,10 @@ std::string reason_of(const std::exception& error) {
 class Runner {
  public:
   Runner(const Campaign& campaign, const Folder& folder, ShardState state)
-      : campaign_(campaign), folder_(folder), state_(std::move(state)), triage_(folder, state_.buckets) {
+      : campaign_(campaign),
+        folder_(folder),
+        state_(std::move(state)),
+        triage_(folder, state_.buckets, [this](const Finding& finding) { return knows(finding); }) {
     if (state_.state == "finished") state_.seconds_this_round = 0;
     state_.state = "running";
     state_.reason.clear();
@@ -107,9 +110,11 @@ class Runner {
     return !campaign_.programs || index_at(position) < *campaign_.programs;
   }
 
+  bool knows(const Finding& finding) const { return is_known(campaign_.known, finding, state_.fixed); }
+
   bool has_enough_findings() const {
     const std::vector<Finding>& findings = triage_.findings();
-    const auto is_new = [&](const Finding& finding) { return !is_known(campaign_.known, finding); };
+    const auto is_new = [&](const Finding& finding) { return !knows(finding); };
     return campaign_.max_findings && suspects_done_ == 0 &&
            std::count_if(findings.begin(), findings.end(), is_new) >= *campaign_.max_findings;
   }
@@ -163,8 +168,8 @@ class Runner {
     const Finding* finding = triage_.file(suspect(), entered(), has_shrunk_case);
     ++suspects_done_;
     if (!finding) return;
-    news(fmt::format("{} finding: {}, in {}", is_known(campaign_.known, *finding) ? "known" : "new",
-                     spell(finding->signature), finding->folder.string()));
+    news(fmt::format("{} finding: {}, in {}", knows(*finding) ? "known" : "new", spell(finding->signature),
+                     finding->folder.string()));
   }
 
   void enter_trials() {
@@ -172,6 +177,7 @@ class Runner {
       const Trial& trial = ended_.begin()->second;
       if (suspects_done_ == trial.suspects.size()) {
         state_.tally += trial.tally;
+        note_what_ran();
         state_.buckets = triage_.buckets();
         ended_.erase(ended_.begin());
         suspects_done_ = 0;
@@ -182,6 +188,17 @@ class Runner {
       } else {
         start_shrinking();
       }
+    }
+  }
+
+  void note_what_ran() {
+    state_.build = campaign_.build;
+    for (const std::string& line : campaign_.lacking) {
+      if (std::ranges::count(state_.lacking, line) == 0) state_.lacking.push_back(line);
+    }
+    for (const Subject& subject : campaign_.experiment.subjects) {
+      std::string& versions = state_.versions[subject.setup.backend->name()];
+      if (versions.find(subject.version) == std::string::npos) versions += "; then " + subject.version;
     }
   }
 
@@ -238,6 +255,22 @@ class Runner {
   bool shrinking_ = false;
 };
 
+/// Left in force, a known finding that has been fixed would hide its own return, and any fault that looks like it.
+std::vector<std::string> fixed_among_known(const Campaign& campaign,
+                                           const std::function<void(const std::string&)>& news) {
+  const std::vector<Subject>& subjects = campaign.experiment.subjects;
+  std::vector<std::string> keys;
+  for (const Finding& finding : campaign.known) {
+    const auto is_its = [&](const Subject& subject) {
+      return subject.setup.backend->name() == finding.signature.backend;
+    };
+    if (std::ranges::none_of(subjects, is_its) || !is_fixed(finding, subjects.front().setup.verify.timeout)) continue;
+    keys.push_back(key_of(finding));
+    news(fmt::format("{} no longer fails, so it does not count as known", finding.folder.string()));
+  }
+  return keys;
+}
+
 }  // namespace
 
 ShardState run_campaign(const Campaign& campaign, const Folder& folder) {
@@ -247,13 +280,12 @@ ShardState run_campaign(const Campaign& campaign, const Folder& folder) {
   const auto news = campaign.on_news ? campaign.on_news : [](const std::string&) {};
   if (done > 0)
     news(fmt::format("resuming {}: {} programs were run before, and are not run again", folder.path().string(), done));
+  if (done > 0 && state.build != campaign.build) news("warning: Plumbline or a compiler has changed since they ran");
+  if (done == 0) state.versions.clear();
   for (const Subject& subject : campaign.experiment.subjects) {
-    std::string& version = state.versions[subject.setup.backend->name()];
-    if (done > 0 && version != subject.version) {
-      news(fmt::format("warning: those ran on `{}`, and this is `{}`", version, subject.version));
-    }
-    version = subject.version;
+    state.versions.emplace(subject.setup.backend->name(), subject.version);
   }
+  state.fixed = fixed_among_known(campaign, news);
   return Runner(campaign, folder, std::move(state)).run();
 }
 

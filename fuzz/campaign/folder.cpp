@@ -127,6 +127,9 @@ std::optional<ShardState> Folder::load(std::int64_t shard) const {
   for (const std::string& name : stored["versions"].keys()) state.versions[name] = stored["versions"][name].text();
   state.seconds = stored["seconds"].number();
   state.seconds_this_round = stored["seconds_this_round"].number();
+  state.build = stored["build"].text();
+  state.lacking = stored["lacking"].texts();
+  state.fixed = stored["fixed"].texts();
   return state;
 }
 
@@ -138,6 +141,9 @@ void Folder::save(std::int64_t shard, const ShardState& state) const {
                                  {"seconds", state.seconds},
                                  {"seconds_this_round", state.seconds_this_round},
                                  {"versions", Json::Object(state.versions.begin(), state.versions.end())},
+                                 {"build", state.build},
+                                 {"lacking", Json::list_of(state.lacking)},
+                                 {"fixed", Json::list_of(state.fixed)},
                                  {"errors", Json::list_of(state.errors)},
                                  {"buckets", buckets},
                                  {"tally", to_json(state.tally)}};

@@ -48,6 +48,9 @@ struct ShardState {
   std::map<std::string, std::string> versions;  ///< Of each backend.
   double seconds = 0;                           ///< Over all runs.
   double seconds_this_round = 0;                ///< Since it last finished: what counts against `--time`.
+  std::string build;                            ///< As in `Campaign`, when its last program ran.
+  std::vector<std::string> lacking;             ///< As in `Campaign`, when any of its programs ran.
+  std::vector<std::string> fixed;               ///< The keys of known findings that passed in its last run.
 };
 
 class Folder {

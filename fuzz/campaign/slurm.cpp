@@ -43,7 +43,7 @@ std::string log_pattern(const fs::path& folder) {
 
 }  // namespace
 
-std::string submit(const JobArray& array, const Folder& folder) {
+Submission submit(const JobArray& array, const Folder& folder) {
   const fs::path home = fs::canonical(folder.path()), script = home / "job.sh";
   std::vector<std::string> words{"sbatch",
                                  "--parsable",
@@ -67,7 +67,9 @@ std::string submit(const JobArray& array, const Folder& folder) {
   // The last line is `ID` or `ID;CLUSTER`. With `--wait` the status is that of the tasks, and the job was accepted.
   output.erase(output.find_last_not_of('\n') + 1);
   const std::string line = output.substr(output.rfind('\n') + 1);
-  if (!line.empty() && std::isdigit(static_cast<unsigned char>(line[0])) != 0) return line.substr(0, line.find(';'));
+  if (!line.empty() && std::isdigit(static_cast<unsigned char>(line[0])) != 0) {
+    return {line.substr(0, line.find(';')), status != 0};
+  }
 
   constexpr int kNotFound = 127;
   if (WIFEXITED(status) && WEXITSTATUS(status) == kNotFound) {

@@ -13,12 +13,16 @@ namespace fs = std::filesystem;
 /// Shrinking costs as much as dozens of programs. So of failures that look alike the 1st, 2nd, 4th, 8th ... are shrunk,
 /// and any that comes this many programs after the last: a second fault may be hiding among them.
 constexpr std::int64_t kProgramsBetweenShrinks = 400;
+/// A wrong guess matters more where the finding is known, since the campaign then passes. Failures that look like one
+/// are all shrunk, up to a few and one more for every so many programs.
+constexpr std::int64_t kFirstKnownShrinks = 4, kProgramsForAKnownShrink = 16;
 
 std::string name_of(const Finding& finding) { return finding.folder.filename().string(); }
 
 }  // namespace
 
-Triage::Triage(Folder folder, std::vector<Bucket> buckets) : folder_(std::move(folder)), buckets_(std::move(buckets)) {
+Triage::Triage(Folder folder, std::vector<Bucket> buckets, std::function<bool(const Finding&)> is_known)
+    : folder_(std::move(folder)), buckets_(std::move(buckets)), is_known_(std::move(is_known)) {
   std::erase_if(buckets_, [&](const Bucket& bucket) { return !ir::is_case(folder_.findings() / bucket.finding); });
   std::set<std::string> loaded;
   for (const Bucket& bucket : buckets_) {
@@ -38,8 +42,11 @@ Bucket* Triage::bucket_for(const Suspect& suspect) {
 bool Triage::presume(const Suspect& suspect, std::int64_t position) {
   Bucket* bucket = bucket_for(suspect);
   if (!bucket) return false;
+  const bool known = std::ranges::any_of(
+      findings_, [&](const Finding& finding) { return name_of(finding) == bucket->finding && is_known_(finding); });
+  const bool affordable = bucket->matches - bucket->presumed < kFirstKnownShrinks + position / kProgramsForAKnownShrink;
   if (std::has_single_bit(static_cast<std::uint64_t>(++bucket->matches)) ||
-      position - bucket->last_shrunk >= kProgramsBetweenShrinks) {
+      position - bucket->last_shrunk >= kProgramsBetweenShrinks || (known && affordable)) {
     bucket->last_shrunk = position;
     return false;
   }
@@ -75,6 +82,7 @@ const Finding* Triage::file(const Suspect& suspect, std::int64_t position, bool 
   });
   if (bucket == buckets_.end()) bucket = buckets_.insert(bucket, {.signature = look, .finding = name, .matches = 1});
   ++bucket->failures;
+  if (!is_new && !finding.shrunk) ++bucket->presumed;
   bucket->last_shrunk = position;
 
   remove_case(folder_.pending() / shrunk_name(suspect));

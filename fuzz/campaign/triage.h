@@ -11,7 +11,7 @@ namespace plumbline::fuzz {
 class Triage {
  public:
   /// Carries on from `buckets`, but forgets those whose finding is gone.
-  Triage(Folder folder, std::vector<Bucket> buckets);
+  Triage(Folder folder, std::vector<Bucket> buckets, std::function<bool(const Finding&)> is_known);
 
   /// Puts `suspect` down to an earlier finding unless it is to be shrunk, and says whether it did.
   [[nodiscard]] bool presume(const Suspect& suspect, std::int64_t position);
@@ -27,6 +27,7 @@ class Triage {
 
   Folder folder_;
   std::vector<Bucket> buckets_;
+  std::function<bool(const Finding&)> is_known_;
   std::vector<Finding> findings_;
 };
 

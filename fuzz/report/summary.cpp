@@ -37,18 +37,19 @@ class Collector {
     summary_.seconds = std::max(summary_.seconds, state.seconds);
     if (state.seconds > 0) summary_.programs_per_second += static_cast<double>(programs) / state.seconds;
     for (const std::string& error : state.errors) summary_.doubts.push_back("error in Plumbline, " + error);
+    for (const std::string& line : state.lacking) summary_.doubt(line);
   }
 
-  void add_findings(const std::vector<fs::path>& cases, const std::vector<Bucket>& buckets) {
+  void add_findings(const std::vector<fs::path>& cases, const ShardState& state) {
     for (const fs::path& path : cases) {
       Listed listed{load_finding(path)};
-      for (const Bucket& bucket : buckets) {
+      for (const Bucket& bucket : state.buckets) {
         if (bucket.finding != path.filename()) continue;
         listed.failures += bucket.failures;
         listed.presumed += bucket.presumed;
       }
       listed.failures = std::max<std::int64_t>(listed.failures, 1);
-      listed.known = is_known(known_, listed.finding);
+      listed.known = is_known(known_, listed.finding, state.fixed);
       all_.push_back(std::move(listed));
     }
   }
@@ -114,7 +115,7 @@ void add_campaign(const Identity& identity, const std::vector<Folder>& folders, 
       // Before the state is read, so that a shard that finishes in between is not taken for dead.
       const bool running = folders[n].is_running(shard);
       std::optional<ShardState> state = folders[n].load(shard);
-      collector.add_findings(cases[n][shard], state ? state->buckets : std::vector<Bucket>{});
+      collector.add_findings(cases[n][shard], state.value_or(ShardState{}));
       if (!state || (furthest && furthest->tally.total("programs") >= state->tally.total("programs"))) continue;
       if (state->state == "running" && !running) state->state = "died";
       furthest = std::move(state);
@@ -124,6 +125,10 @@ void add_campaign(const Identity& identity, const std::vector<Folder>& folders, 
 }
 
 }  // namespace
+
+void Summary::doubt(const std::string& line) {
+  if (std::ranges::count(doubts, line) == 0) doubts.push_back(line);
+}
 
 std::int64_t Summary::new_findings() const {
   return std::count_if(findings.begin(), findings.end(), [](const Listed& listed) { return !listed.known; });
@@ -145,7 +150,7 @@ Summary summarise(const Folder& folder, std::int64_t shard, const ShardState& st
   Collector collector(known);
   collector.add_campaign(identity);
   collector.add_shard(shard, state);
-  collector.add_findings(cases_of(folder, identity.shards)[shard], state.buckets);
+  collector.add_findings(cases_of(folder, identity.shards)[shard], state);
   return collector.finish();
 }
 

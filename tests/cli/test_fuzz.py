@@ -6,7 +6,7 @@ import shlex
 import shutil
 from xml.etree import ElementTree
 
-from support import CommandTest
+from support import CommandTest, load
 
 # Turns each subtraction of a float field's element into an addition.
 FAULTY_COMPILER = r"""#!/bin/sh
@@ -22,6 +22,7 @@ for task in $(seq 0 "$last"); do
   [ "$task" = "$SKIPPED_TASK" ] || (cd / && SLURM_ARRAY_TASK_ID=$task sh "$word" >&2)
 done
 echo '42;cluster'
+case $* in *--wait*) [ -z "$SKIPPED_TASK" ];; esac
 """
 
 SMALL = ("--backend", "cpu", "--statements", 2)
@@ -70,6 +71,36 @@ class FuzzTest(CommandTest):
         self.assertEqual(self.json("replay", "known", status=1, env=faulty)["still_failing"], 1)
         self.assertEqual(self.json("replay", "it's <here>")["findings"][0]["state"], "fixed")
         self.assertEqual(self.json("replay", "known", status=3, env={"PLUMBLINE_CXX": "absent"})["no_verdict"], 1)
+
+    def test_a_known_finding_hides_neither_another_operator_nor_its_own_return(self):
+        faulty = {"PLUMBLINE_CXX": self.script("faulty-c++", FAULTY_COMPILER)}
+        text = FAULTY_COMPILER.replace(r"\] - f", r"\] [-*] f")
+        worse = {"PLUMBLINE_CXX": self.script("worse-c++", text)}
+        fields = "a: Field, b: Field, out: Field"
+        for name, body in (("minus", "out = a - b"), ("times", "out = a * b")):
+            self.stencil(fields, body, file=f"{name}.py")
+            self.plumbline("reduce", f"{name}.py", "-b", "cpu", "--domain", "1,1,1", "-o", name, status=1, env=worse)
+        campaign = ("fuzz", *SMALL, "--programs", 1, "--jobs", 1)
+        self.assertTrue(self.json(*campaign, "--known", "minus", "-o", "a", env=faulty)["findings"][0]["known"])
+        self.plumbline("report", "a", "--known", "times", status=1)
+
+        # The finding shows the same symptom in the same operator, but on these inputs it passes.
+        self.save("minus/inputs.npz", **{name: 0 * array for name, array in load(self.folder / "minus/inputs.npz").items()})
+        returned = self.plumbline(*campaign, "--known", "minus", "-o", "b", status=1, env=faulty)
+        self.assertIn("minus no longer fails", returned.stderr)
+        self.plumbline("report", "b", "--known", "minus", status=1)
+
+    def test_a_finished_campaign_does_not_pass_a_changed_compiler(self):
+        campaign = ("fuzz", *SMALL, "--programs", 1, "--out", "night")
+        self.plumbline(*campaign)
+        faulty = {"PLUMBLINE_CXX": self.script("faulty-c++", FAULTY_COMPILER)}
+        self.assertIn("no program has run since", self.plumbline(*campaign, status=3, env=faulty).stdout)
+        self.plumbline(*campaign)
+
+    def test_report_remembers_a_backend_that_was_unavailable(self):
+        no_gpu = {"PLUMBLINE_CUDA_DRIVER": "absent"}
+        self.plumbline("fuzz", *SMALL, "--backend", "cuda", "--programs", 1, "--out", "night", status=3, env=no_gpu)
+        self.assertIn("cuda is unavailable", self.plumbline("report", "night", status=3).stdout)
 
     def test_reduce_shrinks_a_users_stencil_and_keeps_its_names(self):
         faulty = {"PLUMBLINE_CXX": self.script("faulty-c++", FAULTY_COMPILER)}
@@ -125,4 +156,6 @@ class FuzzTest(CommandTest):
 
         merged = self.json(*command, "--sbatch=--wait", env=cluster)
         self.assertEqual([(shard["seed"], shard["programs"]) for shard in merged["shards"]], [(5, 2), (5, 1)])
+        cancelled = self.plumbline(*command, "--sbatch=--wait", status=3, env={**cluster, "SKIPPED_TASK": "1"})
+        self.assertIn("a task of job 42 failed", cancelled.stdout)
         self.assertIn("no such partition", self.plumbline(*command, "--sbatch=--refuse", status=2, env=cluster).stderr)

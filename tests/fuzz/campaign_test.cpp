@@ -128,6 +128,8 @@ TEST_F(Campaigns, StopsAtTheFirstNewFindingAndKnownOnesHideNoOther) {
   const Summary again = run(campaign, "again");
   EXPECT_EQ(again.status(), Status::Agreed);
   EXPECT_TRUE(again.findings.at(0).known);
+  EXPECT_GE(again.findings.at(0).failures, 3);
+  EXPECT_EQ(again.findings.at(0).presumed, 0);
   EXPECT_CONTAINS(to_junit(again), R"(failures="0" errors="0" skipped="1")");
 
   campaign.programs = 1000;

@@ -88,14 +88,18 @@ ir::Call plan_call(const ir::Program& program, const CallRequest& request, Index
   const auto length = [&](std::int64_t origin, std::int64_t points, std::int64_t after) {
     return std::clamp<std::int64_t>(origin, 0, kAbsurd) + std::clamp<std::int64_t>(points, 0, kAbsurd) + after;
   };
+  ir::Origins origins = request.origins.value_or(ir::Origins{});
+  if (!origins.all) origins.all = halo.before;
   ir::Call call{domain, {}};
+  ir::Npz planned;
   double total = 0;
   for (const ir::Field& field : program.fields) {
     if (!ir::is_parameter(field.role)) break;
-    const Index3 origin = request.origins ? ir::origin_of(field, *request.origins) : halo.before;
+    const Index3 origin = ir::origin_of(field, origins);
     const Index3 size{length(origin.i, domain.i, halo.after.i), length(origin.j, domain.j, halo.after.j),
                       length(origin.k, domain.k, halo.after.k)};
     call.arguments.push_back({{field.type, ir::shape_of(field, size), {}}, origin});
+    planned.arrays[field.name] = call.arguments.back().array;
     const double bytes = planned_bytes(call.arguments.back().array);
     total += bytes;
     if (bytes <= ir::kMaxArrayBytes && total <= ir::kMaxNpzBytes) continue;
@@ -107,7 +111,7 @@ ir::Call plan_call(const ir::Program& program, const CallRequest& request, Index
                      ir::kMaxNpzBytes >> 30),
          "use a smaller domain", "array-too-large"});
   }
-  ir::check_call(program, call);
+  static_cast<void>(ir::make_call(program, std::move(planned), origins, domain));  // The checks that a file gets.
   check_memory(program, call);
   return call;
 }

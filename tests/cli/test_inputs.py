@@ -119,6 +119,11 @@ class Generated(CommandTest):
         self.assert_same_bits(self.inputs_for(*stencil), inputs)
         self.assertFalse((self.inputs_for(*stencil, "--seed", "1")["q"] == inputs["q"]).any())
 
+    def test_an_origin_for_one_field_leaves_the_others_their_halo(self):
+        inputs = self.inputs_for("q: Field, out: Field", "out = q[-2, 0, 0]", "--origin", "out=0,1,0")
+        self.assertEqual((inputs["q"].shape, inputs["out"].shape), ((19, 13, 80), (17, 14, 80)))
+        self.assertIn("`uot`, which is no parameter", self.refusal("verify", "s.py", "--origin", "uot=0,1,0"))
+
     def test_a_data_index_covers_its_range(self):
         table = "gtscript.GlobalTable[(np.float64, (7,))]"
         inputs = self.inputs_for(f"t: {table}, n: Ints, out: Field", "m = n\nout = t.A[m]")

@@ -85,7 +85,8 @@ class FuzzTest(CommandTest):
         self.plumbline("report", "a", "--known", "times", status=1)
 
         # The finding shows the same symptom in the same operator, but on these inputs it passes.
-        self.save("minus/inputs.npz", **{name: 0 * array for name, array in load(self.folder / "minus/inputs.npz").items()})
+        inputs = load(self.folder / "minus/inputs.npz")
+        self.save("minus/inputs.npz", **{name: 0 * array for name, array in inputs.items()})
         returned = self.plumbline(*campaign, "--known", "minus", "-o", "b", status=1, env=faulty)
         self.assertIn("minus no longer fails", returned.stderr)
         self.plumbline("report", "b", "--known", "minus", status=1)

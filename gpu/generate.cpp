@@ -1,5 +1,7 @@
 #include "gpu/generate.h"
 
+#include <fmt/core.h>
+
 #include "gpu/emit/launches.h"
 #include "ir/opt/pipeline.h"
 
@@ -17,6 +19,16 @@ Mapping map_to_blocks(opt::Plan plan, const opt::Settings& settings, bool unit_s
         plan_block(mapping.plan, routine, opt::parse_shape(settings.at("block")), settings.at("shared") == "on"));
   }
   return mapping;
+}
+
+/// Fusion keeps within the limit, but one statement is never split.
+std::string obstacle_in(const Mapping& mapping) {
+  for (std::size_t r = 0; r < mapping.routines.size(); ++r) {
+    if (!has_stride_table(mapping, r) || count_arguments(mapping, r, false) < kMaxArguments) continue;
+    return fmt::format("one statement uses {} arrays, which is more than a kernel takes; split it",
+                       mapping.routines[r].fields.size());
+  }
+  return "";
 }
 
 }  // namespace
@@ -53,8 +65,10 @@ Generated generate(const ir::Program& program, const opt::Settings& given, bool 
   const opt::Settings settings = opt::complete(given, switches());
   Mapping mapping = map_to_blocks(opt::optimise(program, settings, kLimits).plan, settings, unit_stride);
   Module module{write_source(mapping), settings.at("fma") == "on", settings.at("fast-math") == "on"};
+  std::string obstacle = obstacle_in(mapping);
   return {std::move(module),
-          [mapping = std::move(mapping)](const ir::Frame& frame) { return make_job(mapping, frame); }};
+          [mapping = std::move(mapping)](const ir::Frame& frame) { return make_job(mapping, frame); },
+          std::move(obstacle)};
 }
 
 }  // namespace plumbline::gpu

@@ -12,6 +12,7 @@ namespace plumbline::gpu {
 struct Generated {
   Module module;
   std::function<Job(const ir::Frame&)> job_for;  ///< For a frame whose call passed `check_call`.
+  std::string obstacle;                          ///< Why no device could launch it, or empty.
 };
 
 [[nodiscard]] const std::vector<opt::Switch>& switches();

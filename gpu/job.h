@@ -3,12 +3,16 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <variant>
 #include <vector>
 
 namespace plumbline::gpu {
+
+/// Every device takes 4 KiB of arguments.
+inline constexpr std::size_t kMaxArguments = 4096 / 8;
 
 struct Dim3 {
   std::int64_t x = 1, y = 1, z = 1;
@@ -20,6 +24,7 @@ struct Buffer {
   std::int64_t bytes = 0;
   /// Copied in before the first launch and back after the last. Empty for scratch memory, which starts as garbage.
   std::span<std::byte> host;
+  std::shared_ptr<void> owner;  ///< Keeps `host` alive, where that is not the caller's.
 };
 
 /// A device address. It may lie outside its buffer, as long as no access does.

@@ -9,7 +9,6 @@ namespace {
 
 constexpr Dim3 max_block{1024, 1024, 64};
 constexpr Dim3 max_grid{0x7fffffff, 65535, 65535};
-constexpr std::size_t max_arguments = 4096 / 8;
 
 void check_launch(const Launch& launch, std::size_t buffers) {
   const auto refuse = [&](const std::string& why) {
@@ -26,8 +25,8 @@ void check_launch(const Launch& launch, std::size_t buffers) {
   if (volume(launch.block) > kMaxBlockThreads) {
     refuse(fmt::format("its block has {} threads, and the limit is {}", volume(launch.block), kMaxBlockThreads));
   }
-  if (launch.arguments.size() > max_arguments) {
-    refuse(fmt::format("it has {} arguments, and the limit is {}", launch.arguments.size(), max_arguments));
+  if (launch.arguments.size() > kMaxArguments) {
+    refuse(fmt::format("it has {} arguments, and the limit is {}", launch.arguments.size(), kMaxArguments));
   }
   for (const auto& argument : launch.arguments) {
     const auto* pointer = std::get_if<Pointer>(&argument);

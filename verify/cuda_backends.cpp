@@ -42,6 +42,12 @@ class CudaSource : public Backend {
     settings.erase("seed");
     return settings;
   }
+
+  static gpu::Generated generate(const ir::Program& program, const opt::Settings& settings, bool unit_stride) {
+    gpu::Generated generated = gpu::generate(program, for_generator(settings), unit_stride);
+    if (!generated.obstacle.empty()) throw Unsupported(generated.obstacle);
+    return generated;
+  }
 };
 
 class Cuda final : public CudaSource, public SelfTimed {
@@ -64,7 +70,7 @@ class Cuda final : public CudaSource, public SelfTimed {
   static Timers prepare(const ir::Program& program, const opt::Settings& settings, bool unit_stride,
                         bool wait_for_each) {
     const gpu::Device device;
-    const gpu::Generated generated = gpu::generate(program, settings, unit_stride);
+    const gpu::Generated generated = generate(program, settings, unit_stride);
     const gpu::DeviceModule module = device.load(generated.module);
     const gpu::RunOptions options{opt::environment("PLUMBLINE_CUDA_GUARDS") != "off", wait_for_each};
     return {[=](const ir::Frame& frame) { return module.run(generated.job_for(frame), options); },
@@ -104,7 +110,7 @@ class CudaSim final : public CudaSource, public SelfTimed {
 
   [[nodiscard]] Compiled compile(const ir::Program& program, const opt::Settings& settings,
                                  bool unit_stride) const override {
-    const gpu::Generated generated = gpu::generate(program, for_generator(settings), unit_stride);
+    const gpu::Generated generated = generate(program, settings, unit_stride);
     if (const std::optional<gpu::Nvrtc> nvrtc = installed_nvrtc()) {
       (void)nvrtc->compile(generated.module, {.capability = 80, .machine_code = false});
     }

@@ -48,21 +48,40 @@ class JobBuilder {
                   grid,
                   {block.size()},
                   {domain.i, domain.j, domain.k, across, invocation.k.first, invocation.k.last, chunk}};
+    const bool has_table = has_stride_table(mapping_, invocation.routine);
+    std::vector<std::int64_t> table;
     for (const ir::FieldId id : routine.fields) {
-      block.privates.contains(id) ? pass_private(launch, id, block) : pass_global(launch, id);
+      if (block.privates.contains(id)) {
+        pass_private(launch, id, block);
+        continue;
+      }
+      for (const std::int64_t stride : pass_global(launch, id)) {
+        has_table ? table.push_back(stride) : launch.arguments.push_back(stride);
+      }
     }
+    if (has_table) launch.arguments.emplace_back(Pointer{table_for(invocation.routine, std::move(table))});
     job_.launches.push_back(std::move(launch));
   }
 
-  void pass_global(Launch& launch, ir::FieldId id) {
+  /// A routine's strides are the same in each of its launches.
+  std::size_t table_for(std::size_t routine, std::vector<std::int64_t> strides) {
+    const auto [entry, is_new] = tables_.try_emplace(routine, job_.buffers.size());
+    if (is_new) {
+      const auto owner = std::make_shared<std::vector<std::int64_t>>(std::move(strides));
+      const std::span<std::byte> bytes = std::as_writable_bytes(std::span(*owner));
+      job_.buffers.push_back({"strides", std::ssize(bytes), bytes, owner});
+    }
+    return entry->second;
+  }
+
+  /// Passes its address, and returns its strides.
+  std::vector<std::int64_t> pass_global(Launch& launch, ir::FieldId id) {
     const opt::Plan& plan = mapping_.plan;
     const opt::Layout layout =
         id < frame_.views.size() ? opt::layout_of(frame_.views[id]) : opt::temporary_layout(plan, id, frame_.domain);
     const std::int64_t size = ir::size_of(plan.program.fields[id].type);
     launch.arguments.emplace_back(Pointer{buffer_for(id, layout.size * size), layout.origin * size});
-    for (const std::int64_t stride : opt::stride_values(plan, id, mapping_.unit_stride, layout)) {
-      launch.arguments.emplace_back(stride);
-    }
+    return opt::stride_values(plan, id, mapping_.unit_stride, layout);
   }
 
   void pass_private(Launch& launch, ir::FieldId id, const BlockPlan& block) {
@@ -78,6 +97,7 @@ class JobBuilder {
   const ir::Frame& frame_;
   Job job_;
   std::map<ir::FieldId, std::size_t> buffers_;
+  std::map<std::size_t, std::size_t> tables_;  ///< By routine.
 };
 
 }  // namespace

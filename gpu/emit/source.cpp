@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "gpu/job.h"
 #include "ir/opt/emit/loop_nest.h"
 #include "ir/opt/lower.h"
 #include "ir/opt/touch.h"
@@ -14,6 +15,7 @@ class SourceWriter final : public opt::LoopNestWriter {
   explicit SourceWriter(const Mapping& mapping) : LoopNestWriter(mapping.plan, mapping.unit_stride) {
     for (std::size_t r = 0; r < mapping.routines.size(); ++r) {
       block_ = &mapping.blocks[r];
+      has_table_ = has_stride_table(mapping, r);
       write_kernel(mapping.routines[r]);
     }
   }
@@ -35,6 +37,7 @@ class SourceWriter final : public opt::LoopNestWriter {
     line("");
     line(fmt::format("extern \"C\" __global__ void __launch_bounds__({}) {}(", block_->size(), routine.name));
     open(fmt::format("    {})", fmt::join(parameters_of(routine), ",\n    ")));
+    if (has_table_) load_strides(routine);
     if (collapses(routine.kernel.schedule)) {
       write_collapse(routine.kernel);
     } else {
@@ -56,9 +59,21 @@ class SourceWriter final : public opt::LoopNestWriter {
         continue;
       }
       parameters.push_back(fmt::format("{}{}* __restrict__ {}", routine.writes[n] ? "" : "const ", type, name(id)));
+      if (has_table_) continue;
       for (const std::string& stride : stride_names(plan(), id, unit_stride())) parameters.back() += ", i64 " + stride;
     }
+    if (has_table_) parameters.emplace_back("const i64* __restrict__ strides");
     return parameters;
+  }
+
+  void load_strides(const opt::Routine& routine) {
+    int slot = 0;
+    for (const ir::FieldId id : routine.fields) {
+      if (private_field(id)) continue;
+      for (const std::string& stride : stride_names(plan(), id, unit_stride())) {
+        line(fmt::format("const i64 {} = strides[{}];", stride, slot++));
+      }
+    }
   }
 
   void locate_thread(const opt::Routine& routine) {
@@ -172,9 +187,27 @@ class SourceWriter final : public opt::LoopNestWriter {
   }
 
   const BlockPlan* block_ = nullptr;
+  bool has_table_ = false;
 };
 
 }  // namespace
+
+std::size_t count_arguments(const Mapping& mapping, std::size_t routine, bool with_strides) {
+  const std::map<ir::FieldId, PrivateField>& privates = mapping.blocks[routine].privates;
+  std::size_t count = 7;  // From `ni` to `chunk`.
+  for (const ir::FieldId id : mapping.routines[routine].fields) {
+    if (!privates.contains(id)) {
+      count += 1 + (with_strides ? opt::stride_names(mapping.plan, id, mapping.unit_stride).size() : 0);
+    } else if (privates.at(id).memory == Memory::Scratch) {
+      ++count;
+    }
+  }
+  return count;
+}
+
+bool has_stride_table(const Mapping& mapping, std::size_t routine) {
+  return count_arguments(mapping, routine, true) > kMaxArguments;
+}
 
 std::string write_source(const Mapping& mapping) { return SourceWriter(mapping).source(); }
 

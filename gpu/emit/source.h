@@ -12,6 +12,12 @@ struct Mapping {
   bool unit_stride = true;
 };
 
+/// How many arguments a kernel takes, with or without its strides.
+[[nodiscard]] std::size_t count_arguments(const Mapping& mapping, std::size_t routine, bool with_strides);
+
+/// Whether a kernel's strides are too many to be arguments. It then reads them from a table, its last argument.
+[[nodiscard]] bool has_stride_table(const Mapping& mapping, std::size_t routine);
+
 /// CUDA C++ that includes no header, with a kernel for each routine.
 ///
 /// A kernel takes `ni`, `nj`, `nk`, the tiles `across` the grid, the levels from `bottom` to `top` and the `chunk` of

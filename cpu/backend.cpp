@@ -42,6 +42,10 @@ std::vector<std::string> compiler_flags(const opt::Settings& given) {
   return {"-O" + settings.at("opt-level"),
           "-march=native",
           "-w",
+#ifdef __SANITIZE_ADDRESS__
+          "-fsanitize=address,undefined",  // A sanitizer build checks the generated code too.
+          "-fno-sanitize-recover=all",
+#endif
           "-fwrapv",
           "-fno-math-errno",
           "-fno-trapping-math",

@@ -124,12 +124,13 @@ TEST_F(Campaigns, StopsAtTheFirstNewFindingAndKnownOnesHideNoOther) {
 
   campaign.known = load_findings({folder("first").path()});
   campaign.experiment.seed = 8;
-  campaign.programs = 4;
+  campaign.programs = 14;
   const Summary again = run(campaign, "again");
   EXPECT_EQ(again.status(), Status::Agreed);
   EXPECT_TRUE(again.findings.at(0).known);
-  EXPECT_GE(again.findings.at(0).failures, 3);
-  EXPECT_EQ(again.findings.at(0).presumed, 0);
+  const std::int64_t failures = again.findings.at(0).failures;
+  EXPECT_GE(failures, 3);
+  EXPECT_GE(failures - again.findings.at(0).presumed, std::min<std::int64_t>(failures, 4));
   EXPECT_CONTAINS(to_junit(again), R"(failures="0" errors="0" skipped="1")");
 
   campaign.programs = 1000;

@@ -96,6 +96,8 @@ Outcome compile(const Compiler& compiler, const std::string& source, const Words
   for (const Words& more : {flags, library_flags(compiler, flags)}) {
     arguments.insert(arguments.end(), more.begin(), more.end());
   }
+  // Clang stops at 256 levels of brackets, and the language's 500 levels may take several each.
+  if (compiler.banner.find("clang") != std::string::npos) arguments.emplace_back("-fbracket-depth=4096");
   Outcome outcome = run(compiler.program, arguments, scratch);
   boost::algorithm::erase_all(outcome.messages, scratch.string() + "/");
   return outcome;

@@ -1,5 +1,8 @@
 """Stencils that are larger, in one way each, than any that the fuzzer generates."""
 
+import shutil
+import unittest
+
 from support import CommandTest
 
 OURS = ("--backend", "cpu", "--backend", "cuda-sim")
@@ -21,6 +24,18 @@ class LargeTest(CommandTest):
     def test_more_arrays_than_a_kernel_has_arguments(self):
         command = ("verify", self.sum_of_fields(504, "Field"), "-b", "cuda-sim", "--domain", "1,1,1")
         self.assertIn("unsupported: one statement uses 505 arrays", self.plumbline(*command, status=3).stdout)
+
+    def assert_deep_expression_verifies(self, compiler):
+        file = self.stencil("a: Field, out: Field", "out = " + " + ".join(f"a[{n % 3}, 0, 0]" for n in range(480)))
+        report = self.json("verify", file, *OURS, "--domain", "3,2,2", env={"PLUMBLINE_CXX": compiler})
+        self.assertEqual(report["verdict"], "identical")
+
+    def test_an_expression_near_the_limit_of_depth(self):
+        self.assert_deep_expression_verifies("c++")
+
+    @unittest.skipUnless(shutil.which("clang++"), "clang++ is not installed")
+    def test_an_expression_deeper_than_clang_takes_by_default(self):
+        self.assert_deep_expression_verifies("clang++")
 
     def test_offsets_wider_than_a_rim_on_a_domain_wider_than_a_tile(self):
         body = """

@@ -71,7 +71,7 @@ def parse_options(faults):
     parser.add_argument("names", nargs="*", metavar="FAULT", help="which faults [default: all]")
     parser.add_argument("--build", type=Path, default=ROOT / "build", help="a finished Ninja build")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--least", type=int, default=50, help="programs to run even after a finding")
+    parser.add_argument("--least", type=int, default=30, help="programs to run even after a finding")
     parser.add_argument("--most", type=int, default=2000, help="programs to run before giving up")
     parser.add_argument("--jobs", type=int, default=2, help="faults to measure at a time")
     parser.add_argument("--check", action="store_true", help="only check that each fault still applies")

@@ -1,6 +1,19 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+function(require_numpy result python)
+  execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
+  if(NOT status EQUAL 0)
+    set(${result} FALSE PARENT_SCOPE)
+  endif()
+endfunction()
+
+# Without NumPy these tests fail rather than vanish. `./dev test` installs it for the system's Python.
+find_program(PLUMBLINE_PYTHON NAMES python3 VALIDATOR require_numpy DOC "A Python with NumPy, for the tests")
+if(NOT PLUMBLINE_PYTHON)
+  set(PLUMBLINE_PYTHON /usr/bin/python3)
+endif()
+
 # Declares the test program of the current folder, from the `*_test.cpp` files in it. Further arguments are libraries.
 function(plumbline_tests name)
   file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)

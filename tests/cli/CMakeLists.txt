@@ -1,16 +1,3 @@
-function(require_numpy result python)
-  execute_process(COMMAND ${python} -c "import numpy" RESULT_VARIABLE status OUTPUT_QUIET ERROR_QUIET)
-  if(NOT status EQUAL 0)
-    set(${result} FALSE PARENT_SCOPE)
-  endif()
-endfunction()
-
-# Without NumPy these tests fail rather than vanish. `./dev test` installs it for the system's Python.
-find_program(PLUMBLINE_PYTHON NAMES python3 VALIDATOR require_numpy DOC "A Python with NumPy, for the tests")
-if(NOT PLUMBLINE_PYTHON)
-  set(PLUMBLINE_PYTHON /usr/bin/python3)
-endif()
-
 file(GLOB scripts CONFIGURE_DEPENDS test_*.py)
 foreach(script ${scripts})
   cmake_path(GET script STEM name)

@@ -1,2 +1,1 @@
-find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter)
-add_test(NAME faults.still_apply COMMAND Python3::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/measure.py --check)
+add_test(NAME faults.still_apply COMMAND ${PLUMBLINE_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/measure.py --check)

@@ -26,6 +26,15 @@ endif()
 
 include(cmake/dependencies.cmake)
 
+# Where the program finds the Python package with its adapters, from its own folder. A wheel has it inside the package.
+if(SKBUILD)
+  set(PLUMBLINE_PACKAGE_PATH "..")
+else()
+  set(PLUMBLINE_PACKAGE_PATH "../share/plumbline/python/plumbline")
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/share/plumbline)
+  file(CREATE_LINK ${PROJECT_SOURCE_DIR}/python ${PROJECT_BINARY_DIR}/share/plumbline/python SYMBOLIC)
+endif()
+
 # Declares the library of the current folder, from every source file in it and below it.
 function(plumbline_library name)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)

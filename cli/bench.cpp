@@ -54,6 +54,7 @@ class Bench final : public Command {
 
   Outcome run() override {
     if (repeats_ < 1) throw usage_error("--repeats must be at least 1");
+    judging_.choose_python();
     Outcome whole = choose_targets();
     if (targets_.empty()) return whole;
     const Outcome timed = for_each_stencil(locate(paths_, subject_.stencil),

@@ -18,10 +18,11 @@ class Emit final : public Command {
                     {"--backend,-b", &backend_, "NAME[,OPTION=VALUE]...", "Print this backend's generated code"},
                     {"--after", &stage_, "PASS", "Print the IR after this pass, of cpu unless a backend is given"}},
                    subject_.program_options(),
-                   {judging_.policy_option()}});
+                   {judging_.policy_option(), judging_.python_option()}});
   }
 
   Outcome run() override {
+    judging_.choose_python();
     Subject subject = subject_.open(path_);
     parse(subject);
     const ir::Program& program = subject.parsed.program;

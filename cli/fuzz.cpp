@@ -63,11 +63,12 @@ class Fuzz final : public Command {
           {"--out,-o", &out_, "DIR", "The campaign's folder [default: a numbered one in plumbline-fuzz]"},
           {"--features", &features_, "LIST", "What every program has and what none has, as in scan,while,no-region"},
           {"--statements", &statements_, "N", "About how many statements a program has"},
+          {"--no-steering", &unsteered_, "", "Do not keep programs away from the faults that are known or found"},
           {"--shard", &shard_, "I/N", "Run only every Nth program, those whose number leaves I"},
           {"--slurm", &slurm_, "N", "Submit N shards as a Slurm job array"},
           {"--sbatch", &sbatch_, "OPTION", "An option for sbatch, as in --sbatch=--partition=gpu; may be repeated"}},
          reports_.options(),
-         {judging_.policy_option(), judging_.max_width_option(), judging_.timeout_option()}});
+         {judging_.policy_option(), judging_.max_width_option(), judging_.timeout_option(), judging_.python_option()}});
   }
 
   Outcome run() override {
@@ -95,7 +96,7 @@ class Fuzz final : public Command {
   }
 
  private:
-  /// Checks the options, and looks at no backend yet.
+  /// Checks the options, and probes none of our backends yet.
   fuzz::Campaign plan() const {
     fuzz::Campaign campaign{
         .experiment = {seed_,
@@ -104,11 +105,11 @@ class Fuzz final : public Command {
         .jobs = within("--jobs", jobs_, kMaxJobs).value_or(usable_cpus()),
         .programs = within("--programs", programs_, kMaxPrograms),
         .max_findings = within("--max-findings", max_findings_, kMaxPrograms),
-        .known = fuzz::load_findings(reports_.known)};
+        .known = fuzz::load_findings(reports_.known), .steers = !unsteered_};
     if (time_.count() > 0 || !campaign.programs) campaign.time = time_.count() > 0 ? time_ : kDefaultTime;
     read_shards(campaign);
 
-    std::vector<std::string> specs = backends_;
+    std::vector<std::string> specs = judging_.on_pythons(backends_);
     for (const verify::BackendRef& ours : verify::our_backends()) {
       if (backends_.empty()) specs.push_back(ours->name());
     }
@@ -116,6 +117,7 @@ class Fuzz final : public Command {
       campaign.experiment.subjects.push_back(
           {fuzz::parse_setup(spec, judging_.criteria().model.policy, judging_.verify_options())});
     }
+    fuzz::respect_profiles(campaign.experiment);
     try {
       (void)fuzz::generate(seed_, 0, campaign.experiment.generator);
     } catch (const std::logic_error&) {
@@ -166,7 +168,7 @@ class Fuzz final : public Command {
 
   fuzz::Folder open_folder(const fuzz::Campaign& campaign) const {
     const fuzz::Identity identity{
-        seed_, backends_, features_, statements_, judging_.policy, judging_.criteria().max_width, campaign.shards};
+        seed_, judging_.on_pythons(backends_), features_, statements_, judging_.policy, judging_.criteria().max_width, campaign.shards, unsteered_};
     fuzz::Folder folder =
         out_.empty() ? fuzz::choose_folder("plumbline-fuzz", identity, campaign.shard) : fuzz::Folder(out_);
     folder.open(identity);
@@ -188,6 +190,8 @@ class Fuzz final : public Command {
       words.push_back(fmt::format("{}={}", option, value));
     };
     for (const std::string& backend : backends_) add("--backend", backend);
+    for (const std::string& python : judging_.pythons) add("--python", python);
+    if (unsteered_) words.emplace_back("--no-steering");
     for (const std::string& known : reports_.known) add("--known", fs::absolute(known).string());
     add("--out", fs::absolute(folder.path()).string());
     add("--seed", seed_);
@@ -231,6 +235,7 @@ class Fuzz final : public Command {
 
   std::vector<std::string> backends_, sbatch_;
   std::string out_, features_, shard_;
+  bool unsteered_ = false;
   Seconds time_{0};
   std::uint64_t seed_ = 0;
   std::int64_t programs_ = kNotGiven, max_findings_ = kNotGiven, jobs_ = kNotGiven, slurm_ = kNotGiven;

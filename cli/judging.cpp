@@ -1,5 +1,9 @@
 #include "cli/judging.h"
 
+#include <filesystem>
+
+#include "cli/values.h"
+#include "verify/external/families.h"
 #include "verify/report.h"
 
 namespace plumbline::cli {
@@ -40,6 +44,30 @@ Option JudgingOptions::timeout_option() {
   return {"--timeout", &timeout, "TIME", "How long a backend may take to compile, and to run"};
 }
 
+Option JudgingOptions::python_option() {
+  return {"--python", &pythons, "PATH", "The Python, or the environment, that holds GT4Py or PSyclone; may be repeated"};
+}
+
+std::vector<std::string> JudgingOptions::on_pythons(const std::vector<std::string>& specs) const {
+  for (const std::string& python : pythons) {
+    if (std::error_code ignored; python.find('/') == std::string::npos || std::filesystem::exists(python, ignored)) continue;
+    throw usage_error("`--python` names `" + python + "`, which does not exist", "give an interpreter, or an environment's folder");
+  }
+  if (pythons.size() == 1) setenv("PLUMBLINE_PYTHON", pythons.front().c_str(), 1);
+  if (pythons.size() < 2) return specs;
+  std::vector<std::string> all;
+  for (const std::string& spec : specs) {
+    if (!verify::has_adapter(spec)) all.push_back(spec);
+    for (std::size_t n = 0; verify::has_adapter(spec) && n < pythons.size(); ++n) all.push_back(spec + ",python=" + pythons[n]);
+  }
+  return all;
+}
+
+void JudgingOptions::choose_python() const {
+  if (pythons.size() > 1) throw usage_error("this command takes `--python` only once");
+  (void)on_pythons({});
+}
+
 Options JudgingOptions::criteria_options() {
   return {policy_option(),
           {"--libm", &libm, "NAME", "Whose errors to allow in maths functions", names_of(interp::kLibms)},
@@ -49,7 +77,7 @@ Options JudgingOptions::criteria_options() {
 
 Options JudgingOptions::options() {
   Options all = criteria_options();
-  all.push_back(timeout_option());
+  all.insert(all.end(), {timeout_option(), python_option()});
   return all;
 }
 

@@ -12,19 +12,26 @@ struct JudgingOptions {
   double max_width = -1;  ///< Negative unless it is given.
   std::int64_t max_loop_steps = interp::Limits{}.loop_steps;
   Seconds timeout = verify::kDefaultTimeout;
+  std::vector<std::string> pythons;
 
   [[nodiscard]] Option policy_option();
   [[nodiscard]] Option max_width_option();
   [[nodiscard]] Option loop_steps_option();
   [[nodiscard]] Option timeout_option();
+  [[nodiscard]] Option python_option();
   /// `--policy`, `--libm`, `--max-width` and `--max-loop-steps`.
   [[nodiscard]] Options criteria_options();
-  /// Those and `--timeout`.
+  /// Those, `--timeout` and `--python`.
   [[nodiscard]] Options options();
 
   /// For arrays from a backend of which nothing else is known.
   [[nodiscard]] verify::Criteria criteria() const;
   [[nodiscard]] verify::VerifyOptions verify_options() const;
+  /// Puts `--python` into effect, before any backend is looked up. With several, each of `specs` that runs on Python
+  /// becomes one for each. Throws `InputError`.
+  [[nodiscard]] std::vector<std::string> on_pythons(const std::vector<std::string>& specs) const;
+  /// The same for a command that takes one backend.
+  void choose_python() const;
   /// From text such as `cpu,scan=outer`. Throws `InputError`.
   [[nodiscard]] verify::Target target(const std::string& spec) const;
 };

@@ -36,7 +36,7 @@ class Verify final : public Command {
   Outcome choose_targets() {
     Outcome outcome;
     Json::List skipped;
-    for (const std::string& spec : backends_) targets_.push_back(judging_.target(spec));
+    for (const std::string& spec : judging_.on_pythons(backends_)) targets_.push_back(judging_.target(spec));
     for (const verify::BackendRef& backend :
          backends_.empty() ? verify::our_backends() : std::vector<verify::BackendRef>()) {
       const verify::Availability availability = verify::availability_of(*backend);

@@ -23,13 +23,22 @@ struct Campaign {
   std::optional<verify::Seconds> time;       ///< A run that resumes an unfinished one gets what that had left.
   std::optional<std::int64_t> max_findings;  ///< Not counting those that `known` explains.
   std::vector<Finding> known;                ///< One that no longer fails explains nothing.
+  bool steers = true;                        ///< Whether programs keep away from what is known or has been found.
 
   std::vector<std::string> lacking;  ///< A line for each backend that was asked for and cannot run here.
   std::string build;                 ///< Differs whenever Plumbline or a compiler has changed.
 
   std::function<void(const Progress&)> on_progress;  ///< Called about once a second.
   std::function<void(const std::string&)> on_news;   ///< A line on a finding, an error or a resumed run.
+
+  /// The number of the shard's program at `position`, and whether `programs` takes it in.
+  [[nodiscard]] std::int64_t index_at(std::int64_t position) const { return position * shards + shard; }
+  [[nodiscard]] bool wants(std::int64_t position) const { return !programs || index_at(position) < *programs; }
 };
+
+/// Narrows the generator of `experiment` to what its subjects declare. Throws `ir::InputError` if that rules out a
+/// feature that is asked for.
+void respect_profiles(Experiment& experiment);
 
 /// Runs or resumes `campaign` in `folder`, which has been opened. SIGINT and SIGTERM end it in good order.
 /// Returns the shard's state, which is saved too unless the disk is full. Throws `ir::InputError`.

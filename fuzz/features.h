@@ -1,74 +1,19 @@
-// The parts of the language by name: what `--features` takes, and what a campaign counts.
+// Which parts of the language generated programs have.
 #pragma once
 
-#include <cstdint>
-#include <initializer_list>
-#include <optional>
-#include <string_view>
-#include <vector>
-
-#include "ir/program.h"
+#include "ir/features.h"
 
 namespace plumbline::fuzz {
 
-/// Store a feature by its name: the order may change.
-enum class Feature : std::uint8_t {
-  // clang-format off
-  Forward, Backward, Intervals, InPlace,
-  IjOffset, Extended, KOffset, VariableK, AbsoluteK, KWrite, Level,
-  If, Select, While, For, NestedLoop, MaskedLoop, Region,
-  Scan, TupleCarry, ScanLoop, Reduction,
-  DataDims, RuntimeIndex, RuntimeIndexWrite, Table, FlatField, FlatWrite, FlatTemporary,
-  Float32, NarrowInt, BoolField, Literal32, Cast,
-  Divide, Modulo, Power, Rounding, Library,
-  // These show in a program's text or inputs, but not in its IR.
-  Function, External, Vector, CollidingNames, SignedModulo, SpecialValues,
-  // clang-format on
-};
-inline constexpr int kFeatureCount = static_cast<int>(Feature::SpecialValues) + 1;
-
-/// As in `variable-k`.
-[[nodiscard]] std::string_view name_of(Feature feature);
-[[nodiscard]] std::string_view summary_of(Feature feature);
-[[nodiscard]] std::optional<Feature> feature_named(std::string_view name);
-
-class FeatureSet {
- public:
-  constexpr FeatureSet() = default;
-  constexpr FeatureSet(std::initializer_list<Feature> features) {
-    for (const Feature feature : features) add(feature);
-  }
-  [[nodiscard]] static constexpr FeatureSet all() { return of_bits((std::uint64_t{1} << kFeatureCount) - 1); }
-
-  constexpr void add(Feature feature) { bits_ |= std::uint64_t{1} << static_cast<int>(feature); }
-  [[nodiscard]] constexpr bool has(Feature feature) const { return (bits_ >> static_cast<int>(feature) & 1) != 0; }
-  [[nodiscard]] constexpr bool empty() const { return bits_ == 0; }
-  /// The members, in the order of `Feature`.
-  [[nodiscard]] std::vector<Feature> list() const;
-
-  constexpr FeatureSet operator|(FeatureSet other) const { return of_bits(bits_ | other.bits_); }
-  constexpr FeatureSet operator&(FeatureSet other) const { return of_bits(bits_ & other.bits_); }
-  constexpr FeatureSet operator-(FeatureSet other) const { return of_bits(bits_ & ~other.bits_); }
-  bool operator==(const FeatureSet&) const = default;
-
- private:
-  static constexpr FeatureSet of_bits(std::uint64_t bits) {
-    FeatureSet set;
-    set.bits_ = bits;
-    return set;
-  }
-
-  std::uint64_t bits_ = 0;
-};
-
-/// A program with `feature` has at least one feature of each of these sets.
-[[nodiscard]] std::vector<FeatureSet> prerequisites_of(Feature feature);
-
-/// `excluded`, and every feature that cannot do without them.
-[[nodiscard]] FeatureSet with_dependants(FeatureSet excluded);
-
-/// The features of any legal program, as far as its IR shows them.
-[[nodiscard]] FeatureSet features_of(const ir::Program& program);
+using ir::Feature;
+using ir::feature_named;
+using ir::features_of;
+using ir::FeatureSet;
+using ir::kFeatureCount;
+using ir::name_of;
+using ir::prerequisites_of;
+using ir::summary_of;
+using ir::with_dependants;
 
 /// What a user asks of generated programs. Features in neither set come and go at random.
 struct FeatureFilter {

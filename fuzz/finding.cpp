@@ -32,7 +32,8 @@ void note_program(const ir::Program& program, Finding& finding) {
   for (const ir::Field& field : program.fields) {
     if (is_parameter(field.role)) finding.parameters.push_back(field);
   }
-  finding.signature.traits = traits_of(program);
+  finding.pattern = pattern_of(program);
+  finding.signature.traits = is_external(finding.signature) ? finding.pattern : traits_of(program);
   finding.operators = operators_of(program);
   finding.statements = count_statements(program);
 }

@@ -12,6 +12,7 @@ struct Finding {
   std::vector<ir::Field> parameters;
   Signature signature;
   std::set<ir::BinaryOp> operators;     ///< They tell apart findings whose signature is vague.
+  Pattern pattern;
   std::vector<std::string> cures;       ///< As in `Reduction`.
   std::optional<std::int64_t> program;  ///< Its number in the campaign `saved.found->seed`.
   std::optional<double> max_width;

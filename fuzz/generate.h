@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -11,10 +12,23 @@
 
 namespace plumbline::fuzz {
 
+/// What the programs of one pack have in common in one of their calls.
+struct SharedCall {
+  ir::Index3 domain;
+  bool realistic = false;  ///< Else the inputs are dyadic.
+  std::uint64_t seed = 0;
+};
+
 struct GeneratorSettings {
   FeatureFilter features;  ///< Add what a backend declares that it lacks to `excluded`.
   int statements = 12;     ///< About how many statements a program has, from 1 to `kMaxStatements`.
   int calls = 3;           ///< How many calls come with it. At least 1.
+  FeatureSet favoured;     ///< Features that only a backend's wish, or `features.included`, brings about.
+  bool lowered = false;    ///< Whether calls leave the levels that a scan or a reduction needs as plain GTScript.
+  /// If given, one for each call: programs then have the same domains, and inputs of one kind have the same values.
+  std::vector<SharedCall> shared;
+  /// Programs for which this is true are passed over, unless no other turns up.
+  std::function<bool(const ir::Program&)> shunned;
 };
 inline constexpr int kMaxStatements = 200;
 
@@ -29,6 +43,9 @@ struct Generated {
 /// Throws `ir::InputError` if the settings cannot be met, and `std::logic_error`, with the source, if the parser or
 /// `check_call` refuses what was generated.
 [[nodiscard]] Generated generate(std::uint64_t seed, std::uint64_t index, const GeneratorSettings& settings = {});
+
+/// The calls of the pack that starts at program `index`.
+[[nodiscard]] std::vector<SharedCall> share_calls(std::uint64_t seed, std::uint64_t index, int calls);
 
 /// Options for running that program: `given`, and other values than the default for some more of `switches`.
 /// Pass `verify::switches_of(backend)`, which holds `layout` too, and hand the result to `verify::make_target`.

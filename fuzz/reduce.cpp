@@ -4,6 +4,7 @@
 #include <sstream>
 
 #include "ir/opt/failure.h"
+#include "verify/external/plain.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -66,7 +67,12 @@ Evidence evidence_of(const verify::Result& result) {
 class Reducer {
  public:
   Reducer(Failure failure, const ShrinkOptions& options)
-      : best_(std::move(failure)), symptom_(symptom_of(best_.seen.result)), options_(options) {}
+      : best_(std::move(failure)), symptom_(symptom_of(best_.seen.result)), options_(options) {
+    best_.specimen = as_given_to(*best_.setup.backend, best_.specimen);
+    best_.setup.stop_after = best_.seen.result.stage;
+    options_.reads_text = best_.setup.backend->is_external();
+    std::erase_if(options_.shunned, [&](const Pattern& pattern) { return shows_any(best_.specimen.program, {pattern}); });
+  }
 
   Reduction run() {
     drop_options();
@@ -75,6 +81,7 @@ class Reducer {
     };
     (void)shrink(best_.specimen, evidence_of(best_.seen.result), test, options_);
     drop_options();
+    best_.setup.stop_after.clear();
     std::string pass = blame(best_, options_.deadline);
     std::vector<std::string> cures = pass == kNoPass ? std::vector<std::string>() : cures_of(best_, options_.deadline);
     return {best_, std::move(pass), std::move(cures), tests_, Clock::now() < options_.deadline};
@@ -106,21 +113,42 @@ class Reducer {
 
   Failure best_;
   std::string symptom_;
-  const ShrinkOptions& options_;
+  ShrinkOptions options_;
   int tests_ = 0;
 };
 
 }  // namespace
 
-Setup parse_setup(const std::string& spec, interp::Policy policy, const verify::VerifyOptions& options) {
-  const verify::Target target = verify::parse_target(spec, policy);
-  Setup setup{target.backend, {}, policy, options};
-  std::istringstream given(target.spec.substr(target.backend->name().size()));
+verify::Target Setup::target() const {
+  verify::Target made = verify::make_target(backend, options, policy);
+  made.stop_after = stop_after;
+  return made;
+}
+
+opt::Settings options_in(const std::string& spec, const verify::Backend& backend) {
+  opt::Settings options;
+  std::istringstream given(spec.substr(backend.name().size()));
   for (std::string option; std::getline(given, option, ',');) {
     const std::size_t equals = option.find('=');
-    if (equals != std::string::npos) setup.options[option.substr(0, equals)] = option.substr(equals + 1);
+    if (equals != std::string::npos) options[option.substr(0, equals)] = option.substr(equals + 1);
   }
-  return setup;
+  return options;
+}
+
+Setup parse_setup(const std::string& spec, interp::Policy policy, const verify::VerifyOptions& options) {
+  const verify::Target target = verify::parse_target(spec, policy);
+  return {target.backend, options_in(target.spec, *target.backend), policy, options};
+}
+
+Specimen as_given_to(const verify::Backend& backend, Specimen specimen) {
+  if (!backend.profile().lowered || !verify::has_additions(specimen.program)) return specimen;
+  try {
+    specimen.program = verify::without_additions(specimen.program);
+    specimen.source = specimen.program.pos.source->text;
+  } catch (const verify::Unsupported&) {
+    // The backend will say so.
+  }
+  return specimen;
 }
 
 Observation observe(const Specimen& specimen, const Setup& setup) {

@@ -13,9 +13,16 @@ struct Setup {
   opt::Settings options;  ///< Those that were given, `layout` among them. The rest keep their defaults.
   interp::Policy policy = interp::Policy::Contract;
   verify::VerifyOptions verify;
+  std::string stop_after;  ///< As in `verify::Target`.
 
-  [[nodiscard]] verify::Target target() const { return verify::make_target(backend, options, policy); }
+  [[nodiscard]] verify::Target target() const;
 };
+
+/// The options in `spec`, which starts with the name of `backend`.
+[[nodiscard]] opt::Settings options_in(const std::string& spec, const verify::Backend& backend);
+
+/// `specimen` as `backend` gets it: with Plumbline's additions lowered, if it asks for that and they can be.
+[[nodiscard]] Specimen as_given_to(const verify::Backend& backend, Specimen specimen);
 
 /// From text such as `cpu,scan=outer`. Throws `ir::InputError`.
 [[nodiscard]] Setup parse_setup(const std::string& spec, interp::Policy policy, const verify::VerifyOptions& options);

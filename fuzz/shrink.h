@@ -5,6 +5,7 @@
 #include <functional>
 
 #include "fuzz/shrink/specimen.h"
+#include "fuzz/signature.h"
 #include "interp/oracle.h"
 
 namespace plumbline::fuzz {
@@ -22,6 +23,10 @@ using Test = std::function<std::optional<Evidence>(const Specimen&)>;
 struct ShrinkOptions {
   Clock::time_point deadline = Clock::time_point::max();
   bool rename = false;  ///< Whether the names mean nothing to anyone, and may give way to plain ones.
+  /// Whether the backend reads the text, so that the failure may need what printing the program would lose.
+  bool reads_text = false;
+  /// No step may lead to a program that shows one of these, or the search would slip to a fault that is known.
+  std::vector<Pattern> shunned;
   std::function<void(const Specimen&)> on_progress;  ///< Sees each better specimen.
 };
 

@@ -6,6 +6,7 @@
 #include <cctype>
 #include <sstream>
 
+#include "fuzz/details.h"
 #include "fuzz/features.h"
 #include "ir/spelling.h"
 #include "ir/walk.h"
@@ -38,8 +39,6 @@ std::string gist_of(std::string line) {
 void add_operation(const ir::Expr& expr, std::set<std::string>& traits) {
   if (const auto* unary = std::get_if<ir::Unary>(&expr.node)) {
     if (unary->op > ir::UnaryOp::Not) traits.emplace(ir::spelling_of(unary->op));
-  } else if (const auto* binary = std::get_if<ir::Binary>(&expr.node)) {
-    if (binary->op == ir::BinaryOp::Min || binary->op == ir::BinaryOp::Max) traits.emplace("min-max");
   } else if (const auto* cast = std::get_if<ir::Cast>(&expr.node)) {
     if (is_float(cast->operand->type) && is_integer(expr.type)) traits.emplace("float-to-int");
   }
@@ -57,12 +56,13 @@ std::string symptom_of(const verify::Result& result) {
   const bool has_gist = result.verdict == verify::Verdict::Crashed || result.verdict == verify::Verdict::Refused;
   std::string symptom(name_of(result.verdict));
   if (!has_gist && result.message.starts_with("while compiling")) symptom += ": while compiling";
-  return has_gist ? symptom + ": " + gist_of(telling_line(result.message)) : symptom;
+  return has_gist ? symptom + ": " + (result.cause.empty() ? gist_of(telling_line(result.message)) : result.cause) : symptom;
 }
 
 std::set<std::string> traits_of(const ir::Program& program) {
   // Shrinking brings these about, or leaves them by chance, so they say nothing about the fault.
-  FeatureSet incidental{Feature::InPlace, Feature::Intervals};
+  FeatureSet incidental{Feature::InPlace, Feature::Intervals, Feature::Integer, Feature::RuntimeBound,
+                        Feature::HorizontalReduction, Feature::PartialReduction};
   const FeatureSet features = features_of(program);
   if (!(features & FeatureSet{Feature::If, Feature::Select, Feature::While}).empty())
     incidental.add(Feature::BoolField);
@@ -73,6 +73,18 @@ std::set<std::string> traits_of(const ir::Program& program) {
   }
   for_each_operation(program, [&](const ir::Expr& expr) { add_operation(expr, traits); });
   return traits;
+}
+
+Pattern pattern_of(const ir::Program& program) {
+  Pattern pattern = traits_of(program);
+  pattern.merge(details_of(program));
+  return pattern;
+}
+
+bool shows_any(const ir::Program& program, const std::vector<Pattern>& patterns) {
+  if (patterns.empty()) return false;
+  const Pattern own = pattern_of(program);
+  return std::ranges::any_of(patterns, [&](const Pattern& pattern) { return std::ranges::includes(own, pattern); });
 }
 
 std::set<ir::BinaryOp> operators_of(const ir::Program& program) {

@@ -26,8 +26,16 @@ struct Signature {
 
 [[nodiscard]] std::set<std::string> traits_of(const ir::Program& program);
 
+/// Traits and details. A program *shows* a pattern if its own includes it.
+using Pattern = std::set<std::string>;
+[[nodiscard]] Pattern pattern_of(const ir::Program& program);
+[[nodiscard]] bool shows_any(const ir::Program& program, const std::vector<Pattern>& patterns);
+
 /// Its arithmetic operators and comparisons. They are no traits, since most faults show with any of several.
 [[nodiscard]] std::set<ir::BinaryOp> operators_of(const ir::Program& program);
+
+/// Whether its backend is one that Plumbline talks to. Its traits then include details.
+[[nodiscard]] inline bool is_external(const Signature& signature) { return signature.backend.find(':') != std::string::npos; }
 
 /// Whether it has neither a trait nor a message.
 [[nodiscard]] bool is_vague(const Signature& signature);

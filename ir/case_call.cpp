@@ -121,7 +121,7 @@ Call make_call(const Program& program, Npz inputs, const Origins& origins, Index
 Case make_case(std::string source, const Program& program, const Call& call) {
   Case made;
   made.source = std::make_shared<const Source>(Source{"stencil.py", std::move(source)});
-  made.parse_options.stencil = program.name;
+  made.parse_options = {program.name, program.definitions};
   made.domain = call.domain;
 
   Index3 common;

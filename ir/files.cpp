@@ -12,6 +12,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+thread_local int disposables = 0;
+
 InputError cannot_write(const fs::path& path, const std::string& why) {
   return file_error(path, "cannot write it: " + why, "choose another place", "cannot-write");
 }
@@ -84,13 +86,16 @@ void require_writable(const fs::path& path) {
   }
 }
 
+Disposable::Disposable() { ++disposables; }
+Disposable::~Disposable() { --disposables; }
+
 void publish(const fs::path& path, const Draft& draft) {
   try {
     fs::path target = fs::weakly_canonical(fs::absolute(path));
     if (!target.has_filename()) target = target.parent_path();
     const Scratch scratch(target.parent_path());
     draft(scratch.path);
-    flush_to_disk(scratch.path);
+    if (disposables == 0) flush_to_disk(scratch.path);
     if (fs::is_regular_file(target)) fs::permissions(scratch.path, fs::status(target).permissions());
     fs::rename(scratch.path, target);
   } catch (const std::system_error& error) {

@@ -34,6 +34,14 @@ using Draft = std::function<void(const std::filesystem::path&)>;
 /// appears whole or stays as it was. A folder replaces only an empty one. Throws `InputError`.
 void publish(const std::filesystem::path& path, const Draft& draft);
 
+/// While one lives, what is published is not flushed to disk: it need not outlast the machine.
+class Disposable {
+ public:
+  Disposable();
+  Disposable(const Disposable&) = delete;
+  ~Disposable();
+};
+
 /// Replaces the file `path` in one step. Throws `InputError`.
 void write_file(const std::filesystem::path& path, std::string_view content);
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -154,6 +155,7 @@ struct Program {
   Type literal_int = Type::Int64;      ///< The type of plain integer literals and of `K`.
   Type literal_float = Type::Float64;  ///< The type of plain float literals.
   SourcePos pos;
+  std::map<std::string, std::string> definitions;  ///< What it took, besides the text at `pos`, to read it.
 };
 
 }  // namespace plumbline::ir

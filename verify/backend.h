@@ -1,12 +1,14 @@
 // What Plumbline needs to know about a compiler in order to judge it, and the list of those that it knows.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <stdexcept>
 
 #include "interp/policy.h"
+#include "ir/features.h"
 #include "ir/opt/options.h"
 #include "verify/layout.h"
 
@@ -20,6 +22,16 @@ struct Unsupported : std::runtime_error {
 /// Runs a program in place, on a frame whose call passed `check_call`.
 using Compiled = std::function<void(const ir::Frame&)>;
 
+/// What a backend says about the programs that it should be fuzzed with.
+struct Profile {
+  ir::FeatureSet lacks;    ///< A program with one of these is `unsupported`.
+  ir::FeatureSet avoids;   ///< Generated only on request.
+  ir::FeatureSet favours;  ///< Generated, though otherwise only on request.
+  bool lowered = false;    ///< It gets Plumbline's additions as plain GTScript.
+  std::int64_t pack = 1;   ///< How many generated programs to put into one stencil.
+  std::chrono::seconds build_timeout{0};  ///< What it may take to build, if that is more than the user's timeout.
+};
+
 /// `probe`, `compile`, `emit` and the compiled code run only in worker processes, so they may crash, hang or start
 /// threads. They fail by throwing `Unsupported` or what `ir/opt/failure.h` lists. The other members must do none of
 /// that.
@@ -30,7 +42,16 @@ class Backend {
   [[nodiscard]] virtual std::string name() const = 0;
   [[nodiscard]] virtual std::string summary() const = 0;
 
-  /// Its options. `layout` is added to them. One called `fma` is `off` under the strict policy.
+  /// Whether it is another program, which `ExternalBackend` talks to.
+  [[nodiscard]] virtual bool is_external() const { return false; }
+  [[nodiscard]] virtual Profile profile() const { return {}; }
+
+  /// Called before a process is forked to work as job number `job`. No two of one number run at once.
+  virtual void prepare_job(std::int64_t /*job*/) const {}
+  /// Called when that process was killed at its work.
+  virtual void abandon_job(std::int64_t /*job*/) const {}
+
+  /// Its options. `layout` is added to those of our own. One called `fma` is `off` under the strict policy.
   [[nodiscard]] virtual std::vector<opt::Switch> switches() const { return {}; }
 
   /// Its maths library, and the policy that it is held to: `asked`, unless its settings force another.
@@ -64,8 +85,9 @@ using BackendRef = std::shared_ptr<const Backend>;
 /// Plumbline's own backends, available here or not.
 [[nodiscard]] std::vector<BackendRef> our_backends();
 
-/// Throws `InputError` for an unknown name. A family such as `gt4py:NAME` is made here from what follows its colon.
-[[nodiscard]] BackendRef find_backend(const std::string& name);
+/// Throws `InputError` for an unknown name. `python` runs the adapter of a family such as `gt4py:NAME`, and then
+/// becomes part of the backend's name.
+[[nodiscard]] BackendRef find_backend(const std::string& name, const std::string& python = "");
 
 /// A backend with all that was chosen for it.
 struct Target {
@@ -74,6 +96,7 @@ struct Target {
   opt::Settings settings;  ///< A value for each of the backend's switches.
   Layout layout = Layout::IFirst;
   interp::ErrorModel model;
+  std::string stop_after;  ///< A `Failure::stage`: an external backend need only say whether it refuses up to there.
 };
 
 /// The backend's switches, and `layout`.
@@ -91,7 +114,7 @@ struct Availability {
   std::string detail;  ///< One line: what `probe` gave, or why the backend cannot run here.
 };
 
-/// Probes in a worker process.
+/// Probes in another process.
 [[nodiscard]] Availability availability_of(const Backend& backend);
 
 }  // namespace plumbline::verify

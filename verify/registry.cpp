@@ -5,6 +5,7 @@
 #include "ir/opt/shared_object.h"
 #include "verify/backend.h"
 #include "verify/cuda_backends.h"
+#include "verify/external/families.h"
 
 namespace plumbline::verify {
 namespace {
@@ -41,11 +42,14 @@ std::vector<BackendRef> our_backends() {
   return {std::make_shared<const CpuBackend>(), cuda_backend(), cuda_sim_backend()};
 }
 
-BackendRef find_backend(const std::string& name) {
+BackendRef find_backend(const std::string& name, const std::string& python) {
+  if (BackendRef external = find_external(name, python)) return external;
   std::vector<std::string> names;
   for (const BackendRef& backend : our_backends()) {
     if (names.emplace_back(backend->name()) == name) return backend;
   }
+  for (const Family& family : families()) names.push_back(family.name + ":NAME");
+  names.emplace_back("exec:COMMAND");
   throw ir::InputError({{},
                         fmt::format("there is no backend `{}`", name),
                         fmt::format("choose one of: {}", fmt::join(names, ", ")),

@@ -3,7 +3,9 @@
 
 #include <algorithm>
 
+#include "ir/opt/failure.h"
 #include "verify/backend.h"
+#include "verify/external/families.h"
 #include "verify/worker.h"
 
 namespace plumbline::verify {
@@ -28,9 +30,23 @@ std::vector<std::string> split_at_commas(std::string_view text) {
   return parts;
 }
 
+/// A command may hold commas, so only words of the form `name=value` at its end are options.
+std::vector<std::string> split_spec(std::string_view spec) {
+  if (!spec.starts_with("exec:")) return split_at_commas(spec);
+  std::vector<std::string> parts;
+  for (std::size_t comma = 0; (comma = spec.rfind(',')) != std::string_view::npos; spec = spec.substr(0, comma)) {
+    const std::string_view last = spec.substr(comma + 1);
+    if (last.find('=') == std::string_view::npos || last.find_first_of(" \t'\"") != std::string_view::npos) break;
+    parts.emplace(parts.begin(), last);
+  }
+  parts.emplace(parts.begin(), spec);
+  return parts;
+}
+
 }  // namespace
 
 std::vector<opt::Switch> switches_of(const Backend& backend) {
+  if (backend.is_external()) return backend.switches();
   opt::Switch layout{
       kLayoutSwitch, {}, "how the arrays lie in memory: I contiguous and padded, C order, Fortran order"};
   for (const Layout each : kLayouts) layout.values.emplace_back(name_of(each));
@@ -40,12 +56,18 @@ std::vector<opt::Switch> switches_of(const Backend& backend) {
 }
 
 Target make_target(BackendRef backend, const opt::Settings& given, interp::Policy policy) {
-  Target target{backend, backend->name(), opt::complete(given, switches_of(*backend))};
+  // A compiler that is not installed cannot say which options it has, and the verdict on it is `unavailable`.
+  const bool is_mute = backend->is_external() && !availability_of(*backend).available;
+  Target target{backend, backend->name(), is_mute ? given : opt::complete(given, switches_of(*backend))};
   for (const auto& [name, value] : given) target.spec += fmt::format(",{}={}", name, value);
-  for (const Layout layout : kLayouts) {
-    if (name_of(layout) == target.settings.at(kLayoutSwitch)) target.layout = layout;
+  if (backend->is_external()) {
+    target.layout = Layout::KFirst;
+  } else {
+    for (const Layout layout : kLayouts) {
+      if (name_of(layout) == target.settings.at(kLayoutSwitch)) target.layout = layout;
+    }
+    target.settings.erase(kLayoutSwitch);
   }
-  target.settings.erase(kLayoutSwitch);
 
   target.model = backend->error_model(target.settings, policy);
   const auto fma = target.settings.find(kFmaSwitch);
@@ -60,8 +82,7 @@ Target make_target(BackendRef backend, const opt::Settings& given, interp::Polic
 }
 
 Target parse_target(const std::string& spec, interp::Policy policy) {
-  const std::vector<std::string> parts = split_at_commas(spec);
-  BackendRef backend = find_backend(parts.front());
+  const std::vector<std::string> parts = split_spec(spec);
   opt::Settings given;
   for (auto part = parts.begin() + 1; part != parts.end(); ++part) {
     const std::size_t equals = part->find('=');
@@ -74,10 +95,18 @@ Target parse_target(const std::string& spec, interp::Policy policy) {
                        "to try both values, give `--backend` twice");
     }
   }
-  return make_target(std::move(backend), given, policy);
+  const auto python = has_adapter(spec) ? given.extract("python") : opt::Settings::node_type();
+  return make_target(find_backend(parts.front(), python ? python.mapped() : ""), given, policy);
 }
 
 Availability availability_of(const Backend& backend) {
+  if (backend.is_external()) {
+    try {
+      return {true, backend.probe()};
+    } catch (const opt::Unavailable& error) {
+      return {false, error.what()};
+    }
+  }
   const WorkerRun run = run_in_worker([&](const Reply& reply) { reply(backend.probe()); }, kDefaultTimeout);
   const std::string& detail = run.failure ? run.failure->message : run.replies.at(0);
   return {!run.failure, detail.substr(0, detail.find('\n'))};

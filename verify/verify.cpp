@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "ir/files.h"
+#include "verify/external/backend.h"
 
 namespace plumbline::verify {
 namespace {
@@ -37,6 +38,9 @@ WorkerRun run_frames(const Target& target, const ir::Program& program, std::span
 
 std::vector<Execution> execute(const Target& target, const ir::Program& program, std::span<const ir::Call> calls,
                                Seconds timeout, bool give_up) {
+  if (const auto* external = dynamic_cast<const ExternalBackend*>(target.backend.get())) {
+    return external->execute(target, program, calls, timeout, give_up);
+  }
   std::vector<SharedFrame> frames;
   for (const ir::Call& call : calls) frames.emplace_back(program, call, target.layout);
 
@@ -67,6 +71,8 @@ Result judge_execution(Judge& judge, const Execution& execution, const Criteria&
   std::vector<std::string> sentences;
   if (execution.failure) {
     result.verdict = execution.failure->verdict;
+    result.stage = execution.failure->stage;
+    result.cause = execution.failure->cause;
     sentences.push_back(execution.failure->message);
   } else {
     result.judgement = judge.judge(execution.arrays, criteria);

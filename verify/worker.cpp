@@ -123,15 +123,6 @@ void die_with(pid_t parent) {
   _exit(EXIT_SUCCESS);
 }
 
-std::string describe_end(int status) {
-  if (!WIFSIGNALED(status)) return fmt::format("it exited early, with status {}", WEXITSTATUS(status));
-  const int number = WTERMSIG(status);
-  const std::string_view hint = number == SIGSEGV   ? ": it touched memory that is not its own"
-                                : number == SIGKILL ? ", perhaps for lack of memory"
-                                                    : "";
-  return fmt::format("it was ended by signal {} ({}){}", number, strsignal(number), hint);
-}
-
 /// The parent's side of one worker.
 class Supervisor {
  public:
@@ -226,6 +217,15 @@ class Supervisor {
 };
 
 }  // namespace
+
+std::string describe_end(int status) {
+  if (!WIFSIGNALED(status)) return fmt::format("it exited early, with status {}", WEXITSTATUS(status));
+  const int number = WTERMSIG(status);
+  const std::string_view hint = number == SIGSEGV   ? ": it touched memory that is not its own"
+                                : number == SIGKILL ? ", perhaps for lack of memory"
+                                                    : "";
+  return fmt::format("it was ended by signal {} ({}){}", number, strsignal(number), hint);
+}
 
 void save_coverage() {
   if (__gcov_dump != nullptr) __gcov_dump();

@@ -18,6 +18,8 @@ inline constexpr Seconds kDefaultTimeout{120};
 struct Failure {
   Verdict verdict = Verdict::Crashed;  ///< From `Crashed` on.
   std::string message;
+  std::string stage;  ///< An external backend's name for the part of its build that refused the program.
+  std::string cause;  ///< And its phrase for the failure, which is the same for every program that fails so.
 };
 
 struct WorkerRun {
@@ -32,6 +34,9 @@ using Reply = std::function<void(const std::string&)>;
 /// `timeout` without a reply, or when this process dies. What it prints is kept for the failure's message.
 /// Nothing but replies and a `SharedFrame` comes back. This process must never have started OpenMP or CUDA.
 [[nodiscard]] WorkerRun run_in_worker(const std::function<void(const Reply&)>& work, Seconds timeout);
+
+/// How a process with that wait status ended, as in "it exited early, with status 1".
+[[nodiscard]] std::string describe_end(int status);
 
 /// In a build that measures coverage, saves this process's counts. A forked process ends without doing so.
 void save_coverage();

@@ -8,6 +8,7 @@
 #include <csignal>
 
 #include "fuzz/campaign/pool.h"
+#include "fuzz/campaign/steering.h"
 #include "fuzz/campaign/triage.h"
 #include "ir/opt/failure.h"
 
@@ -17,7 +18,7 @@ namespace {
 using namespace std::chrono_literals;
 using ir::Json;
 
-/// The pool's id for the one shrinking task. A trial's is its position in the shard.
+/// The pool's id for the one shrinking task. A batch's is its first position in the shard.
 constexpr std::int64_t kShrinking = -1;
 /// How far each job may run ahead of a program that is slow or being shrunk.
 constexpr std::int64_t kLead = 128;
@@ -69,7 +70,8 @@ class Runner {
       : campaign_(campaign),
         folder_(folder),
         state_(std::move(state)),
-        triage_(folder, state_.buckets, [this](const Finding& finding) { return knows(finding); }) {
+        triage_(folder, state_.buckets, [this](const Finding& finding) { return knows(finding); }),
+        steering_(campaign, state_.fixed) {
     if (state_.state == "finished") state_.seconds_this_round = 0;
     state_.state = "running";
     state_.reason.clear();
@@ -92,7 +94,7 @@ class Runner {
       state_.state = "stopped";
       state_.reason = reason_of(error);
     }
-    pool_.cancel([](std::int64_t) { return true; });
+    cancel_from(kShrinking);
     try {
       save();
     } catch (const ir::InputError& error) {
@@ -105,10 +107,7 @@ class Runner {
 
  private:
   std::int64_t entered() const { return state_.tally.total("programs"); }
-  std::int64_t index_at(std::int64_t position) const { return position * campaign_.shards + campaign_.shard; }
-  bool is_wanted(std::int64_t position) const {
-    return !campaign_.programs || index_at(position) < *campaign_.programs;
-  }
+  std::int64_t index_at(std::int64_t position) const { return campaign_.index_at(position); }
 
   bool knows(const Finding& finding) const { return is_known(campaign_.known, finding, state_.fixed); }
 
@@ -119,23 +118,66 @@ class Runner {
            std::count_if(findings.begin(), findings.end(), is_new) >= *campaign_.max_findings;
   }
 
-  bool is_complete() const { return !is_wanted(entered()) || has_enough_findings(); }
+  bool is_complete() const { return !campaign_.wants(entered()) || has_enough_findings(); }
 
   void news(const std::string& line) const {
     if (campaign_.on_news) campaign_.on_news(line);
   }
 
+  /// Each task works as the job with the lowest number that is free.
+  void start(std::int64_t id, const std::function<Json()>& work) {
+    std::int64_t job = 0;
+    while (std::ranges::any_of(jobs_, [&](const auto& task) { return task.second == job; })) ++job;
+    for (const Subject& subject : campaign_.experiment.subjects) subject.setup.backend->prepare_job(job);
+    pool_.start(id, [&] { return reply_of(work); });
+    jobs_[id] = job;
+  }
+
+  void cancel_from(std::int64_t id) {
+    pool_.cancel([&](std::int64_t other) { return other >= id; });
+    for (auto task = jobs_.lower_bound(id); task != jobs_.end(); task = jobs_.erase(task)) {
+      for (const Subject& subject : campaign_.experiment.subjects) subject.setup.backend->abandon_job(task->second);
+    }
+  }
+
+  /// What a new finding would steer is not started while one is likely.
+  std::int64_t horizon() const {
+    const std::int64_t lead = entered() + kLead * campaign_.jobs;
+    return shrinking_ && !triage_.has_seen(suspect()) ? std::min(lead, steering_.effect_of(entered())) : lead;
+  }
+
+  void start_batch() {
+    const Batch batch = steering_.batch_at(next_, triage_.findings());
+    start(next_, [&] {
+      Json::List trials;
+      for (const Trial& trial : run_batch(campaign_.experiment, batch, folder_)) trials.push_back(to_json(trial));
+      return trials;
+    });
+    next_ += std::ssize(batch.indices);
+  }
+
+  /// Forgets the trials from `position` on, whose programs a new finding changes.
+  void run_again_from(std::int64_t position) {
+    if (next_ <= position) return;
+    cancel_from(position);
+    ended_.erase(ended_.lower_bound(position), ended_.end());
+    for (const std::filesystem::path& folder : cases_below(folder_.pending())) {
+      const std::int64_t index = program_in_name(folder);
+      if (index % campaign_.shards == campaign_.shard && index >= index_at(position)) remove_case(folder);
+    }
+    next_ = position;
+  }
+
   void step() {
-    while (pool_.size() < campaign_.jobs && is_wanted(next_) && next_ < entered() + kLead * campaign_.jobs &&
-           Clock::now() < deadline_) {
-      const std::int64_t index = index_at(next_);
-      pool_.start(next_++,
-                  [&] { return reply_of([&] { return to_json(run_trial(campaign_.experiment, index, folder_)); }); });
+    while (pool_.size() < campaign_.jobs && campaign_.wants(next_) && next_ < horizon() && Clock::now() < deadline_) {
+      start_batch();
     }
     const Clock::time_point soon = last_saved_ + 1s;
     const std::vector<Pool::Done> ended = pool_.wait(Clock::now() < deadline_ ? std::min(soon, deadline_) : soon);
     if (signalled != 0) return;  // The signal may have reached the tasks too.
-    for (const Pool::Done& done : ended) receive(done);
+    for (const Pool::Done& done : ended) {
+      if (jobs_.erase(done.id) > 0) receive(done);  // Else the one before it has made it void.
+    }
     enter_trials();
     if (Clock::now() < last_saved_ + 1s) return;
     save();
@@ -157,8 +199,11 @@ class Runner {
     if (done.id == kShrinking) {
       shrinking_ = false;
       file(reply["value"].flag());
-    } else {
-      ended_[done.id] = broke ? Trial{{.totals = {{"programs", 1}, {"errors", 1}}}} : trial_from(reply["value"]);
+      return;
+    }
+    const std::vector<Stored> trials = reply["value"].items();
+    for (std::size_t n = 0; n < steering_.batch_at(done.id, {}).indices.size(); ++n) {
+      ended_[done.id + n] = broke ? Trial{{.totals = {{"programs", 1}, {"errors", 1}}}} : trial_from(trials.at(n));
     }
   }
 
@@ -170,6 +215,7 @@ class Runner {
     if (!finding) return;
     news(fmt::format("{} finding: {}, in {}", knows(*finding) ? "known" : "new", spell(finding->signature),
                      finding->folder.string()));
+    if (finding->shrunk) run_again_from(steering_.effect_of(entered()));
   }
 
   void enter_trials() {
@@ -203,17 +249,19 @@ class Runner {
   }
 
   void start_shrinking() {
-    pool_.start(kShrinking, [&] {
-      return reply_of(
-          [&] { return shrink_suspect(campaign_.experiment, index_at(entered()), suspect(), folder_, deadline_); });
-    });
+    const ShrinkOptions options{.deadline = deadline_,
+                                .rename = true,
+                                .shunned = steering_.patterns_at(std::numeric_limits<std::int64_t>::max() - 1, triage_.findings())};
+    start(kShrinking, [&] { return shrink_suspect(campaign_.experiment, suspect(), folder_, options); });
     shrinking_ = true;
   }
 
   /// A backend that hangs must not pass just because the campaign's time ran out before its own.
   void note_stuck_trial() {
     const verify::Seconds age = pool_.age_of(entered());
-    if (age <= campaign_.experiment.subjects.front().setup.verify.timeout) return;
+    for (const Subject& subject : campaign_.experiment.subjects) {
+      if (age <= subject.setup.verify.timeout + subject.setup.backend->profile().build_timeout) return;
+    }
     state_.reason = fmt::format("program {} had run for {:.0f} s without a verdict when the time ran out",
                                 index_at(entered()), age.count());
   }
@@ -247,7 +295,9 @@ class Runner {
   const Folder& folder_;
   ShardState state_;
   Triage triage_;
+  Steering steering_;
   Pool pool_;
+  std::map<std::int64_t, std::int64_t> jobs_;  ///< By the id of each task that runs.
   Clock::time_point last_saved_ = Clock::now(), deadline_ = Clock::time_point::max();
   std::int64_t next_ = 0;                ///< The position of the next trial to start.
   std::map<std::int64_t, Trial> ended_;  ///< By position, those that wait to be entered.
@@ -272,6 +322,23 @@ std::vector<std::string> fixed_among_known(const Campaign& campaign,
 }
 
 }  // namespace
+
+void respect_profiles(Experiment& experiment) {
+  GeneratorSettings& generator = experiment.generator;
+  for (const Subject& subject : experiment.subjects) {
+    const verify::Profile profile = subject.setup.backend->profile();
+    const FeatureSet lacked = with_dependants(profile.lacks | (profile.lowered ? FeatureSet{Feature::HorizontalReduction} : FeatureSet{}));
+    if (const FeatureSet clash = lacked & generator.features.included; !clash.empty()) {
+      throw ir::InputError({{},
+                            fmt::format("`{}` is asked for, but {} lacks it", spell(clash, "` and `"), subject.setup.backend->name()),
+                            "drop it from `--features`",
+                            "bad-features"});
+    }
+    generator.features.excluded = generator.features.excluded | lacked | (profile.avoids - generator.features.included);
+    generator.favoured = generator.favoured | profile.favours;
+    generator.lowered |= profile.lowered;
+  }
+}
 
 ShardState run_campaign(const Campaign& campaign, const Folder& folder) {
   const ShardLock lock(folder, campaign.shard);

@@ -55,7 +55,7 @@ Json to_json(const Identity& identity) {
       {"seed", identity.seed},         {"backends", Json::list_of(identity.backends)},
       {"features", identity.features}, {"statements", identity.statements},
       {"policy", identity.policy},     {"max_width", identity.max_width ? Json(*identity.max_width) : Json()},
-      {"shards", identity.shards}};
+      {"shards", identity.shards}, {"unsteered", identity.unsteered}};
 }
 
 fs::path Folder::file_of(std::int64_t shard, std::string_view extension) const {
@@ -85,6 +85,7 @@ Identity Folder::identity() const {
                     stored["statements"].integer(), stored["policy"].text()};
   if (stored["max_width"].present()) identity.max_width = stored["max_width"].number();
   identity.shards = stored["shards"].integer();
+  identity.unsteered = stored["unsteered"].flag();
   if (identity.shards < 1 || identity.shards > kMaxShards) stored["shards"].refuse("a number of shards");
   return identity;
 }

@@ -24,6 +24,7 @@ struct Identity {
   std::string policy;
   std::optional<double> max_width;
   std::int64_t shards = 1;
+  bool unsteered = false;
 
   bool operator==(const Identity&) const = default;
 };

@@ -39,14 +39,20 @@ Bucket* Triage::bucket_for(const Suspect& suspect) {
   return closest;
 }
 
+bool Triage::has_seen(const Suspect& suspect) const {
+  return std::ranges::any_of(buckets_, [&](const Bucket& bucket) { return may_explain(bucket.signature, suspect.signature); });
+}
+
 bool Triage::presume(const Suspect& suspect, std::int64_t position) {
   Bucket* bucket = bucket_for(suspect);
   if (!bucket) return false;
   const bool known = std::ranges::any_of(
       findings_, [&](const Finding& finding) { return name_of(finding) == bucket->finding && is_known_(finding); });
   const bool affordable = bucket->matches - bucket->presumed < kFirstKnownShrinks + position / kProgramsForAKnownShrink;
-  if (std::has_single_bit(static_cast<std::uint64_t>(++bucket->matches)) ||
-      position - bucket->last_shrunk >= kProgramsBetweenShrinks || (known && affordable)) {
+  const bool due = std::has_single_bit(static_cast<std::uint64_t>(++bucket->matches)) ||
+                   position - bucket->last_shrunk >= kProgramsBetweenShrinks || (known && affordable);
+  // An external backend's signatures are finer and its builds slower, so steering does this job for it.
+  if (due && !is_external(suspect.signature)) {
     bucket->last_shrunk = position;
     return false;
   }

@@ -16,6 +16,9 @@ class Triage {
   /// Puts `suspect` down to an earlier finding unless it is to be shrunk, and says whether it did.
   [[nodiscard]] bool presume(const Suspect& suspect, std::int64_t position);
 
+  /// Whether it looks like an earlier failure.
+  [[nodiscard]] bool has_seen(const Suspect& suspect) const;
+
   /// Files `suspect` by its shrunk case or, if it has none, as it is. Null unless that makes a new finding.
   const Finding* file(const Suspect& suspect, std::int64_t position, bool has_shrunk_case);
 

@@ -3,11 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cctype>
-#include <csignal>
-#include <cstring>
+#include <deque>
 
-#include "fuzz/finding.h"
+#include "fuzz/campaign/trial_run.h"
 #include "ir/opt/failure.h"
 
 namespace plumbline::fuzz {
@@ -16,6 +14,10 @@ namespace {
 namespace fs = std::filesystem;
 using ir::Json;
 using verify::Verdict;
+
+constexpr int kPackedShare = 3;
+/// A pack has one precision for its literals, gives its own names, and is printed without sugar.
+constexpr FeatureSet kUnpackable{Feature::Literal32, Feature::CollidingNames, Feature::External, Feature::Function};
 
 Setup setup_for(const Experiment& experiment, std::int64_t index, std::int64_t subject) {
   Setup setup = experiment.subjects[subject].setup;
@@ -30,18 +32,51 @@ Setup setup_for(const Experiment& experiment, std::int64_t index, std::int64_t s
   return setup;
 }
 
-/// As in `000017-cpu`. A backend that is tested under several sets of options gets a number.
-std::string name_for(const Experiment& experiment, std::int64_t index, std::int64_t subject) {
-  const auto stem_of = [](const Subject& named) {
-    std::string stem = named.setup.backend->name().substr(0, 32);
-    std::replace_if(
-        stem.begin(), stem.end(), [](unsigned char c) { return std::isalnum(c) == 0; }, '-');
-    return stem;
+/// The programs of a pack are small, since a compiler that needs packs also takes about a second for each stage.
+GeneratorSettings settings_for_pack(const Experiment& experiment, GeneratorSettings settings, std::int64_t index) {
+  settings.statements = (settings.statements + kPackedShare - 1) / kPackedShare;
+  settings.features.excluded = settings.features.excluded | (kUnpackable - settings.features.included);
+  settings.shared = share_calls(experiment.seed, index, settings.calls);
+  return settings;
+}
+
+GeneratorSettings steered(const Experiment& experiment, const std::vector<Pattern>& patterns) {
+  GeneratorSettings settings = experiment.generator;
+  if (patterns.empty()) return settings;
+  settings.shunned = [&](const ir::Program& program) {
+    return std::ranges::any_of(experiment.subjects, [&](const Subject& subject) {
+      return shows_any(as_given_to(*subject.setup.backend, {"", program}).program, patterns);
+    });
   };
-  const std::string stem = stem_of(experiment.subjects[subject]);
-  const auto earlier = std::count_if(experiment.subjects.begin(), experiment.subjects.begin() + subject,
-                                     [&](const Subject& other) { return stem_of(other) == stem; });
-  return fmt::format("{:06}-{}{}", index, stem, earlier == 0 ? "" : fmt::format("-{}", earlier + 1));
+  return settings;
+}
+
+}  // namespace
+
+std::vector<Trial> run_batch(const Experiment& experiment, const Batch& batch, const Folder& folder) {
+  const GeneratorSettings alone = steered(experiment, batch.shunned);
+  std::deque<TrialRun> runs;
+  std::vector<TrialRun*> packed;
+  for (const std::int64_t index : batch.indices) {
+    const bool leads = index == batch.leader;
+    TrialRun& run = runs.emplace_back(experiment, index, folder, leads ? alone : settings_for_pack(experiment, alone, batch.leader));
+    if (!leads && !run.calls().empty()) packed.push_back(&run);
+  }
+  for (std::int64_t subject = 0; subject < std::ssize(experiment.subjects); ++subject) {
+    const bool packs = experiment.subjects[subject].setup.backend->profile().pack > 1;
+    for (std::size_t n = 0; n < runs.size(); ++n) {
+      const bool is_packed = packs && batch.indices[n] != batch.leader;
+      if (!is_packed && !runs[n].calls().empty()) runs[n].test(subject, setup_for(experiment, batch.indices[n], subject));
+    }
+    if (packs) test_packed(packed, subject, setup_for(experiment, batch.leader + 1, subject));
+  }
+  std::vector<Trial> trials;
+  for (TrialRun& run : runs) trials.push_back(run.finish());
+  return trials;
+}
+
+Trial run_trial(const Experiment& experiment, std::int64_t index, const Folder& folder) {
+  return run_batch(experiment, {index, {index}}, folder).front();
 }
 
 void save_pending(const fs::path& folder, Finding& finding) {
@@ -55,147 +90,15 @@ void save_pending(const fs::path& folder, Finding& finding) {
   }
 }
 
-/// A busy machine, a full disk or a scheduler's signal can bring these about, so they count only if they repeat.
-bool needs_repeating(const verify::Result& result) {
-  const auto mentions = [&](const char* word) { return result.message.find(word) != std::string::npos; };
-  return result.verdict == Verdict::TimedOut || result.verdict == Verdict::Refused ||
-         (result.verdict == Verdict::Crashed && (mentions(strsignal(SIGKILL)) || mentions(strsignal(SIGTERM))));
-}
-
-/// From best to worst.
-enum class Outcome : std::uint8_t { Passed, Unsupported, Undecided, Failed };
-
-Outcome outcome_of(Verdict verdict) {
-  if (verdict == Verdict::Unsupported) return Outcome::Unsupported;
-  if (verdict == Verdict::Undecided) return Outcome::Undecided;
-  return status_of(verdict) == verify::Status::Fault ? Outcome::Failed : Outcome::Passed;
-}
-
-class TrialRun {
- public:
-  TrialRun(const Experiment& experiment, std::int64_t index, const Folder& folder)
-      : experiment_(experiment),
-        index_(index),
-        folder_(folder),
-        generated_(generate(experiment.seed, index, experiment.generator)) {}
-
-  Trial run() {
-    Counts& totals = trial_.tally.totals;
-    totals["programs"] = 1;
-    keep_meaningful_calls();
-    if (calls_.empty()) {
-      totals["discarded"] = 1;
-      return trial_;
-    }
-    Outcome worst = Outcome::Passed;
-    for (std::int64_t subject = 0; subject < std::ssize(experiment_.subjects); ++subject) {
-      worst = std::max(worst, test(subject));
-    }
-    constexpr const char* kNames[] = {"passed", "unsupported", "undecided", "failed"};
-    totals[kNames[static_cast<std::size_t>(worst)]] = 1;
-    if (!trial_.tally.decided.empty()) count_coverage();
-    return trial_;
-  }
-
- private:
-  void keep_meaningful_calls() {
-    for (const ir::Call& call : generated_.calls) {
-      try {
-        judges_.emplace_back(generated_.program, call);
-        calls_.push_back(call);
-        ++trial_.tally.totals["calls"];
-      } catch (const ir::NoMeaning&) {
-        ++trial_.tally.totals["discarded_calls"];
-      }
-    }
-  }
-
-  Outcome test(std::int64_t subject) {
-    const Setup setup = setup_for(experiment_, index_, subject);
-    const verify::Target target = setup.target();
-    std::vector<verify::Execution> runs;
-    Outcome worst = Outcome::Passed;
-    for (std::size_t n = 0; n < calls_.size() && worst != Outcome::Failed; ++n) {
-      // All calls go in one worker, but a backend that hangs is not waited for on each.
-      if (n == runs.size()) {
-        for (verify::Execution& run :
-             verify::execute(target, generated_.program, std::span(calls_).subspan(n), setup.verify.timeout, true)) {
-          runs.push_back(std::move(run));
-        }
-      }
-      const auto specimen = [&] { return Specimen{generated_.source, generated_.program, calls_[n]}; };
-      Observation seen{verify::judge_execution(judges_[n], runs[n], {target.model, setup.verify.max_width})};
-      seen.arrays = std::move(runs[n].arrays);
-      if (needs_repeating(seen.result)) seen = observe(specimen(), setup);
-      if (seen.result.verdict == Verdict::Unavailable) throw opt::Unavailable(seen.result.message);
-      if (seen.result.judgement && seen.result.judgement->loose > 0) trial_.tally.totals["loose"] = 1;
-      worst = std::max(worst, outcome_of(seen.result.verdict));
-      if (worst == Outcome::Failed) record({specimen(), setup, std::move(seen)}, subject);
-    }
-    if (worst == Outcome::Passed || worst == Outcome::Failed) trial_.tally.decided[target.backend->name()] = 1;
-    // Only now is it known that the passes neither crash nor hang on this program.
-    if (worst == Outcome::Passed) count_passes(target);
-    return worst;
-  }
-
-  void record(const Failure& failure, std::int64_t subject) {
-    Finding finding = make_finding(failure, std::string(kUnknownPass), experiment_.subjects[subject].version);
-    finding.saved.found->seed = experiment_.seed;
-    finding.program = index_;
-    const std::string name = name_for(experiment_, index_, subject);
-    save_pending(folder_.pending() / name, finding);
-    finding.signature.pass = blame(failure);
-    trial_.suspects.push_back({subject, name, finding.signature});
-  }
-
-  /// Passes that did not fire are listed too. They are the stages but for the first and the last.
-  void count_passes(const verify::Target& target) {
-    const std::string prefix = target.backend->name() + "/";
-    const std::vector<std::string> stages = target.backend->stages();
-    for (std::size_t n = 1; n + 1 < stages.size(); ++n) trial_.tally.passes.emplace(prefix + stages[n], 0);
-    for (const std::string& pass : target.backend->passes_fired(generated_.program, target.settings)) {
-      trial_.tally.passes[prefix + pass] = 1;
-    }
-  }
-
-  void count_coverage() {
-    const auto points = [](const ir::Call& call) { return call.domain.i * call.domain.j * call.domain.k; };
-    const auto largest = std::max_element(calls_.begin(), calls_.end(),
-                                          [&](const ir::Call& a, const ir::Call& b) { return points(a) < points(b); });
-    trial_.tally.live[std::to_string(interp::measure_liveness(generated_.program, *largest).live)] = 1;
-    std::set<std::string> names;
-    for (const Feature feature : generated_.features.list()) names.emplace(name_of(feature));
-    for (auto first = names.begin(); first != names.end(); ++first) {
-      trial_.tally.features[*first] = 1;
-      for (auto second = std::next(first); second != names.end(); ++second)
-        trial_.tally.pairs[*first + "+" + *second] = 1;
-    }
-  }
-
-  const Experiment& experiment_;
-  std::int64_t index_;
-  const Folder& folder_;
-  Generated generated_;
-  std::vector<ir::Call> calls_;  ///< Those that have a meaning.
-  std::vector<verify::Judge> judges_;
-  Trial trial_;
-};
-
-}  // namespace
-
-Trial run_trial(const Experiment& experiment, std::int64_t index, const Folder& folder) {
-  return TrialRun(experiment, index, folder).run();
-}
-
-bool shrink_suspect(const Experiment& experiment, std::int64_t index, const Suspect& suspect, const Folder& folder,
-                    Clock::time_point deadline) {
+bool shrink_suspect(const Experiment& experiment, const Suspect& suspect, const Folder& folder, const ShrinkOptions& options) {
   Finding original = load_finding(folder.pending() / suspect.name);
   original.signature = suspect.signature;
-  Failure failure{specimen_of(original.saved), setup_for(experiment, index, suspect.subject)};
+  Failure failure{specimen_of(original.saved), experiment.subjects[suspect.subject].setup};
+  failure.setup.options = options_in(original.found().backend, *failure.setup.backend);
   failure.seen = observe(failure.specimen, failure.setup);
   if (failure.seen.result.verdict == Verdict::Unavailable) throw opt::Unavailable(failure.seen.result.message);
   if (!failure.seen.is_fault()) return false;
-  Finding shrunk = make_finding(reduce(failure, {.deadline = deadline, .rename = true}), original);
+  Finding shrunk = make_finding(reduce(failure, options), original);
   save_pending(folder.pending() / shrunk_name(suspect), shrunk);
   return true;
 }

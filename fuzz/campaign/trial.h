@@ -2,8 +2,8 @@
 #pragma once
 
 #include "fuzz/campaign/folder.h"
+#include "fuzz/finding.h"
 #include "fuzz/generate.h"
-#include "fuzz/reduce.h"
 
 namespace plumbline::fuzz {
 
@@ -36,13 +36,25 @@ struct Trial {
 /// Throws `opt::Unavailable` if a backend or the disk gives out.
 [[nodiscard]] Trial run_trial(const Experiment& experiment, std::int64_t index, const Folder& folder);
 
+/// Programs that one process works on. All but the leader go into one stencil for the backends that want packs.
+struct Batch {
+  std::int64_t leader = 0;  ///< A resumed batch may not hold it.
+  std::vector<std::int64_t> indices;
+  std::vector<Pattern> shunned;
+};
+
+/// The same for several programs.
+[[nodiscard]] std::vector<Trial> run_batch(const Experiment& experiment, const Batch& batch, const Folder& folder);
+
 /// Shrinks the case of `suspect`, and saves the result as `shrunk_name`. False if it does not fail a second time.
 /// Throws `opt::Unavailable` likewise.
-[[nodiscard]] bool shrink_suspect(const Experiment& experiment, std::int64_t index, const Suspect& suspect,
-                                  const Folder& folder, Clock::time_point deadline);
+[[nodiscard]] bool shrink_suspect(const Experiment& experiment, const Suspect& suspect, const Folder& folder, const ShrinkOptions& options);
 
 /// A name in `pending/`.
 [[nodiscard]] inline std::string shrunk_name(const Suspect& suspect) { return suspect.name + ".shrunk"; }
+
+/// Replaces `folder`. Throws `opt::Unavailable`.
+void save_pending(const std::filesystem::path& folder, Finding& finding);
 
 /// Removes a case so that it is never seen in part.
 void remove_case(const std::filesystem::path& folder);

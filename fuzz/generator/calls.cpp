@@ -1,5 +1,7 @@
 #include "fuzz/generator/calls.h"
 
+#include <fmt/core.h>
+
 #include <limits>
 #include <random>
 
@@ -7,6 +9,9 @@
 
 namespace plumbline::fuzz::generator {
 namespace {
+
+/// Enough for the intervals, the regions and nearly all the offsets of any programs together.
+constexpr std::int64_t kSharedLevels = 7, kSharedWidth = 2, kSharedMargin = 4;
 
 enum class Inputs : std::uint8_t {
   Dyadic,     ///< Multiples of 1/4: sums and products are exact, and comparisons often tie.
@@ -70,8 +75,8 @@ T special_value(std::uint64_t bits) {
 }
 
 /// RapidCheck draws one seed an array: to record and shrink each element would cost more than running the program.
-void fill(ir::Array& array, Range range, Inputs inputs) {
-  std::mt19937_64 engine(any_bits());
+void fill(ir::Array& array, Range range, Inputs inputs, std::uint64_t seed) {
+  std::mt19937_64 engine(seed);
   ir::with_native_type(array.type, [&]<class T>(T) {
     for (T& element : array.as<T>()) {
       const std::uint64_t bits = engine();
@@ -89,7 +94,7 @@ void fill(ir::Array& array, Range range, Inputs inputs) {
   });
 }
 
-ir::Argument any_argument(const Variable& variable, ir::Halo margin, ir::Index3 domain, Inputs inputs, bool padded) {
+ir::Argument any_argument(const Variable& variable, ir::Halo margin, ir::Index3 domain, Inputs inputs, bool padded, std::optional<std::uint64_t> seed = {}) {
   ir::Argument argument;
   std::vector<std::int64_t> shape;
   const auto add_axis = [&](bool present, std::int64_t ir::Index3::*axis) {
@@ -103,8 +108,17 @@ ir::Argument any_argument(const Variable& variable, ir::Halo margin, ir::Index3 
   shape.insert(shape.end(), variable.data_dims.begin(), variable.data_dims.end());
   argument.array = ir::Array::zeros(variable.type, std::move(shape));
   const bool own_range = variable.kind == Kind::Input || variable.type == ir::Type::Bool;
-  fill(argument.array, own_range ? variable.range : kSigned, inputs);
+  fill(argument.array, own_range ? variable.range : kSigned, inputs, seed ? *seed : any_bits());
   return argument;
+}
+
+/// The same for two inputs if either program could take the other's values.
+std::uint64_t kind_of(const Variable& input) {
+  std::uint64_t hash = 0;
+  for (const char c : fmt::format("{} {} {} {}", annotation_of(input), input.range.lo, input.range.hi, input.range.special)) {
+    hash = hash * 1'000'003 + c;
+  }
+  return hash;
 }
 
 }  // namespace
@@ -118,6 +132,34 @@ ir::Call any_call(const Draft& draft, const ir::Program& program, int number) {
   const std::vector<ir::Halo> margins = margins_of(draft, program, call.domain);
   for (std::size_t id = 0; id < margins.size(); ++id) {
     call.arguments.push_back(any_argument(*draft.parameters[id], margins[id], call.domain, inputs, padded));
+  }
+  return call;
+}
+
+std::vector<SharedCall> any_shared_calls(int count) {
+  std::vector<SharedCall> calls;
+  for (int number = 0; number < count; ++number) {
+    calls.push_back({any_domain(number, kSharedLevels, kSharedWidth), number > 0 && chance(55), any_bits()});
+  }
+  return calls;
+}
+
+ir::Call any_call(const Draft& draft, const ir::Program& program, int number, const SharedCall& shared) {
+  ir::Call call{shared.domain};
+  std::map<std::uint64_t, int> seen;
+  for (ir::Halo margin : margins_of(draft, program, call.domain)) {
+    const Variable& variable = *draft.parameters[call.arguments.size()];
+    Inputs inputs = shared.realistic ? Inputs::Realistic : Inputs::Dyadic;
+    if (number % 3 == 1 && variable.range.special) inputs = Inputs::Special;
+    if (variable.kind != Kind::Input) {
+      call.arguments.push_back(any_argument(variable, margin, call.domain, inputs, true));
+      continue;
+    }
+    for (ir::Index3* side : {&margin.before, &margin.after}) {
+      *side = {std::max(side->i, kSharedMargin), std::max(side->j, kSharedMargin), std::max(side->k, kSharedMargin)};
+    }
+    const std::uint64_t kind = kind_of(variable);
+    call.arguments.push_back(any_argument(variable, margin, call.domain, inputs, false, shared.seed + kind * 64 + seen[kind]++));
   }
   return call;
 }

@@ -12,7 +12,13 @@ namespace {
 using enum Feature;
 
 /// What `features_of` cannot see.
-constexpr FeatureSet kOutsideIr{Function, External, Vector, CollidingNames, SignedModulo, SpecialValues};
+constexpr FeatureSet kOutsideIr{Function, External, Vector, Fold, CollidingNames, SignedModulo, SpecialValues};
+
+/// No swarm leaves these out.
+constexpr FeatureSet kEverywhere{HorizontalReduction, PartialReduction, RuntimeBound, Integer, MinMax};
+
+/// These serve one kind of backend, so they come only on request.
+constexpr FeatureSet kOnRequest{Fold};
 
 /// Drafts for one program. More than one is needed only to satisfy a filter.
 constexpr int kMaxDrafts = 400;
@@ -22,7 +28,7 @@ int share_of(Feature feature) {
   if (FeatureSet{Intervals, IjOffset, Extended, KOffset, RuntimeIndex, RuntimeIndexWrite, FlatWrite, FlatTemporary}.has(
           feature))
     return 80;
-  if (FeatureSet{Forward, Backward, InPlace, If, NestedLoop, MaskedLoop, ScanLoop, TupleCarry, SignedModulo, Vector}
+  if (FeatureSet{Forward, Backward, InPlace, If, NestedLoop, MaskedLoop, ScanLoop, TupleCarry, SignedModulo, Vector, Fold}
           .has(feature)) {
     return 60;
   }
@@ -40,7 +46,7 @@ FeatureSet any_swarm(FeatureSet& included, FeatureSet excluded) {
       }
     }
   }
-  for (const Feature feature : (FeatureSet::all() - included - excluded).list()) {
+  for (const Feature feature : (FeatureSet::all() - kEverywhere - included - excluded).list()) {
     if (!chance(share_of(feature))) excluded.add(feature);
   }
   return FeatureSet::all() - with_dependants(excluded);
@@ -61,15 +67,21 @@ void check(const GeneratorSettings& settings) {
 }
 
 /// The draft as a program with calls, if it passes the filter.
-std::optional<Generated> finish(const Draft& draft, const GeneratorSettings& settings) {
+std::optional<Generated> finish(Draft& draft, const GeneratorSettings& settings) {
   Generated generated{draft.source()};
   try {
     generated.program = ir::parse_text(generated.source).program;
     generated.features = features_of(generated.program) | (draft.used() & kOutsideIr);
     const FeatureFilter& filter = settings.features;
     if (!(filter.included - generated.features).empty() || !(filter.excluded & generated.features).empty()) return {};
+    if (settings.shunned && settings.shunned(generated.program)) return {};
+    if (settings.lowered && !(generated.features & FeatureSet{Scan, Reduction}).empty()) {
+      draft.least_levels = std::max(draft.least_levels, static_cast<int>(ir::least_levels(generated.program))) + 2;
+    }
     for (int number = 0; number < settings.calls; ++number) {
-      ir::check_call(generated.program, generated.calls.emplace_back(any_call(draft, generated.program, number)));
+      generated.calls.push_back(settings.shared.empty() ? any_call(draft, generated.program, number)
+                                    : any_call(draft, generated.program, number, settings.shared.at(number)));
+      ir::check_call(generated.program, generated.calls.back());
     }
   } catch (const ir::InputError& error) {
     throw std::logic_error(fmt::format("a generated program was refused:\n{}\n{}", error.what(), generated.source));
@@ -83,13 +95,20 @@ Generated any_program(const GeneratorSettings& settings) {
   check(settings);
   // Nearly always the full size, but RapidCheck can shrink it step by step.
   const int size = std::min(between(1, 50 * settings.statements), settings.statements);
+  const FeatureSet excluded =
+      with_dependants(settings.features.excluded | (kOnRequest - settings.features.included - settings.favoured));
   for (int attempt = 0; attempt < kMaxDrafts; ++attempt) {
     FeatureSet included = settings.features.included;
-    const FeatureSet enabled = any_swarm(included, with_dependants(settings.features.excluded));
+    const FeatureSet enabled = any_swarm(included, excluded);
     // Many features need more room than was asked for.
-    Draft draft(enabled, included, size + std::max(0, attempt - 10) / 2);
+    Draft draft(enabled, included, size + (included.empty() ? 0 : std::max(0, attempt - 10) / 2));
     write_program(draft);
     if (std::optional<Generated> generated = finish(draft, settings)) return std::move(*generated);
+  }
+  if (settings.shunned) {
+    GeneratorSettings tolerant = settings;
+    tolerant.shunned = nullptr;
+    return any_program(tolerant);
   }
   throw ir::InputError({{},
                         fmt::format("found no program with these features in {} tries", kMaxDrafts),

@@ -160,7 +160,7 @@ Range reduced_range(ir::ReduceKind kind, const Value& value, double count) {
 
 Value reduced_value(Draft& draft, ir::ReduceKind kind, bool long_range) {
   const bool sums = kind == ir::ReduceKind::Sum;
-  if (chance(20)) {
+  if (chance(20) && draft.allows(Feature::Integer)) {
     const Value value = confined(draft, integer(draft, 1), -4, 4);
     return sums && value.type < ir::Type::Int32 ? value * draft.whole(2) : value;
   }
@@ -183,7 +183,9 @@ void add_reduction(Draft& draft) {
   using enum ir::ReduceKind;
   const ir::ReduceKind kind = one_of({Sum, Sum, Sum, Min, Max, MinMax});
   const ir::Axes k{.k = true}, i{.i = true}, j{.j = true}, ik{.i = true, .k = true}, jk{.j = true, .k = true};
-  const ir::Axes over = one_of({k, k, k, k, ir::kIJK, ir::kIJK, ir::kIJK, ir::kIJ, ir::kIJ, i, j, ik, jk});
+  ir::Axes over = one_of({k, k, k, k, ir::kIJK, ir::kIJK, ir::kIJK, ir::kIJ, ir::kIJ, i, j, ik, jk});
+  if (!draft.allows(Feature::HorizontalReduction)) over = k;
+  if (!draft.allows(Feature::PartialReduction)) over = ir::kIJK;
   const int least_levels = draft.least_levels;
   const bool partial = draft.wants(Feature::Intervals, 12);
   // Alone in its block, a reduction may have no levels at all. It then gives infinities, which nothing should read.

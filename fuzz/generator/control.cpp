@@ -126,11 +126,12 @@ struct Loop {
 };
 
 void add_for(Draft& draft, const Loop& loop) {
-  const Value bound = loop.bound(draft);
+  const bool may_vary = draft.allows(Feature::RuntimeBound);
+  const Value bound = may_vary ? loop.bound(draft) : draft.whole(loop.rounds);
   const std::string last = (bound - draft.whole(1)).text;
   std::string range =
       one_of({bound.text, bound.text, last + ", -1, -1", "0, " + bound.text + ", 2", last + ", -1, -2"});
-  if (chance(20)) {
+  if (may_vary && chance(20)) {
     const Value start = index_in(draft, 0, 1);
     const Value step = index_in(draft, 1, 2);
     range = fmt::format("{}, {}, {}", is_same(start, bound) ? "0" : start.text, bound.text, step.text);

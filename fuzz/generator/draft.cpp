@@ -182,6 +182,8 @@ std::string Draft::source() const {
   return text + text_of(blocks);
 }
 
+bool may_collide(std::string_view name) { return std::ranges::count(kCollidingNames, name) > 0; }
+
 std::string annotation_of(ir::Type type) {
   return type == ir::Type::Bool ? "bool" : fmt::format("np.{}", ir::name_of(type));
 }

@@ -152,6 +152,9 @@ class Draft {
   std::map<std::string, std::string> constants_, externals_;  ///< Names by Python value.
 };
 
+/// Whether `name` is among those that `colliding-names` draws on.
+[[nodiscard]] bool may_collide(std::string_view name);
+
 /// As in `Field[IJ, np.float64]`.
 [[nodiscard]] std::string annotation_of(const Variable& variable);
 [[nodiscard]] std::string annotation_of(ir::Type type);

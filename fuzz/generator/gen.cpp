@@ -5,6 +5,7 @@
 #include <rapidcheck/gen/Exec.h>
 #include <rapidcheck/gen/Numeric.h>
 
+#include "fuzz/generator/calls.h"
 #include "fuzz/generator/choices.h"
 #include "fuzz/generator/draw.h"
 
@@ -34,6 +35,10 @@ rc::Gen<Generated> programs(const GeneratorSettings& settings) {
 
 Generated generate(std::uint64_t seed, std::uint64_t index, const GeneratorSettings& settings) {
   return sample(programs(settings), seed, index, 0);
+}
+
+std::vector<SharedCall> share_calls(std::uint64_t seed, std::uint64_t index, int calls) {
+  return sample(rc::gen::exec([&] { return generator::any_shared_calls(calls); }), seed, index, 2);
 }
 
 opt::Settings choose_options(std::uint64_t seed, std::uint64_t index, const std::vector<opt::Switch>& switches,

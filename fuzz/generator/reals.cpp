@@ -153,7 +153,7 @@ Value compound(Draft& draft, int depth, bool special) {
     const Value b = chance(25) ? coefficient(draft, a.type) : real(draft, 0, special);
     return select(test, a, is_same(a, b) ? -b : b);
   }
-  if (chance(8)) return extreme(draft, depth);
+  if (chance(8) && draft.allows(Feature::MinMax)) return extreme(draft, depth);
   if (chance(7)) {
     const Value a = real(draft, depth - 1, special);
     return chance(50) ? absolute(a) : -a;
@@ -161,6 +161,7 @@ Value compound(Draft& draft, int depth, bool special) {
   if (chance(15)) return neighbourhood(draft, special);
   if (chance(40)) return product(draft, depth, special);
   const Value a = real(draft, depth - 1, special);
+  if (!draft.allows(Feature::Integer)) return blend(draft, a, real(draft, between(0, depth - 1), special));
   if (draft.wants_first(Feature::NarrowInt, 5) || draft.wants_first(Feature::Level, 5) || chance(10)) {
     return blend(draft, a, confined(draft, integer(draft, depth - 1), -9, 9));
   }

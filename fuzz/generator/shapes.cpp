@@ -125,8 +125,26 @@ void add_vector_assignment(Draft& draft) {
   draft.statements += length - 1;
 }
 
+/// A sum, least or greatest over a data dimension, which some compilers have an operator for.
+void add_fold(Draft& draft) {
+  in_parallel_block(draft);
+  const int length = between(2, 4);
+  Variable& series = draft.add_parameter({"", Kind::Input, draft.any_float_type(), kSigned, ir::kIJK, {length}});
+  const std::string counter = draft.fresh_name("n");
+  const Value element = read_element(draft, series, counter);
+  const Value term = chance(50) ? element : real(draft, 0) * element;
+  const int kind = draft.allows(Feature::MinMax) ? between(0, 2) : 0;
+  Variable& folded = define(draft, kind == 0 ? draft.constant(0, term.type) : plain_input(draft));
+  const auto step = [&](const Value& old) { return kind == 0 ? old + term : kind == 1 ? minimum(old, term) : maximum(old, term); };
+  Value value{folded.name, folded.type, folded.range};
+  draft.add_line(fmt::format("for {} in range({}):", counter, length));
+  draft.add_store("    " + folded.name, "=", step(value));
+  for (int round = 0; round < length; ++round) folded.range = hull(folded.range, (value = step(value)).range);
+}
+
 void add_shape(Draft& draft) {
   const bool roomy = draft.room() >= 3;
+  if (draft.allows(Feature::DataDims) && draft.wants(Feature::Fold, 25)) return add_fold(draft);
   if (draft.wants(Feature::Scan, 10)) return in_parallel_block(draft), begin_any_step(draft), add_scan(draft);
   if (roomy && (draft.wants_first(Feature::While, 8) || draft.wants_first(Feature::For, 8))) {
     if (draft.block().interval != ir::Interval{} || chance(25)) next_block(draft, any_order(draft));

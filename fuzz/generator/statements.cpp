@@ -38,7 +38,7 @@ void define_any(Draft& draft) {
   const Kind kind = chance(30) ? Kind::Mutable : Kind::Fixed;
   if (draft.wants(Feature::BoolField, 8)) {
     define(draft, condition(draft, 1), kind);
-  } else if (chance(13)) {
+  } else if (chance(13) && draft.allows(Feature::Integer)) {
     define(draft, integer(draft, between(1, 2)), kind);
   } else {
     const bool special = kind == Kind::Fixed && draft.scope.depth == 0 && !draft.scope.closed;
@@ -94,7 +94,8 @@ void add_statement(Draft& draft) {
     if (target) return update(draft, *target, scope.locals.size());
   }
   if (reaches_outputs(draft) && chance(20)) {
-    return chance(35) ? add_discrete_output(draft) : add_output(draft, right_hand_side(draft, true));
+    if (chance(35) && draft.allows(Feature::Integer)) return add_discrete_output(draft);
+    return add_output(draft, right_hand_side(draft, true));
   }
   define_any(draft);
 }

@@ -9,6 +9,8 @@
 
 #include "fuzz/shrink/arrays.h"
 #include "fuzz/shrink/edits.h"
+#include "fuzz/shrink/text_edits.h"
+#include "ir/print.h"
 #include "ir/walk.h"
 
 namespace plumbline::fuzz {
@@ -44,13 +46,12 @@ class Shrinker {
   Shrunk run() {
     try {
       shrink_domain(kRoomyPoints);
-      shrink_program();
-      // On fewer points other values decide. The second try of a program finds it in the compile cache.
-      while (shrink_domain(1)) {
-        tested_.clear();
-        shrink_program();
+      if (options_.reads_text && !fails_as_printed()) shrink_text();
+      if (!options_.reads_text || fails_as_printed()) {
+        shrink_tree();
+      } else {
+        shrink_domain(1);
       }
-      if (options_.rename) attempt(plain_names(best_.program));
       trim_margins();
       simplify_inputs();
     } catch (const OutOfTime&) {
@@ -61,6 +62,40 @@ class Shrinker {
 
  private:
   enum class Tried : std::uint8_t { Meaningless, Passes, Fails };
+
+  void shrink_tree() {
+    if (options_.rename && options_.reads_text) attempt(plain_names(best_.program));
+    shrink_program();
+    // On fewer points other values decide. The second try of a program finds it in the compile cache, if that is ours.
+    while (shrink_domain(1) && !options_.reads_text) {
+      tested_.clear();
+      shrink_program();
+    }
+    if (options_.rename) attempt(plain_names(best_.program));
+  }
+
+  bool fails_as_printed() {
+    const std::string printed = print(best_.program);
+    return printed == best_.source || attempt_text(printed);
+  }
+
+  bool attempt_text(const std::string& source) {
+    if (!tested_.insert(source).second) return false;
+    std::optional<Specimen> candidate = with_text(best_, source);
+    return candidate && !shows_any(candidate->program, options_.shunned) && try_specimen(std::move(*candidate)) == Tried::Fails;
+  }
+
+  void shrink_text() {
+    for (bool changed = true; changed;) {
+      changed = false;
+      for (const auto list : {line_cuts, text_cuts}) {
+        std::vector<std::string> texts = list(best_.source);
+        for (std::size_t n = 0; n < texts.size(); ++n) {
+          while (n < texts.size() && attempt_text(texts[n])) changed = true, texts = list(best_.source);
+        }
+      }
+    }
+  }
 
   Tried try_specimen(Specimen candidate) {
     if (Clock::now() >= options_.deadline) throw OutOfTime{};
@@ -91,7 +126,7 @@ class Shrinker {
     for (Specimen& variant : settle(best_, draft)) {
       const std::string source = variant.source;
       if (source == best_.source || tested_.contains(source)) return false;
-      if (size_of(variant.program) > size_of(best_.program)) continue;
+      if (size_of(variant.program) > size_of(best_.program) || shows_any(variant.program, options_.shunned)) continue;
       const Tried tried = try_specimen(std::move(variant));
       if (tried == Tried::Meaningless) continue;
       tested_.insert(source);

@@ -65,6 +65,7 @@ Parsed parse(const std::shared_ptr<const Source>& source, const ParseOptions& op
   Parsed parsed = lower(module, choose(stencils, options.stencil, {source}));
   warn_of_unknown_definitions(options, {source}, parsed);
   check_legality(parsed.program);
+  parsed.program.definitions = options.definitions;
   return parsed;
 }
 

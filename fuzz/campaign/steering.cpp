@@ -1,0 +1,65 @@
+#include "fuzz/campaign/steering.h"
+
+#include <algorithm>
+
+#include "verify/external/families.h"
+
+namespace plumbline::fuzz {
+namespace {
+
+/// The length of a stretch without packs. Its last program is not steered, so that no construct goes wholly untested.
+constexpr std::int64_t kStretch = 8;
+
+/// An unshrunk finding says too little, and one without traits would rule out everything.
+bool can_steer(const Finding& finding) { return finding.shrunk && !finding.pattern.empty(); }
+
+bool fails_on_sibling(const Finding& finding, const Setup& sibling) try {
+  const std::string name = sibling.backend->name();
+  return verify::has_adapter(name) && finding.signature.backend.starts_with(name.substr(0, name.find(':') + 1)) &&
+         observe(specimen_of(finding.saved), sibling).is_fault();
+} catch (const ir::InputError&) {
+  return false;
+}
+
+}  // namespace
+
+Steering::Steering(const Campaign& campaign, const std::vector<std::string>& fixed) : campaign_(campaign) {
+  for (const Subject& subject : campaign.experiment.subjects) {
+    pack_ = std::max(pack_, subject.setup.backend->profile().pack);
+    for (const Finding& finding : campaign.known) {
+      if (!campaign.steers || !can_steer(finding) || std::ranges::count(known_, finding.pattern) > 0) continue;
+      const bool is_its = finding.signature.backend == subject.setup.backend->name();
+      if (is_its ? std::ranges::count(fixed, key_of(finding)) == 0 : fails_on_sibling(finding, subject.setup)) {
+        known_.push_back(finding.pattern);
+      }
+    }
+  }
+}
+
+Batch Steering::batch_at(std::int64_t position, const std::vector<Finding>& findings) const {
+  const std::int64_t first = position / pack_ * pack_;
+  Batch batch{campaign_.index_at(first)};
+  for (std::int64_t next = position; next < first + pack_ && campaign_.wants(next); ++next) {
+    batch.indices.push_back(campaign_.index_at(next));
+  }
+  if (pack_ > 1 || position % kStretch != kStretch - 1) batch.shunned = patterns_at(position, findings);
+  return batch;
+}
+
+std::int64_t Steering::effect_of(std::int64_t position) const {
+  if (!campaign_.steers) return std::numeric_limits<std::int64_t>::max();
+  const std::int64_t stretch = pack_ > 1 ? pack_ : kStretch;
+  return (position / stretch + 1) * stretch;
+}
+
+std::vector<Pattern> Steering::patterns_at(std::int64_t position, const std::vector<Finding>& findings) const {
+  std::vector<Pattern> patterns = known_;
+  for (const Finding& finding : findings) {
+    if (can_steer(finding) && effect_of(finding.program.value_or(0) / campaign_.shards) <= position) {
+      patterns.push_back(finding.pattern);
+    }
+  }
+  return patterns;
+}
+
+}  // namespace plumbline::fuzz

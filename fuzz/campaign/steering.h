@@ -1,0 +1,31 @@
+// Keeps a campaign's programs away from the faults that it has found, so that a frequent one hides no others.
+#pragma once
+
+#include "fuzz/campaign.h"
+
+namespace plumbline::fuzz {
+
+/// Positions count a shard's programs. They fall into stretches of one length, and a finding steers those after its
+/// own. So a program depends on what was found, but not on when.
+class Steering {
+ public:
+  /// Runs the known findings of each subject's siblings, such as `gt4py:debug` for `gt4py:numpy`, to see which of them
+  /// fail on it too. `fixed` are the keys of known findings that no longer fail.
+  Steering(const Campaign& campaign, const std::vector<std::string>& fixed);
+
+  /// The programs from `position` that one process takes, as far as the campaign wants them.
+  [[nodiscard]] Batch batch_at(std::int64_t position, const std::vector<Finding>& findings) const;
+
+  /// The first position that a finding at `position` steers.
+  [[nodiscard]] std::int64_t effect_of(std::int64_t position) const;
+
+  /// The patterns of the findings that steer `position`.
+  [[nodiscard]] std::vector<Pattern> patterns_at(std::int64_t position, const std::vector<Finding>& findings) const;
+
+ private:
+  const Campaign& campaign_;
+  std::int64_t pack_ = 1;
+  std::vector<Pattern> known_;
+};
+
+}  // namespace plumbline::fuzz

@@ -1,0 +1,1 @@
+"""Other people's compilers, each behind the backend protocol."""

@@ -1,0 +1,1 @@
+"""`gt4py:NAME`: the backends of `gt4py.cartesian`."""

@@ -1,0 +1,155 @@
+"""Builds a stencil with one of GT4Py's cartesian backends, and runs it."""
+
+import importlib.metadata
+import importlib.util
+import os
+import shlex
+import subprocess
+import sys
+import warnings
+from typing import Any
+
+import gt4py
+from gt4py.cartesian import backend as backends
+
+from plumbline.adapters.cartesian import releases
+from plumbline.adapters.cartesian.excerpt import Entangled, Excerpt, excerpt
+from plumbline.adapters.cartesian.toolchain import Toolchain
+from plumbline.adapters.job import Failure, Job, Node, Runner, failure_from, import_text, option
+
+PROGRAMS_IN_A_PACK = 24
+BUILD_TIMEOUT = 900
+
+PLACES = {
+    "native": "gt4py.storage.from_array(\n"
+    "        array, array.dtype, backend=stencil.backend, aligned_index=aligned, dimensions=dimensions\n    )",
+    "c": "np.array(array, order='C')",
+    "fortran": "np.array(array, order='F')",
+}
+
+DRIVER = """
+
+stencil = gtscript.stencil({options})
+AXES = {axes}
+
+
+def place(array, axes, origin):
+    if not axes:
+        return {table} if array.ndim else array[()]
+    dimensions = [*axes, *map(str, range(array.ndim - len(axes)))]
+    aligned = [max(at, 0) for at in origin] + [0] * (array.ndim - len(axes))
+    return {place}
+
+
+def run(arrays, origins, domain):
+    placed = {{name: place(arrays[name], axes, origins[name]) for name, axes in AXES.items()}}
+    stencil(**placed, origin={{name: origins[name] for name in AXES if AXES[name]}}, domain=domain)
+    arrays.update({{name: {fetch} for name, array in placed.items() if array.ndim}})
+"""
+
+EXPERIMENT = """
+import numpy as np
+from gt4py.cartesian import gtscript
+from gt4py.cartesian.gtscript import IJ, Field
+
+@gtscript.stencil(backend={backend!r}, format_source=False)
+def experiment(a: Field[np.float64], b: Field[np.float64]):
+    with computation(FORWARD), interval(...):
+        {statement}
+"""
+
+
+def definition_of(job: Job) -> Excerpt:
+    """As it was written if that can be, so that GT4Py's own inlining is tested; else as Plumbline prints it."""
+    if job.source:
+        try:
+            return excerpt(job.source["text"], job.source["stencil"], job.source["definitions"])
+        except Entangled:
+            pass
+    return excerpt(job.text, job.program["name"], {})
+
+
+class Cartesian:
+    builds_when_run = False
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.on_gpu = "gpu" in name or name == "cuda"
+        self.toolchain = None if name in ("debug", "numpy") else Toolchain()
+        self.lacks = releases.newer_features()
+        self.lacks += [feature for feature in releases.EXPERIMENTS if feature not in self.lacks and self.lacks_now(feature)]
+
+    def lacks_now(self, feature: str) -> bool:
+        """Asks GT4Py, so that a release that gains the feature is tested on it."""
+        if self.on_gpu:
+            return not self.name.startswith("dace")  # Asking would take a whole build, since nvcc cannot be stopped early.
+        text = EXPERIMENT.format(backend=self.name, statement=releases.EXPERIMENTS[feature])
+        try:
+            self.load(text, "generate", f"experiment_{feature.replace('-', '_')}")
+        except Failure as failure:
+            return failure.reply["status"] == "unsupported"
+        return False
+
+    def hello(self) -> Node:
+        version = f"GT4Py {gt4py.__version__}"
+        if self.name.startswith("dace"):
+            version += f", DaCe {importlib.metadata.version('dace')}"
+        options = [] if self.on_gpu else [option("storage", list(PLACES), "GT4Py's own allocator, or NumPy's in that order")]
+        hello: Node = {"version": version, "options": options, "build_timeout": BUILD_TIMEOUT}
+        if self.toolchain:
+            hello.update(version=f"{version}, {self.toolchain.version()}", pack=PROGRAMS_IN_A_PACK)
+            options.append(option("opt-level", ["3", "1", "0"], "the C++ compiler's -O"))
+        return {**hello, "lacks": self.lacks, "avoids": ["signed-modulo"], "wants": ["lowered", "program", "source"]}
+
+    def emit(self, job: Job, stage: str) -> str:
+        definition = definition_of(job)
+        if stage == "code":
+            return definition.text
+        options = {"backend": repr(self.name), "definition": definition.name, **definition.options}
+        if releases.HAS_LITERAL_PRECISION:
+            for key in ("literal_int_precision", "literal_float_precision"):
+                options[key] = "32" if f"{key}=32" in job.text else "64"
+        options["format_source"] = "False"
+        driver = DRIVER.format(
+            options=", ".join(f"{key}={value}" for key, value in options.items()),
+            axes={name: field["axes"] for name, field in job.parameters.items()},
+            place=PLACES[job.options.get("storage", "native")],
+            table="cupy.asarray(array)" if self.on_gpu else "array",
+            fetch="array.get()" if self.on_gpu else "np.asarray(array)",
+        )
+        return ("import cupy\n" if self.on_gpu else "") + "import gt4py.storage\n" + definition.text + driver
+
+    def build(self, job: Job) -> Runner:
+        releases.require_known_words(definition_of(job).text)
+        # They reach the compiler through `cxx.py`, since GT4Py reads its own settings only when it is imported.
+        flags = [f"-O{job.options.get('opt-level', 3)}", *(["-ffp-contract=off"] if job.strict else [])]
+        os.environ["PLUMBLINE_CXX_FLAGS"] = " ".join(flags)
+        run: Runner = self.load(self.emit(job, "script"), job.stop_after).run
+        if job.stop_after:
+            raise Failure("accepted")
+        return run
+
+    def load(self, text: str, stop_after: str, name: str = "generated") -> Any:
+        if self.toolchain:
+            self.toolchain.prepare(stop_after)
+        try:
+            return import_text(text, name)
+        except (Exception, SystemExit) as error:  # setuptools exits when a compiler fails.
+            raise self.toolchain.failure(error) if self.toolchain else failure_from(error, "refused", "generate") from None
+
+
+def make_adapter(name: str) -> Cartesian:
+    warnings.simplefilter("ignore")
+    pip = f"{shlex.quote(sys.executable)} -m pip install"
+    if name.startswith("dace") and not importlib.util.find_spec("dace"):
+        raise RuntimeError(f"DaCe is not installed; run: {pip} --pre 'gt4py[dace]=={gt4py.__version__}'")
+    if name not in backends.REGISTRY:
+        raise RuntimeError(f"GT4Py {gt4py.__version__} has no backend `{name}`; it has {', '.join(backends.REGISTRY)}")
+    if "gpu" in name or name == "cuda":
+        if not importlib.util.find_spec("cupy"):
+            raise RuntimeError(f"CuPy is not installed; run: {pip} cupy-cuda12x (or the one for your CUDA)")
+        # In a process of its own, since a fork of one that has started CUDA cannot use it.
+        probe = [sys.executable, "-c", "import cupy; cupy.zeros(1)"]
+        if (done := subprocess.run(probe, capture_output=True, text=True)).returncode != 0:
+            raise RuntimeError(f"CuPy finds no GPU: {done.stderr.splitlines()[-1]}")
+    return Cartesian(name)

@@ -1,0 +1,69 @@
+"""Stands in for the C++ compiler, as `cxx.py FOLDER COMPILER ARGUMENT...`, while GT4Py builds a stencil.
+
+It precompiles the libraries' headers, keeps the compiler's messages, and can stop a build early. The folder's files are
+its only link with the adapter: it reads `stop-after`, and writes `log`, and `accepted` or `broken`.
+"""
+
+import hashlib
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+
+def compile_with(command: list[str]) -> tuple[int, str]:
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env={**os.environ, "LC_ALL": "C"})
+    return done.returncode, done.stdout.decode(errors="replace")
+
+
+def library_includes(source: Path) -> str:
+    """Those that the generated files start with, in the order in which the compiler meets them."""
+    lines = []
+    for line in source.read_text("utf-8").splitlines():
+        if own := re.match(r'\s*#include "(.+)"', line):
+            lines.append(library_includes(source.parent / own[1]) if (source.parent / own[1]).exists() else "")
+        elif re.match(r"\s*#include <", line):
+            lines.append(line.strip() + "\n")
+    return "".join(lines)
+
+
+def precompiled_header(folder: Path, command: list[str], source: str) -> Path:
+    """If the headers alone do not compile, the machine is at fault and not the stencil."""
+    output = command.index("-o")
+    flags = [word for word in command[:output] + command[output + 2 :] if word not in ("-c", source)]
+    includes = library_includes(Path(source))
+    header = folder / (hashlib.sha256(repr((flags, includes)).encode()).hexdigest()[:16] + ".h")
+    if not header.exists():
+        header.write_text(includes)
+        is_clang = "clang" in compile_with([*flags, "--version"])[1]
+        more = ["-fpch-instantiate-templates"] if is_clang else []
+        status, messages = compile_with([*flags, *more, "-x", "c++-header", str(header), "-o", f"{header}.gch"])
+        if status != 0:
+            header.unlink()
+            (folder / "broken").write_text(messages, "utf-8")
+            sys.exit(1)
+    return header
+
+
+def main(folder: Path, command: list[str]) -> int:
+    source = next((word for word in command if word.endswith(".cpp")), None)
+    if source is None or "-c" not in command:
+        os.execvp(command[0], command)
+    stop_after = (folder / "stop-after").read_text()
+    status, messages = 0, ""
+    if stop_after != "generate":
+        command += [*os.environ["PLUMBLINE_CXX_FLAGS"].split(), "-w", "-pipe", *(["-fsyntax-only"] if stop_after else [])]
+        header = precompiled_header(folder, [word for word in command if word != "-fsyntax-only"], source)
+        status, messages = compile_with([*command, "-include", str(header)])
+        if status != 0 and not re.search(r"\d: error: ", messages):
+            status, messages = compile_with(command)
+    if status != 0:
+        (folder / "log").write_text(messages, "utf-8")
+    elif stop_after:
+        (folder / "accepted").touch()
+    return 1 if stop_after else status
+
+
+if __name__ == "__main__":
+    sys.exit(main(Path(sys.argv[1]), sys.argv[2:]))

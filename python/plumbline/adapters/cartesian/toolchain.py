@@ -1,0 +1,46 @@
+"""The adapter's side of `cxx.py`."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+from plumbline.adapters.compiler_errors import refusal
+from plumbline.adapters.job import Failure, failure_from
+
+
+class Toolchain:
+    """GT4Py builds with setuptools, which runs `$CC` and `$CXX`. They become a script that runs the user's `$CXX`."""
+
+    def __init__(self) -> None:
+        self.compiler = shlex.split(os.environ.get("CXX", "c++"))
+        if not shutil.which(self.compiler[0]):
+            raise RuntimeError(f"there is no C++ compiler `{self.compiler[0]}`; run: apt-get install g++")
+        self.folder = Path(tempfile.mkdtemp())
+        script = self.folder / "c++"
+        words = [sys.executable, "-IS", str(Path(__file__).with_name("cxx.py")), str(self.folder), *self.compiler]
+        script.write_text(f'#!/bin/sh\nexec {shlex.join(words)} "$@"\n')
+        script.chmod(0o700)
+        os.environ["CC"] = os.environ["CXX"] = shlex.quote(str(script))
+
+    def version(self) -> str:
+        return subprocess.run([*self.compiler, "--version"], capture_output=True, text=True).stdout.split("\n")[0]
+
+    def prepare(self, stop_after: str) -> None:
+        for name in ("log", "accepted", "broken"):
+            (self.folder / name).unlink(missing_ok=True)
+        (self.folder / "stop-after").write_text(stop_after)
+
+    def failure(self, error: BaseException) -> Failure:
+        """Why the build that raised `error` ended."""
+        if (self.folder / "accepted").exists():
+            return Failure("accepted")
+        if (self.folder / "broken").exists():
+            cause = refusal("", (self.folder / "broken").read_text("utf-8")).reply["message"].splitlines()[1:2]
+            return Failure("unavailable", f"{self.compiler[0]} cannot compile GT4Py's headers: {''.join(cause)}")
+        if (self.folder / "log").exists():
+            return refusal("the generated C++ does not compile", (self.folder / "log").read_text("utf-8"), "compile")
+        return failure_from(error, "refused", "generate")

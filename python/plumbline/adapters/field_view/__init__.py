@@ -1,0 +1,1 @@
+"""`gt4py-next:NAME`: the backends of `gt4py.next`."""

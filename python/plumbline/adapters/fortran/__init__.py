@@ -1,0 +1,1 @@
+"""`psyclone:NAME`: Fortran, transformed by PSyclone and built by gfortran."""

@@ -1,0 +1,95 @@
+"""Has PSyclone generate an LFRic algorithm's layer, and runs it against just enough of a field module.
+
+A finding's script holds this file's text, so it needs only NumPy and PSyclone.
+"""
+
+import contextlib
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from psyclone.alg_gen import Alg
+from psyclone.configuration import Config
+from psyclone.domain.lfric.transformations import LFRicLoopFuseTrans
+from psyclone.parse.algorithm import parse
+from psyclone.psyGen import PSyFactory
+from psyclone.psyir.nodes import Loop
+from psyclone.psyir.transformations import OMPParallelTrans, TransformationError
+from psyclone.transformations import LFRicOMPLoopTrans
+
+INFRASTRUCTURE = """
+module constants_mod
+  integer, parameter :: r_def = 8, i_def = 4
+end module
+
+module field_mod
+  use constants_mod
+  type function_space_type
+    integer(i_def) :: undf
+  contains
+    procedure :: get_undf
+  end type
+  type field_proxy_type
+    real(r_def), pointer :: data(:)
+    type(function_space_type) :: vspace
+  end type
+  type field_type
+    real(r_def), pointer :: data(:)
+  contains
+    procedure :: get_proxy
+  end type
+contains
+  integer(i_def) function get_undf(self)
+    class(function_space_type), intent(in) :: self
+    get_undf = self%undf
+  end function
+  type(field_proxy_type) function get_proxy(self)
+    class(field_type), intent(in) :: self
+    get_proxy%data => self%data
+    get_proxy%vspace%undf = size(self%data)
+  end function
+end module
+"""
+
+ENTRY = """
+subroutine entry(n, data, scalars) bind(C)
+  use algorithm_mod
+  use field_mod
+  integer :: n, f
+  real(8), target :: data(n, {fields})
+  real(8) :: scalars(*)
+  type(field_type) :: fields({fields})
+  do f = 1, {fields}
+    fields(f)%data => data(:, f)
+  end do
+  call algorithm({arguments})
+end
+"""
+
+
+def lfric_sources(algorithm: str, fields: int, scalars: int, parallel: str, fuse: bool) -> list[str]:
+    Config.get().api = "lfric"
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "algorithm.x90").write_text(algorithm)
+        tree, calls = parse(f"{folder}/algorithm.x90", api="lfric")
+    layer = PSyFactory("lfric", distributed_memory=False).create(calls)
+    for invoke in layer.invokes.invoke_list:
+        for loop in invoke.schedule.walk(Loop)[1:] if fuse else ():
+            with contextlib.suppress(TransformationError):  # All fields do have the same space.
+                LFRicLoopFuseTrans().apply(loop.siblings[loop.position - 1], loop, same_space=True)
+        for loop in invoke.schedule.walk(Loop) if parallel != "serial" else ():
+            LFRicOMPLoopTrans().apply(loop, {"reprod": parallel == "reproducible"})
+            OMPParallelTrans().apply(loop.parent.parent)
+    arguments = [*(f"fields({n + 1})" for n in range(fields)), *(f"scalars({n + 1})" for n in range(scalars))]
+    entry = ENTRY.format(fields=fields, arguments=", ".join(arguments))
+    return [INFRASTRUCTURE, str(layer.gen), str(Alg(tree, layer).gen), entry]
+
+
+def domain_of(array: np.ndarray, origin: tuple[int, ...], domain: tuple[int, ...]) -> np.ndarray:
+    return array[(*(slice(at, at + n) for at, n in zip(origin, domain)), ...)]
+
+
+def lfric_arguments(fields: list[np.ndarray | None], scalars: list[np.ndarray | None], size: int) -> list[np.ndarray]:
+    """None stands for a temporary."""
+    data = np.array([np.zeros(size) if field is None else field.ravel() for field in fields])
+    return [np.array(size, np.int32), data, np.array([0.0 if scalar is None else scalar for scalar in scalars], float)]

@@ -1,0 +1,105 @@
+"""What an adapter is given, and how it fails."""
+
+import importlib.util
+import json
+import sys
+import traceback
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+Node = dict[str, Any]
+Arrays = dict[str, np.ndarray]
+Origins = dict[str, tuple[int, ...]]
+Runner = Callable[[Arrays, Origins, tuple[int, ...]], None]
+
+
+class Failure(Exception):
+    """Ends a request with a status other than `ok`."""
+
+    def __init__(self, status: str, message: str = "", **more: str) -> None:
+        super().__init__(message)
+        self.reply = {"status": status, "message": message, **more}
+
+
+def unsupported(message: str) -> Failure:
+    return Failure("unsupported", message)
+
+
+def failure_from(error: BaseException, status: str, stage: str = "") -> Failure:
+    """The compiler's exception as a verdict. Its type and place make the cause, since its text names the program."""
+    if isinstance(error, Failure):
+        return error
+    while error.__cause__ is not None and not isinstance(error, NotImplementedError):
+        error = error.__cause__
+    if isinstance(error, NotImplementedError):
+        return unsupported(f"NotImplementedError: {error}")
+    if isinstance(error, (OSError, MemoryError)):
+        return Failure("unavailable", f"{type(error).__name__}: {error}")
+    frames = traceback.extract_tb(error.__traceback__)
+    cause = type(error).__name__ + (f" in {frames[-1].name}" if frames else "")
+    return Failure(status, f"{cause}: {str(error).strip()[:2000]}", cause=cause, stage=stage)
+
+
+@dataclass(frozen=True)
+class Job:
+    """A program to build. Requests with equal jobs share one build."""
+
+    text: str
+    program: Node
+    source: Node | None
+    options: dict[str, str]
+    strict: bool
+    stop_after: str
+
+    @staticmethod
+    def of(request: Node) -> "Job":
+        folder = Path(request["case"])
+        source = folder / "source.json"
+        return Job(
+            text=(folder / "stencil.py").read_text("utf-8"),
+            program=json.loads((folder / "program.json").read_bytes()),
+            source=json.loads(source.read_bytes()) if source.exists() else None,
+            options=request["options"],
+            strict=request.get("policy") == "strict",
+            stop_after=request.get("stop_after", ""),
+        )
+
+    @property
+    def fields(self) -> dict[str, Node]:
+        return {field["name"]: field for field in self.program["fields"]}
+
+    @property
+    def parameters(self) -> dict[str, Node]:
+        return {name: field for name, field in self.fields.items() if field["role"] in ("field", "scalar")}
+
+
+class Adapter(Protocol):
+    builds_when_run: bool  # Then a run has the time of a build.
+
+    def hello(self) -> Node:
+        """What it declares, beyond the protocol's version."""
+
+    def build(self, job: Job) -> Runner:
+        """Something that runs the program, and leaves each result in its dictionary of arrays."""
+
+    def emit(self, job: Job, stage: str) -> str:
+        """The generated `code`, or a `script` that needs only the compiler and defines a `Runner` called `run`."""
+
+
+def option(name: str, values: list[str], summary: str) -> Node:
+    return {"name": name, "values": values, "summary": summary}
+
+
+def import_text(text: str, name: str = "generated") -> Any:
+    """GT4Py reads a function's text from its file, so there must be one."""
+    path = Path(f"{name}.py").resolve()
+    path.write_text(text, "utf-8")
+    spec = importlib.util.spec_from_file_location(name, path)
+    assert spec and spec.loader
+    module = sys.modules[name] = importlib.util.module_from_spec(spec)
+    exec(compile(text, path, "exec", dont_inherit=True), module.__dict__)
+    return module

@@ -19,6 +19,23 @@ Words with(Words places, const char* place) {
   return places;
 }
 
+/// Whether what the condition reads changes before the body's last store.
+bool updates_early(const While& loop) {
+  std::set<FieldId> tested;
+  for (const Use& use : uses_of({While{loop.condition}})) tested.insert(use.access.field);
+  bool updated = false;
+  for (const Use& use : uses_of({loop})) {
+    if (use.writes && updated) return true;
+    updated |= use.writes && tested.contains(use.access.field);
+  }
+  return false;
+}
+
+/// Whether a narrow domain leaves it out.
+bool is_inner(const Span& span) {
+  return (span.start && !span.start->from_end && span.start->offset > 0) || (span.end && span.end->from_end && span.end->offset < 0);
+}
+
 class Collector {
  public:
   explicit Collector(const Program& program) : program_(program) {}
@@ -82,6 +99,8 @@ class Collector {
     }
     note_at(kind, around);
     if (const auto* branch = std::get_if<If>(&stmt.node)) note("else", !branch->else_body.empty());
+    if (const auto* loop = std::get_if<While>(&stmt.node)) note("early-update", updates_early(*loop));
+    if (const auto* region = std::get_if<Region>(&stmt.node)) note("inner-region", is_inner(region->i) || is_inner(region->j));
     for_each_operand(stmt, [&](const ExprRef& root) { add(*root, with(around, (kind + "-head").c_str()), false); });
     for_each_body(stmt, [&](const Body& body) { add(body, with(around, kind.c_str())); });
   }

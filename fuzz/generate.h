@@ -25,6 +25,7 @@ struct GeneratorSettings {
   int calls = 3;           ///< How many calls come with it. At least 1.
   FeatureSet favoured;     ///< Features that only a backend's wish, or `features.included`, brings about.
   bool lowered = false;    ///< Whether calls leave the levels that a scan or a reduction needs as plain GTScript.
+  bool one_block = false;  ///< Whether the program is one computation on one interval.
   /// If given, one for each call: programs then have the same domains, and inputs of one kind have the same values.
   std::vector<SharedCall> shared;
   /// Programs for which this is true are passed over, unless no other turns up.

@@ -75,7 +75,12 @@ class Reducer {
   }
 
   Reduction run() {
-    drop_options();
+    // The options that build packs fastest serve the search too, and are dropped at its end.
+    Setup quick = best_.setup;
+    const opt::Settings quickest = quick.backend->profile().pack_options;
+    for (const auto& [name, value] : quickest) quick.options[name] = value;
+    if (quickest.empty()) drop_options();
+    if (!quickest.empty() && quick.options != best_.setup.options) still_fails(Specimen(best_.specimen), quick);
     const Test test = [&](const Specimen& candidate) {
       return still_fails(candidate, best_.setup) ? std::optional(evidence_of(best_.seen.result)) : std::nullopt;
     };

@@ -15,14 +15,24 @@ struct Member {
 struct Pack {
   ir::Program program;  ///< Parsed from its own printed text.
   std::vector<ir::Call> calls;
-  std::vector<std::vector<std::string>> names;  ///< By member and parameter: its name here.
+
+  /// Where a member's parameter lies: in a parameter of the pack, or in one layer of its last dimension.
+  struct Place {
+    std::string name;
+    std::optional<std::int64_t> layer;
+  };
+  std::vector<std::vector<Place>> places;  ///< By member and parameter.
 };
 
 /// What starts the name of each field that is a member's own.
 [[nodiscard]] std::string prefix_of(std::size_t member);
 
-/// Inputs with the same values become one, and computations on the same levels are joined, since a compiler's time
-/// grows with both. Nothing if the members' domains or literals differ, or if their intervals need more levels together.
+/// A compiler's time grows with fields and computations. So inputs with the same values become one, plain outputs of
+/// one type become the layers of one, and computations on the same levels are joined.
+/// Nothing if the members' domains or literals differ, or if their intervals need more levels together.
 [[nodiscard]] std::optional<Pack> make_pack(const std::vector<Member>& members);
+
+/// The arrays of `member`, whose program is `program`, among those that came back from a run of `pack`.
+[[nodiscard]] ir::Arrays share_of(const Pack& pack, std::size_t member, const ir::Program& program, const ir::Arrays& arrays);
 
 }  // namespace plumbline::fuzz

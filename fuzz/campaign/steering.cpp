@@ -38,7 +38,7 @@ Steering::Steering(const Campaign& campaign, const std::vector<std::string>& fix
 
 Batch Steering::batch_at(std::int64_t position, const std::vector<Finding>& findings) const {
   const std::int64_t first = position / pack_ * pack_;
-  Batch batch{campaign_.index_at(first)};
+  Batch batch{.leader = campaign_.index_at(first), .stride = campaign_.shards};
   for (std::int64_t next = position; next < first + pack_ && campaign_.wants(next); ++next) {
     batch.indices.push_back(campaign_.index_at(next));
   }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 #include "fuzz/campaign/trial_run.h"
 #include "ir/opt/failure.h"
@@ -15,12 +16,14 @@ namespace fs = std::filesystem;
 using ir::Json;
 using verify::Verdict;
 
-constexpr int kPackedShare = 3;
 /// A pack has one precision for its literals, gives its own names, and is printed without sugar.
 constexpr FeatureSet kUnpackable{Feature::Literal32, Feature::CollidingNames, Feature::External, Feature::Function};
+/// Each of these is in a third of the packs, whose programs then have more inputs in common.
+constexpr FeatureSet kKindsOfField{Feature::DataDims, Feature::Table, Feature::FlatField, Feature::Float32, Feature::NarrowInt, Feature::BoolField};
 
-Setup setup_for(const Experiment& experiment, std::int64_t index, std::int64_t subject) {
+Setup setup_for(const Experiment& experiment, std::int64_t index, std::int64_t subject, opt::Settings preferred = {}) {
   Setup setup = experiment.subjects[subject].setup;
+  setup.options.merge(preferred);
   const interp::ErrorModel model = setup.target().model;
   for (const auto& option :
        choose_options(experiment.seed, index, verify::switches_of(*setup.backend), setup.options)) {
@@ -32,11 +35,18 @@ Setup setup_for(const Experiment& experiment, std::int64_t index, std::int64_t s
   return setup;
 }
 
-/// The programs of a pack are small, since a compiler that needs packs also takes about a second for each stage.
-GeneratorSettings settings_for_pack(const Experiment& experiment, GeneratorSettings settings, std::int64_t index) {
-  settings.statements = (settings.statements + kPackedShare - 1) / kPackedShare;
-  settings.features.excluded = settings.features.excluded | (kUnpackable - settings.features.included);
-  settings.shared = share_calls(experiment.seed, index, settings.calls);
+/// A compiler that needs packs also takes about a second for each loop nest. So three programs in four are single
+/// blocks of half the size, which share a few nests, and the fourth has a third of the size.
+GeneratorSettings settings_for_pack(const Experiment& experiment, GeneratorSettings settings, const Batch& batch, std::int64_t index) {
+  settings.one_block = (index - batch.leader) / batch.stride % 4 != 0 && settings.features.included.empty();
+  settings.statements = settings.one_block ? (settings.statements + 1) / 2 : (settings.statements + 2) / 3;
+  settings.shared = share_calls(experiment.seed, batch.leader, settings.calls);
+  FeatureSet left_out = kUnpackable;
+  std::uint64_t bits = settings.shared.front().seed;
+  for (const Feature kind : kKindsOfField.list()) {
+    if (std::exchange(bits, bits / 3) % 3 != 0 && settings.features.included.empty()) left_out.add(kind);
+  }
+  settings.features.excluded = settings.features.excluded | (left_out - settings.features.included);
   return settings;
 }
 
@@ -59,16 +69,17 @@ std::vector<Trial> run_batch(const Experiment& experiment, const Batch& batch, c
   std::vector<TrialRun*> packed;
   for (const std::int64_t index : batch.indices) {
     const bool leads = index == batch.leader;
-    TrialRun& run = runs.emplace_back(experiment, index, folder, leads ? alone : settings_for_pack(experiment, alone, batch.leader));
+    TrialRun& run = runs.emplace_back(experiment, index, folder, leads ? alone : settings_for_pack(experiment, alone, batch, index));
     if (!leads && !run.calls().empty()) packed.push_back(&run);
   }
   for (std::int64_t subject = 0; subject < std::ssize(experiment.subjects); ++subject) {
-    const bool packs = experiment.subjects[subject].setup.backend->profile().pack > 1;
+    const verify::Profile profile = experiment.subjects[subject].setup.backend->profile();
+    const bool packs = profile.pack > 1;
     for (std::size_t n = 0; n < runs.size(); ++n) {
       const bool is_packed = packs && batch.indices[n] != batch.leader;
       if (!is_packed && !runs[n].calls().empty()) runs[n].test(subject, setup_for(experiment, batch.indices[n], subject));
     }
-    if (packs) test_packed(packed, subject, setup_for(experiment, batch.leader + 1, subject));
+    if (packs) test_packed(packed, subject, setup_for(experiment, batch.leader + 1, subject, profile.pack_options));
   }
   std::vector<Trial> trials;
   for (TrialRun& run : runs) trials.push_back(run.finish());

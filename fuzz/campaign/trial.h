@@ -41,6 +41,7 @@ struct Batch {
   std::int64_t leader = 0;  ///< A resumed batch may not hold it.
   std::vector<std::int64_t> indices;
   std::vector<Pattern> shunned;
+  std::int64_t stride = 1;  ///< From one number to the next.
 };
 
 /// The same for several programs.

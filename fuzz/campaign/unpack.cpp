@@ -65,13 +65,8 @@ class Unpacker {
     bool failed = false;
     for (std::size_t n = 0; n < members.size(); ++n) {
       const ir::Program program = members[n]->specimen().program;
-      std::vector<verify::Execution> own(runs.size());
-      for (std::size_t call = 0; call < runs.size(); ++call) {
-        for (ir::FieldId id = 0; id < pack.names[n].size(); ++id) {
-          const auto array = runs[call].arrays.find(pack.names[n][id]);
-          if (array != runs[call].arrays.end()) own[call].arrays[program.fields[id].name] = array->second;
-        }
-      }
+      std::vector<verify::Execution> own;
+      for (const verify::Execution& run : runs) own.push_back({{}, share_of(pack, n, program, run.arrays)});
       const std::optional<std::size_t> wrong = members[n]->accept(setup_, own);
       // One fault may spoil a whole pack, which is then blamed only once.
       if (wrong) failed |= members[n]->test(subject_, setup_) || (!failed && blame_pack(*members[n], pack, *wrong));

@@ -151,15 +151,13 @@ ir::Call any_call(const Draft& draft, const ir::Program& program, int number, co
     const Variable& variable = *draft.parameters[call.arguments.size()];
     Inputs inputs = shared.realistic ? Inputs::Realistic : Inputs::Dyadic;
     if (number % 3 == 1 && variable.range.special) inputs = Inputs::Special;
-    if (variable.kind != Kind::Input) {
-      call.arguments.push_back(any_argument(variable, margin, call.domain, inputs, true));
-      continue;
-    }
+    const std::int64_t least = variable.kind == Kind::Input ? kSharedMargin : 1;
     for (ir::Index3* side : {&margin.before, &margin.after}) {
-      *side = {std::max(side->i, kSharedMargin), std::max(side->j, kSharedMargin), std::max(side->k, kSharedMargin)};
+      *side = {std::max(side->i, least), std::max(side->j, least), std::max(side->k, least)};
     }
     const std::uint64_t kind = kind_of(variable);
-    call.arguments.push_back(any_argument(variable, margin, call.domain, inputs, false, shared.seed + kind * 64 + seen[kind]++));
+    const std::uint64_t seed = variable.kind == Kind::Input ? shared.seed + kind * 64 + seen[kind]++ : any_bits();
+    call.arguments.push_back(any_argument(variable, margin, call.domain, inputs, false, seed));
   }
   return call;
 }

@@ -102,7 +102,7 @@ Generated any_program(const GeneratorSettings& settings) {
     const FeatureSet enabled = any_swarm(included, excluded);
     // Many features need more room than was asked for.
     Draft draft(enabled, included, size + (included.empty() ? 0 : std::max(0, attempt - 10) / 2));
-    write_program(draft);
+    settings.one_block ? write_one_block(draft) : write_program(draft);
     if (std::optional<Generated> generated = finish(draft, settings)) return std::move(*generated);
   }
   if (settings.shunned) {

@@ -177,6 +177,16 @@ void write_program(Draft& draft) {
   flush(draft, [](const Variable&) { return true; });
 }
 
+void write_one_block(Draft& draft) {
+  draft.open_block(any_order(draft), {});
+  do {
+    draft.begin_step(false);
+    const bool loops = draft.room() >= 3 && (draft.wants_first(Feature::While, 8) || draft.wants_first(Feature::For, 8));
+    loops ? add_loop(draft) : add_statement(draft);
+  } while (draft.room() > 1);
+  flush(draft, [](const Variable&) { return true; });
+}
+
 void next_block(Draft& draft, Order order, ir::Interval interval, bool joins, Variable* pending) {
   flush(draft,
         [&](const Variable& local) { return &local != pending && local.axes.k && local.defined != ir::Interval{}; });

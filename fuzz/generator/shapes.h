@@ -8,6 +8,9 @@ namespace plumbline::fuzz::generator {
 /// Writes shapes until the budget is spent, and sends all that is still unread to outputs.
 void write_program(Draft& draft);
 
+/// The same with statements in a single block.
+void write_one_block(Draft& draft);
+
 /// A recurrence along the column, maybe with a second one back.
 void add_sweeps(Draft& draft, ir::Order order);
 void add_reduction(Draft& draft);

@@ -98,6 +98,8 @@ class Cartesian:
         hello: Node = {"version": version, "options": options, "build_timeout": BUILD_TIMEOUT}
         if self.toolchain:
             hello.update(version=f"{version}, {self.toolchain.version()}", pack=PROGRAMS_IN_A_PACK)
+            # GCC spends longer on the code that it does not optimise away.
+            hello["pack_options"] = {"opt-level": "0" if "clang" in hello["version"] else "1"}
             options.append(option("opt-level", ["3", "1", "0"], "the C++ compiler's -O"))
         return {**hello, "lacks": self.lacks, "avoids": ["signed-modulo"], "wants": ["lowered", "program", "source"]}
 

@@ -176,13 +176,14 @@ class ScanBody:
             lines += ["else:", *indented(self.lines(statement["else"]))] if statement["else"] else []
         return lines
 
-    def text(self, name: str, scan: Node) -> str:
+    def text(self, name: str, scan: Node, unused: list[Part]) -> str:
         names, fields, members = self.parts.names, self.parts.fields, scan["members"]
         types = [member["init"]["type"] for member in members]
         carry = f"tuple[{', '.join(types)}]" if len(members) > 1 else types[0]
         inits = ", ".join(f"np.{member['init']['type']}({member['init']['value']!r})" for member in members)
         arguments = [argument["local"] for argument in scan["arguments"]]
-        parameters = [f"carry: {carry}", *(f"{names[local]}: {fields[local]['type']}" for local in arguments), "anchor: int64"]
+        parameters = [f"carry: {carry}", *(f"{names[local]}: {fields[local]['type']}" for local in arguments)]
+        parameters += [f"unused: {part.type}" for part in unused]
         given = {*arguments, *(member["carry"] for member in members)}
         # A variable must have a value on every path.
         unset = [assign(fields[local], literal(0, "int32")) for local in written_in(scan["body"]) if local not in given]
@@ -199,9 +200,10 @@ def scan_operator(parts: Parts, name: str, scan: Node) -> Operator:
     """The scan is all that it returns, so its levels are those of the output and not those that a consumer reads."""
     statements = Statements(parts)
     arguments = [statements.spell(argument["value"]) for argument in scan["arguments"]]
-    # This gives the scan all three axes, whatever its arguments have.
-    arguments.append(statements.spell.whole(statements.stored(parts.levels)))
     outputs = [parts.of(member["target"])[0] for member in scan["members"]]
+    # A scan takes its axes from its arguments, so one that it ignores may have to bring them.
+    unused = [] if any(len(argument.axes) == len(AXES) for argument in arguments) else outputs[:1]
+    arguments += map(statements.stored, unused)
     carries = [f"c{n}" for n in range(len(outputs))]
     results = [
         Value(carry if part.type == member["init"]["type"] else f"astype({carry}, {part.type})")
@@ -211,4 +213,4 @@ def scan_operator(parts: Parts, name: str, scan: Node) -> Operator:
     operator = statements.operator(name, [Value(call)], outputs)
     ending = f"    {', '.join(carries)} = {call}\n    return {', '.join(result.text for result in results)}"
     text = operator.text.replace(f"    return {call}", ending)
-    return Operator(f"{ScanBody(parts).text(name + '_step', scan)}\n\n\n{text}", name, operator.inputs, outputs)
+    return Operator(f"{ScanBody(parts).text(name + '_step', scan, unused)}\n\n\n{text}", name, operator.inputs, outputs)

@@ -25,6 +25,7 @@ struct ShrinkOptions {
   bool rename = false;  ///< Whether the names mean nothing to anyone, and may give way to plain ones.
   /// Whether the backend reads the text, so that the failure may need what printing the program would lose.
   bool reads_text = false;
+  bool one_round = false;  ///< Whether tests take so long that each kind of edit gets one turn.
   /// No step may lead to a program that shows one of these, or the search would slip to a fault that is known.
   std::vector<Pattern> shunned;
   std::function<void(const Specimen&)> on_progress;  ///< Sees each better specimen.

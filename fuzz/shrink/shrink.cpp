@@ -169,7 +169,19 @@ class Shrinker {
     return changed;
   }
 
+  void shrink_program_once() {
+    slice();
+    remove_runs(false);
+    bool changed = sweep(unwrappings);
+    changed |= remove_runs(true);
+    changed |= sweep(expression_cuts);
+    if (changed && count_statements(best_.program) > 2 && !slice()) remove_runs(false);
+    sweep(block_edits);
+    sweep(field_edits);
+  }
+
   void shrink_program() {
+    if (options_.one_round) return shrink_program_once();
     for (bool changed = true; changed;) {
       changed = slice();
       changed |= remove_runs(false);

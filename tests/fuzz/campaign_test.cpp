@@ -125,6 +125,7 @@ TEST_F(Campaigns, StopsAtTheFirstNewFindingAndKnownOnesHideNoOther) {
   campaign.known = load_findings({folder("first").path()});
   campaign.experiment.seed = 8;
   campaign.programs = 14;
+  campaign.steers = false;
   const Summary again = run(campaign, "again");
   EXPECT_EQ(again.status(), Status::Agreed);
   EXPECT_TRUE(again.findings.at(0).known);
@@ -139,6 +140,22 @@ TEST_F(Campaigns, StopsAtTheFirstNewFindingAndKnownOnesHideNoOther) {
   const Summary other = run(campaign, "other");
   EXPECT_EQ(other.new_findings(), 1);
   EXPECT_EQ(other.findings.at(0).finding.signature.pass, "third");
+}
+
+TEST_F(Campaigns, SteersRoundAFrequentFaultAtTheSameProgramsWhateverTheJobs) {
+  Campaign campaign = campaign_of(kLostOffset, 40);
+  campaign.experiment.generator.features = {};
+  const Summary steered = run(campaign, "steered");
+  campaign.jobs = 4;
+  EXPECT_EQ(results_of(run(campaign, "parallel")), results_of(steered));
+
+  campaign.steers = false;
+  EXPECT_LT(2 * steered.tally.total("failed"), run(campaign, "unsteered").tally.total("failed"));
+
+  // What is known steers from the start, but one program in eight still meets it.
+  campaign.steers = true;
+  campaign.known = load_findings({folder("steered").path()});
+  EXPECT_LE(run(campaign, "known").tally.total("failed"), 40 / 8);
 }
 
 TEST_F(Campaigns, AFullDiskStopsItAndTheSameRunResumes) {

@@ -26,7 +26,7 @@ def reads_in(tree: Any) -> list[Node]:
 
 def written_in(tree: Any) -> list[str]:
     """The fields that statements store to, each once, in order."""
-    names = []
+    names: list[str] = []
     for node in nodes_in(tree):
         target = node.get("target")
         names += [target["field"]] if isinstance(target, dict) else [target] if target else node.get("targets", [])
@@ -74,7 +74,10 @@ def assign(field: Node, value: Node) -> Node:
 
 def safe_names(fields: dict[str, Node]) -> dict[str, str]:
     """Names that differ from each other, whatever the case, and from any word of a language."""
-    return {name: f"{re.sub('[^a-z0-9]', '', name.lower()).lstrip('0123456789')[:20] or 'f'}_{n}" for n, name in enumerate(fields)}
+    return {
+        name: f"{re.sub('[^a-z0-9]', '', name.lower()).lstrip('0123456789')[:20] or 'f'}_{n}"
+        for n, name in enumerate(fields)
+    }
 
 
 def bound_text(bound: Node, size: str, shift: int = 0) -> str:

@@ -77,12 +77,16 @@ class Cartesian:
         self.on_gpu = "gpu" in name or name == "cuda"
         self.toolchain = None if name in ("debug", "numpy") else Toolchain()
         self.lacks = releases.newer_features()
-        self.lacks += [feature for feature in releases.EXPERIMENTS if feature not in self.lacks and self.lacks_now(feature)]
+        self.lacks += [
+            feature for feature in releases.EXPERIMENTS if feature not in self.lacks and self.lacks_now(feature)
+        ]
 
     def lacks_now(self, feature: str) -> bool:
         """Asks GT4Py, so that a release that gains the feature is tested on it."""
         if self.on_gpu:
-            return not self.name.startswith("dace")  # Asking would take a whole build, since nvcc cannot be stopped early.
+            return not self.name.startswith(
+                "dace"
+            )  # Asking would take a whole build, since nvcc cannot be stopped early.
         text = EXPERIMENT.format(backend=self.name, statement=releases.EXPERIMENTS[feature])
         try:
             self.load(text, "generate", f"experiment_{feature.replace('-', '_')}")
@@ -94,7 +98,9 @@ class Cartesian:
         version = f"GT4Py {gt4py.__version__}"
         if self.name.startswith("dace"):
             version += f", DaCe {importlib.metadata.version('dace')}"
-        options = [] if self.on_gpu else [option("storage", list(PLACES), "GT4Py's own allocator, or NumPy's in that order")]
+        options = (
+            [] if self.on_gpu else [option("storage", list(PLACES), "GT4Py's own allocator, or NumPy's in that order")]
+        )
         hello: Node = {"version": version, "options": options, "build_timeout": BUILD_TIMEOUT}
         if self.toolchain:
             hello.update(version=f"{version}, {self.toolchain.version()}", pack=PROGRAMS_IN_A_PACK)
@@ -137,7 +143,9 @@ class Cartesian:
         try:
             return import_text(text, name)
         except (Exception, SystemExit) as error:  # setuptools exits when a compiler fails.
-            raise self.toolchain.failure(error) if self.toolchain else failure_from(error, "refused", "generate") from None
+            raise (
+                self.toolchain.failure(error) if self.toolchain else failure_from(error, "refused", "generate")
+            ) from None
 
 
 def make_adapter(name: str) -> Cartesian:

@@ -53,7 +53,12 @@ def main(folder: Path, command: list[str]) -> int:
     stop_after = (folder / "stop-after").read_text()
     status, messages = 0, ""
     if stop_after != "generate":
-        command += [*os.environ["PLUMBLINE_CXX_FLAGS"].split(), "-w", "-pipe", *(["-fsyntax-only"] if stop_after else [])]
+        command += [
+            *os.environ["PLUMBLINE_CXX_FLAGS"].split(),
+            "-w",
+            "-pipe",
+            *(["-fsyntax-only"] if stop_after else []),
+        ]
         header = precompiled_header(folder, [word for word in command if word != "-fsyntax-only"], source)
         status, messages = compile_with([*command, "-include", str(header)])
         if status != 0 and not re.search(r"\d: error: ", messages):

@@ -6,7 +6,9 @@ from dataclasses import dataclass
 
 SAFE_MODULES = ("numpy", "math", "gt4py")
 # What a constant may call. The file is someone else's, and only its stencil was asked for.
-SAFE_CALLS = re.compile(r"(np\.|numpy\.|gtscript\.)?(bool_?|u?int\d*|float\d*|abs|min|max|len|dict|sqrt|power|finfo)|math\.\w+")
+SAFE_CALLS = re.compile(
+    r"(np\.|numpy\.|gtscript\.)?(bool_?|u?int\d*|float\d*|abs|min|max|len|dict|sqrt|power|finfo)|math\.\w+"
+)
 TYPE_NAMES = {"Field", "GlobalTable", "I", "J", "K", "IJ", "IK", "JK", "IJK"}
 
 
@@ -68,7 +70,9 @@ def kept_part(statement: ast.stmt, needed: set[str]) -> ast.stmt:
     if isinstance(statement, (ast.Import, ast.ImportFrom)):
         statement.names = [alias for alias in statement.names if bound_inside(alias) & needed]
         module = getattr(statement, "module", None)
-        if getattr(statement, "level", 0) or any((module or a.name).split(".")[0] not in SAFE_MODULES for a in statement.names):
+        if getattr(statement, "level", 0) or any(
+            (module or a.name).split(".")[0] not in SAFE_MODULES for a in statement.names
+        ):
             raise Entangled
     elif isinstance(statement, ast.FunctionDef):
         if [ast.unparse(each).split(".")[-1] for each in statement.decorator_list] != ["function"]:

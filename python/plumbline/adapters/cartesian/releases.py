@@ -14,7 +14,18 @@ HAS_LITERAL_PRECISION = "literal_int_precision" in inspect.signature(gtscript.st
 
 FIRST_RELEASES = {"k-write": (1, 0, 5), "absolute-k": (1, 0, 10), "level": (1, 0, 10), "flat-temporary": (1, 1, 0)}
 FIRST_WITH_ANNOTATIONS, FIRST_WITH_NUMPY_ANNOTATIONS = (1, 0, 7), (1, 1, 0)
-NEWER_FUNCTIONS = {"erf", "erfc", "round", "round_away_from_zero", "int32", "int64", "float32", "float64", "int", "float"}
+NEWER_FUNCTIONS = {
+    "erf",
+    "erfc",
+    "round",
+    "round_away_from_zero",
+    "int32",
+    "int64",
+    "float32",
+    "float64",
+    "int",
+    "float",
+}
 
 # A statement for each feature that only some backends implement.
 EXPERIMENTS = {

@@ -10,7 +10,17 @@ from plumbline.adapters.compiler_errors import refusal
 from plumbline.adapters.field_view.module import Module
 from plumbline.adapters.job import Arrays, Failure, Job, Node, Origins, Runner, failure_from, import_text
 
-LACKS = ["forward", "backward", "variable-k", "absolute-k", "while", "runtime-bound", "region", "scan-loop", "reduction"]
+LACKS = [
+    "forward",
+    "backward",
+    "variable-k",
+    "absolute-k",
+    "while",
+    "runtime-bound",
+    "region",
+    "scan-loop",
+    "reduction",
+]
 BUILD_TIMEOUT = 900
 
 

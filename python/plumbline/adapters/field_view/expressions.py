@@ -33,7 +33,9 @@ def number(value: float | str, type_name: str) -> Value:
 
 
 def combined(template: str, *operands: Value) -> Value:
-    return Value(template.format(*(each.text for each in operands)), frozenset().union(*(each.axes for each in operands)))
+    return Value(
+        template.format(*(each.text for each in operands)), frozenset().union(*(each.axes for each in operands))
+    )
 
 
 class Expressions:

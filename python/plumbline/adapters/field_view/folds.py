@@ -26,17 +26,28 @@ def fold_in(loop: Node, before: Node | None, fields: dict[str, Node], is_counter
     if loop["kind"] != "for" or is_counter_read or [each["kind"] for each in loop["body"]] != ["assign"]:
         return None
     start, length, step = map(constant_of, loop["range"])
-    value, target, counter = loop["body"][0]["value"], fields[loop["body"][0]["target"]["field"]], fields[loop["counter"]]
+    value, target, counter = (
+        loop["body"][0]["value"],
+        fields[loop["body"][0]["target"]["field"]],
+        fields[loop["counter"]],
+    )
     if (start, step) != (0, 1) or not length or value["op"] not in REDUCERS or value["operands"][0] != read(target):
         return None
     if value["op"] == "+" and is_float(target["type"]) and not starts_from_zero(before, target):
         return None
     term = value["operands"][1]
     series = [access for access in reads_in(term) if access["indices"]]
-    walks = all(each["indices"] == [read(counter)] and fields[each["field"]]["data_dims"] == [length] for each in series)
+    walks = all(
+        each["indices"] == [read(counter)] and fields[each["field"]]["data_dims"] == [length] for each in series
+    )
     others = [access["field"] for access in reads_in(term)]
     is_plain = target["name"] not in others and others.count(counter["name"]) == len(series)
-    if not series or not walks or not is_plain or any(node.get("op") in ("level", "%", "select") for node in nodes_in(term)):
+    if (
+        not series
+        or not walks
+        or not is_plain
+        or any(node.get("op") in ("level", "%", "select") for node in nodes_in(term))
+    ):
         return None
     return Fold(target, value["op"], term, counter, length)
 

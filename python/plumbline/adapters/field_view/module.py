@@ -31,7 +31,8 @@ def call(program, parts, bounds):
 FOLD_HELPERS = """\
 def window(array, axes, origin, offset, box):
     at = dict(zip(axes, origin))
-    return array[tuple(slice(at[a] + by + lo, at[a] + by + hi) if a in at else None for a, by, (lo, hi) in zip("IJK", offset, box))]
+    spans = [(a, lo + by, hi + by) for a, by, (lo, hi) in zip("IJK", offset, box)]
+    return array[tuple(slice(at[a] + lo, at[a] + hi) if a in at else None for a, lo, hi in spans)]
 
 
 def fold(operator, local, length, windows):
@@ -87,7 +88,9 @@ class Module:
         for name, field in self.fields.items():
             if field["role"] == "temporary" and field["extent"]:
                 i_lo, i_hi, j_lo, j_hi = field["extent"]
-                shape = ", ".join([plus("ni", i_hi - i_lo), plus("nj", j_hi - j_lo), "nk", *map(str, field["data_dims"])])
+                shape = ", ".join(
+                    [plus("ni", i_hi - i_lo), plus("nj", j_hi - j_lo), "nk", *map(str, field["data_dims"])]
+                )
                 fill = field["fill"]["value"] if field["fill"] else 0
                 lines.append(f"data[{name!r}] = np.full(({shape}), {fill!r}, np.{field['type']})")
                 lines.append(f"origins[{name!r}] = {(-i_lo, -j_lo, 0)}")
@@ -116,7 +119,7 @@ class Module:
     def add_statements(self, body: list[Node], block: Node, later: object) -> None:
         """One operator for each extent at which something is needed afterwards."""
         statements = Statements(self.parts)
-        extents = {}
+        extents: dict[str, list[int]] = {}
         for statement in body:
             statements.add(statement)
             extents.update(dict.fromkeys(written_in(statement), statement["extent"]))
@@ -128,7 +131,9 @@ class Module:
         operators = []
         for n, (extent, outputs) in enumerate(groups.items()):
             results = [statements.spell.whole(statements.current[part]) for part in outputs]
-            operators.append((statements.operator(self.next_name("stage", n), results, outputs), box_of(list(extent), block)))
+            operators.append(
+                (statements.operator(self.next_name("stage", n), results, outputs), box_of(list(extent), block))
+            )
         self.add_calls(operators)
 
     def add_calls(self, operators: list[tuple[Operator, Box]]) -> None:

@@ -50,7 +50,9 @@ class Operator:
     outputs: list[Part]
 
 
-def field_operator(name: str, inputs: list[Part], lines: list[str], results: list[Value], outputs: list[Part]) -> Operator:
+def field_operator(
+    name: str, inputs: list[Part], lines: list[str], results: list[Value], outputs: list[Part]
+) -> Operator:
     parameters = ", ".join(f"{part.name}: {part.annotation}" for part in inputs)
     body = indented([*lines, f"return {', '.join(result.text for result in results)}"])
     return Operator("\n".join(["@gtx.field_operator", f"def {name}({parameters}):", *body]), name, inputs, outputs)
@@ -129,7 +131,9 @@ class Statements:
     def store(self, target: Node, value: Value, mask: Value | None) -> None:
         for part, chosen in self.candidates(target):
             test = both(mask, chosen)
-            self.current[part] = self.name(self.spell.select(test, value, self.shifted(part, [0, 0, 0]))) if test else value
+            self.current[part] = (
+                self.name(self.spell.select(test, value, self.shifted(part, [0, 0, 0]))) if test else value
+            )
         self.counters.pop(target["field"], None)
 
     def unroll(self, loop: Node, mask: Value | None) -> None:
@@ -152,7 +156,9 @@ class Statements:
             if variable in needed:
                 lines.append(f"{variable} = {text}")
                 needed |= words_in(text)
-        return field_operator(name, [part for part in self.inputs.values() if part.name in needed], lines[::-1], results, outputs)
+        return field_operator(
+            name, [part for part in self.inputs.values() if part.name in needed], lines[::-1], results, outputs
+        )
 
 
 def both(a: Value | None, b: Value | None) -> Value | None:
@@ -170,9 +176,14 @@ class ScanBody:
         lines = []
         for statement in body:
             if statement["kind"] == "assign":
-                lines.append(f"{self.parts.names[statement['target']['field']]} = {self.spell(statement['value']).text}")
+                lines.append(
+                    f"{self.parts.names[statement['target']['field']]} = {self.spell(statement['value']).text}"
+                )
                 continue
-            lines += [f"if {self.spell(statement['condition']).text}:", *indented(self.lines(statement["body"]) or ["pass"])]
+            lines += [
+                f"if {self.spell(statement['condition']).text}:",
+                *indented(self.lines(statement["body"]) or ["pass"]),
+            ]
             lines += ["else:", *indented(self.lines(statement["else"]))] if statement["else"] else []
         return lines
 

@@ -101,7 +101,9 @@ class Fortran:
     def hello(self) -> Node:
         options = [option("form", ["arrays", "loops"], "array syntax wherever it can be, or only loop nests")]
         if self.psyclone:
-            options.append(option("seed", [str(n) for n in range(16)], "the order of the transformations, and their places"))
+            options.append(
+                option("seed", [str(n) for n in range(16)], "the order of the transformations, and their places")
+            )
         options += [option(kind, ["on", "off"], TRANSFORMATIONS[kind]) for kind in self.kinds]
         version = versions("PSyclone") if self.psyclone else versions()
         return {"version": version, "options": options, "libm": "glibc", "wants": ["program"]}
@@ -109,7 +111,10 @@ class Fortran:
     def transformed(self, job: Job, steps: list[str]) -> list[str]:
         module, entry = sources(job, job.options["form"] == "arrays")
         kinds = [kind for kind in self.kinds if job.options[kind] == "on"]
-        return [self.psyclone.transform(module, kinds, int(job.options["seed"]), steps) if self.psyclone else module, entry]
+        return [
+            self.psyclone.transform(module, kinds, int(job.options["seed"]), steps) if self.psyclone else module,
+            entry,
+        ]
 
     def emit(self, job: Job, stage: str) -> str:
         if stage == "code":
@@ -146,7 +151,9 @@ class Lfric:
     def emit(self, job: Job, stage: str) -> str:
         algorithm, parallel, fuse = Algorithm(job), job.options["parallel"], job.options["fuse"] == "on"
         if stage == "code":
-            made = self.layer.lfric_sources(algorithm.text(), len(algorithm.fields), len(algorithm.scalars), parallel, fuse)
+            made = self.layer.lfric_sources(
+                algorithm.text(), len(algorithm.fields), len(algorithm.scalars), parallel, fuse
+            )
             return f"{algorithm.text()}\n{made[1]}"
         originals = {safe: name for name, safe in algorithm.names.items() if job.fields[name]["extent"]}
         return LFRIC_SCRIPT.format(

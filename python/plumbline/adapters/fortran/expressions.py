@@ -33,7 +33,9 @@ TEMPLATES = {
 
 
 def declared(type_name: str) -> str:
-    return "logical" if type_name == "bool" else f"{'real' if is_float(type_name) else 'integer'}(kind={KINDS[type_name]})"
+    return (
+        "logical" if type_name == "bool" else f"{'real' if is_float(type_name) else 'integer'}(kind={KINDS[type_name]})"
+    )
 
 
 def number(value: float | str, type_name: str) -> str:

@@ -35,8 +35,12 @@ class Algorithm:
         declarations = ["use constants_mod, only: r_def", "use field_mod, only: field_type"]
         declarations += [f"type(field_type), intent(inout) :: {name}" for name in self.fields]
         declarations += [f"real(r_def), intent(inout) :: {name}" for name in self.scalars]
-        calls = [line for calls in self.invokes if calls for line in nested("call invoke( &", self.continued(calls), ")")]
-        routine = nested(f"subroutine algorithm({', '.join(self.fields + self.scalars)})", declarations + calls, "end subroutine")
+        calls = [
+            line for calls in self.invokes if calls for line in nested("call invoke( &", self.continued(calls), ")")
+        ]
+        routine = nested(
+            f"subroutine algorithm({', '.join(self.fields + self.scalars)})", declarations + calls, "end subroutine"
+        )
         return "\n".join(["module algorithm_mod", "contains", *routine, "end module", ""])
 
     @staticmethod
@@ -104,7 +108,9 @@ class Algorithm:
             return self.power(target, *expr["operands"])
         name, operands = self.built_in(expr)
         # No built-in takes one field twice.
-        operands = [self.copy(each) if each.is_field and each in operands[:n] else each for n, each in enumerate(operands)]
+        operands = [
+            self.copy(each) if each.is_field and each in operands[:n] else each for n, each in enumerate(operands)
+        ]
         texts = [each.text for each in operands]
         if name in IN_PLACE and next(each.text for each in operands if each.is_field) == target:
             self.emit(f"inc_{name}", *texts)
@@ -117,7 +123,9 @@ class Algorithm:
             raise unsupported("LFRic has no built-in that raises a field to a field")
         self.store(target, base)
         whole = constant_of(exponent["operands"][0]) if exponent["op"] == "cast" else None
-        self.emit(*(("inc_X_powreal_a", target, power.text) if whole is None else ("inc_X_powint_n", target, str(whole))))
+        self.emit(
+            *(("inc_X_powreal_a", target, power.text) if whole is None else ("inc_X_powint_n", target, str(whole)))
+        )
 
     def term(self, expr: Node, may_scale: bool) -> list[Operand]:
         """A scalar and a field if it is their product, else itself."""
@@ -139,7 +147,9 @@ class Algorithm:
         left = self.term(operands[0], op in "+-")
         # Nor does one take a scalar twice, and only the subtraction has a form for X and bY.
         may_scale = op in "+-" and (len(left) == 2 or op == "-")
-        right = self.term(operands[1], may_scale and not any(self.leaf(each) == left[0] for each in operands[1]["operands"]))
+        right = self.term(
+            operands[1], may_scale and not any(self.leaf(each) == left[0] for each in operands[1]["operands"])
+        )
         if len(left) + len(right) > 2:
             name = f"{'aX' if len(left) == 2 else 'X'}_{WORDS[op]}_{'bY' if len(right) == 2 else 'Y'}"
             return name, [*left[:-1], self.field(left[-1]), *right[:-1], self.field(right[-1])]

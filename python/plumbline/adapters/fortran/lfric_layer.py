@@ -86,7 +86,7 @@ def lfric_sources(algorithm: str, fields: int, scalars: int, parallel: str, fuse
 
 
 def domain_of(array: np.ndarray, origin: tuple[int, ...], domain: tuple[int, ...]) -> np.ndarray:
-    return array[(*(slice(at, at + n) for at, n in zip(origin, domain)), ...)]
+    return array[tuple(slice(at, at + n) for at, n in zip(origin, domain))] if array.ndim else array
 
 
 def lfric_arguments(fields: list[np.ndarray | None], scalars: list[np.ndarray | None], size: int) -> list[np.ndarray]:

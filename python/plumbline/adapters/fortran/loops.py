@@ -11,7 +11,9 @@ def identity(op: str, type_name: str) -> str:
         return number(0, type_name)
     if is_float(type_name):
         return number("inf" if op == "min" else "-inf", type_name)
-    return f"huge({number(0, type_name)})" if op == "min" else f"(-huge({number(0, type_name)}) - {number(1, type_name)})"
+    return (
+        f"huge({number(0, type_name)})" if op == "min" else f"(-huge({number(0, type_name)}) - {number(1, type_name)})"
+    )
 
 
 def operators_of(reduction: Node) -> list[str]:
@@ -43,7 +45,9 @@ class Loops:
         at = {axis: plus(axis.lower(), by) for axis, by in zip("IJK", access["offset"])}
         if access["level"]:
             at["K"] = ("" if access["absolute"] else "k + ") + self.spell(access["level"])
-        indices = [self.spell(index) if constant_of(index) is None else str(constant_of(index)) for index in access["indices"]]
+        indices = [
+            self.spell(index) if constant_of(index) is None else str(constant_of(index)) for index in access["indices"]
+        ]
         name = access["field"]
         return self.routine.names[name] + subscripts([at[axis] for axis in self.routine.axes_of(name)] + indices)
 
@@ -101,11 +105,16 @@ class Loops:
 
     def scan(self, scan: Node) -> list[str]:
         names, members = self.routine.names, scan["members"]
-        body = [f"{names[each['local']]} = {self.spell(each['value'])}" for each in scan["arguments"]] + self.lines(scan["body"])
+        body = [f"{names[each['local']]} = {self.spell(each['value'])}" for each in scan["arguments"]] + self.lines(
+            scan["body"]
+        )
         results = [self.routine.local("next", member["init"]["type"]) for member in members]
         body += [f"{result} = {self.spell(member['next'])}" for result, member in zip(results, members)]
         for result, member in zip(results, members):
-            body += [f"{names[member['carry']]} = {result}", self.store(member["target"], result, member["init"]["type"])]
+            body += [
+                f"{names[member['carry']]} = {result}",
+                self.store(member["target"], result, member["init"]["type"]),
+            ]
         starts = [f"{names[member['carry']]} = {self.spell(member['init'])}" for member in members]
         return starts + loop("K", self.place.range("K"), body, scan["forward"])
 

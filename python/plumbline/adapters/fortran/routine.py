@@ -53,4 +53,6 @@ def nested(opening: str, body: list[str], closing: str) -> list[str]:
 
 def loop(axis: str, bounds: Range, body: list[str], upwards: bool = True) -> list[str]:
     lo, hi = bounds
-    return nested(f"do {axis.lower()} = {lo}, {hi}" if upwards else f"do {axis.lower()} = {hi}, {lo}, -1", body, "end do")
+    return nested(
+        f"do {axis.lower()} = {lo}, {hi}" if upwards else f"do {axis.lower()} = {hi}, {lo}, -1", body, "end do"
+    )

@@ -30,13 +30,17 @@ class Sections:
             for axis, by in zip("IJK", access["offset"])
         }
         name = access["field"]
-        return self.routine.names[name] + subscripts([at[axis] for axis in self.routine.axes_of(name)] + list(map(str, indices)))
+        return self.routine.names[name] + subscripts(
+            [at[axis] for axis in self.routine.axes_of(name)] + list(map(str, indices))
+        )
 
     def varying_axes(self, access: Node) -> str:
         return "".join(axis for axis in self.routine.axes_of(access["field"]) if axis in self.place.axes)
 
     def leaf(self, expr: Node) -> str | None:
-        if expr["op"] == "level" or (expr["op"] == "read" and self.varying_axes(expr["access"]) not in ("", self.place.axes)):
+        if expr["op"] == "level" or (
+            expr["op"] == "read" and self.varying_axes(expr["access"]) not in ("", self.place.axes)
+        ):
             raise NeedsLoops
         return self.section(expr["access"]) if expr["op"] == "read" else None
 
@@ -54,7 +58,9 @@ class Sections:
             if statement["kind"] == "assign":
                 lines.append(f"{self.section(statement['target'])} = {self.spell(statement['value'])}")
             elif statement["kind"] == "if":
-                lines += nested(f"where ({self.array(statement['condition'])})", self.lines(statement["body"]), "end where")
+                lines += nested(
+                    f"where ({self.array(statement['condition'])})", self.lines(statement["body"]), "end where"
+                )
                 if statement["else"]:
                     lines[-1:] = nested("elsewhere", self.lines(statement["else"]), "end where")
             else:
@@ -79,5 +85,8 @@ class Sections:
             if op == "+" or self.place.range("K") == ("0", "nk - 1"):
                 lines.append(stored)
             else:  # MINVAL of nothing is not infinite.
-                lines += nested(f"if ({' > '.join(self.place.range('K'))}) then", [empty], "else") + ["  " + stored, "end if"]
+                lines += nested(f"if ({' > '.join(self.place.range('K'))}) then", [empty], "else") + [
+                    "  " + stored,
+                    "end if",
+                ]
         return lines

@@ -48,7 +48,9 @@ def declaration(routine: Routine, field: Node) -> str:
     else:
         spans = {axis: f"{name}_{axis.lower()}lo:{name}_{axis.lower()}hi" for axis in "IJK"}
     shape = [spans[axis] for axis in routine.axes_of(field["name"])] + [f"0:{n - 1}" for n in field["data_dims"]]
-    intent = "" if field["role"] not in ("field", "scalar") else ", intent(inout)" if field["written"] else ", intent(in)"
+    intent = (
+        "" if field["role"] not in ("field", "scalar") else ", intent(inout)" if field["written"] else ", intent(in)"
+    )
     return f"{declared(field['type'])}{intent} :: {name}{subscripts(shape)}"
 
 
@@ -67,6 +69,8 @@ def sources(job: Job, as_arrays: bool) -> tuple[str, str]:
     listed = subscripts(arguments)
     inside = [*dummies, *others, *routine.locals, "integer :: i, j, k", *body]
     stencil = nested(f"subroutine stencil{listed}", inside, "end subroutine stencil")
-    module = nested("module stencil_mod", ["implicit none", KIND_DECLARATION], "contains") + nested("", stencil, "")[1:-1]
+    module = (
+        nested("module stencil_mod", ["implicit none", KIND_DECLARATION], "contains") + nested("", stencil, "")[1:-1]
+    )
     entry = nested(f"subroutine entry{listed} bind(C)", ["use stencil_mod", *dummies, f"call stencil{listed}"], "end")
     return "\n".join([*module, "end module stencil_mod", ""]), "\n".join([*entry, ""])

@@ -1,0 +1,103 @@
+"""`exec:` backends, and what campaigns do with them."""
+
+import json
+import os
+import shlex
+import sys
+from pathlib import Path
+
+from support import CASES, PLUMBLINE, CommandTest
+
+STAND_IN = Path(__file__).with_name("stand_in_backend.py")
+FIRST, SECOND = CASES / "while-inside-branch", CASES / "ext-for-loop"
+
+
+class ProtocolTest(CommandTest):
+    def backend(self, *habits, **hello):
+        return "exec:" + shlex.join([sys.executable, str(STAND_IN), PLUMBLINE, "log", json.dumps(hello), *habits])
+
+    def log(self):
+        return [line.split(" ", 3) for line in (self.folder / "log").read_text().splitlines()]
+
+    def results(self, backend, *more, status=0):
+        report = self.json("verify", FIRST, SECOND, "--backend", backend, *more, status=status)
+        return [each["results"][0] for each in report["stencils"]]
+
+    def verdicts(self, *arguments, **options):
+        return [result["verdict"] for result in self.results(*arguments, **options)]
+
+
+class Requests(ProtocolTest):
+    def test_one_process_serves_all_cases_through_its_noise_and_leaves_nothing(self):
+        scratch = self.folder / "scratch"
+        scratch.mkdir()
+        self.plumbline("verify", FIRST, SECOND, "--backend", self.backend("noisy"), env={"TMPDIR": str(scratch)})
+        (process,) = {line[0] for line in self.log()}
+        self.assertRaises(ProcessLookupError, os.kill, int(process), 0)
+        self.assertEqual(list(scratch.iterdir()), [])
+
+    def test_a_crash_gets_a_verdict_and_the_next_case_a_new_process(self):
+        first, second = self.results(self.backend("crash:while"), status=1)
+        self.assertEqual([first["verdict"], second["verdict"]], ["crashed", "identical"])
+        self.assertIn("the last words", first["message"])
+
+    def test_so_does_a_hang(self):
+        self.assertEqual(
+            self.verdicts(self.backend("hang:while"), "--timeout=3s", status=1), ["timed-out", "identical"]
+        )
+
+    def test_each_answer_has_its_verdict(self):
+        for habit, verdict, status in [
+            ("wrong", "wrong", 1),
+            ("refused", "refused", 1),
+            ("unsupported", "unsupported", 3),
+            ("nonsense", "crashed", 1),
+            ("flatten", "crashed", 1),
+        ]:
+            self.assertEqual(self.verdicts(self.backend(habit), status=status), [verdict] * 2)
+
+    def test_ok_without_arrays_does_not_pass_on_those_of_the_case_before(self):
+        self.assertEqual(self.verdicts(self.backend("idle:range("), status=1), ["identical", "crashed"])
+
+    def test_declared_features_policy_and_options(self):
+        self.assertEqual(self.verdicts(self.backend(lacks=["for"]), status=3), ["identical", "unsupported"])
+        self.assertEqual(self.verdicts(self.backend("refused:range(", wants=["lowered"])), ["identical"] * 2)
+        self.assertEqual(self.results(self.backend(policy="strict", libm="cuda"))[0]["policy"], "strict")
+        with_option = self.backend(options=[{"name": "level", "values": ["2", "0"]}])
+        self.results(with_option + ",level=0")
+        self.assertEqual(self.log()[-1][3], '{"level": "0"}')
+        self.assertIn("level", self.refusal("verify", FIRST, "--backend", with_option + ",level=7"))
+
+    def test_a_command_that_does_not_speak_the_protocol_is_unavailable(self):
+        for backend, reason in [
+            ("exec:no-such-command", "not found"),
+            ("exec:true", "did not answer"),
+            (self.backend(protocol=99), "up to 1"),
+            (self.backend(lacks=["whlie"]), "`whlie` is none"),
+        ]:
+            self.assertIn(reason, self.results(backend, status=3)[0]["message"])
+        self.assertIn("gt:cpu_ifirst", self.refusal("verify", FIRST, "--backend", "gt4py:fast"))
+
+
+class Campaigns(ProtocolTest):
+    def fuzz(self, backend, out, *more, status=0):
+        return self.json("fuzz", "--backend", backend, "--out", out, "--statements=6", *more, status=status)
+
+    def test_declared_limits_are_respected(self):
+        lacking = self.backend("crash:while ", "crash:range(", lacks=["while", "for"])
+        self.assertEqual(self.fuzz(lacking, "a", "--programs=10")["passed"], 10)
+        self.assertIn("lacks it", self.refusal("fuzz", "--backend", lacking, "--features=while"))
+
+    def test_programs_are_packed_and_some_are_not(self):
+        self.assertEqual(self.fuzz(self.backend(pack=8), "a", "--programs=16")["passed"], 16)
+        self.assertEqual(sorted(line[2] for line in self.log()), ["False"] * 6 + ["True"] * 6)
+
+    def test_a_failure_in_a_pack_is_traced_to_its_program(self):
+        report = self.fuzz(self.backend("refused:abs(", pack=12), "a", "--programs=12", status=1)
+        self.assertGreater(report["passed"], 0)
+        self.assertIn("abs(", report["findings"][0]["source"])
+        self.assertEqual(report["findings"][0]["statements"], 1)
+
+    def test_a_failure_that_only_a_pack_shows_is_a_finding(self):
+        more = ["--programs=4", "--time=5s"]
+        self.assertIn("packed", self.fuzz(self.backend("refused:def packed", pack=4), "a", *more, status=1)["printed"])

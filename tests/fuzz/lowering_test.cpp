@@ -1,0 +1,64 @@
+// What external backends are given must mean what the generated programs do.
+#include <gtest/gtest.h>
+
+#include "fuzz/campaign/pack.h"
+#include "fuzz/generate.h"
+#include "interp/oracle.h"
+#include "verify/backend.h"
+#include "verify/external/plain.h"
+
+namespace plumbline::fuzz {
+namespace {
+
+using enum ir::Feature;
+
+TEST(Lowering, PlainGtscriptGivesTheSameBits) {
+  for (const Feature feature : {For, Scan, TupleCarry, ScanLoop, Reduction}) {
+    const GeneratorSettings settings{.features = {{feature}, {HorizontalReduction}}, .lowered = true};
+    for (int index = 0; index < 60; ++index) {
+      const Generated generated = generate(7, index, settings);
+      const ir::Program plain = verify::without_additions(generated.program);
+      ASSERT_FALSE(verify::has_additions(plain));
+      for (const ir::Call& call : generated.calls) {
+        ir::check_call(plain, call);
+        // The sign of a sum of zeros is left open.
+        const ir::Arrays lowered = interp::run_ieee(plain, call);
+        for (const auto& [name, array] : interp::run_ieee(generated.program, call)) {
+          ir::with_native_type(array.type, [&, &name = name, &array = array]<class T>(T) {
+            const auto same = [](T a, T b) { return a == b || (a != a && b != b); };
+            ASSERT_TRUE(std::ranges::equal(array.as<T>(), lowered.at(name).as<T>(), same)) << generated.source;
+          });
+        }
+      }
+    }
+  }
+}
+
+TEST(Lowering, AHorizontalReductionIsUnsupported) {
+  const Generated generated = generate(7, 0, {{.included = {HorizontalReduction}}});
+  EXPECT_THROW((void)verify::without_additions(generated.program), verify::Unsupported);
+}
+
+TEST(Pack, EachMemberGetsItsOwnResultFromFewerFields) {
+  for (int first = 0; first < 100; first += 10) {
+    const GeneratorSettings settings{.features = {.excluded = {Literal32}}, .statements = 6, .shared = share_calls(3, first, 3)};
+    std::vector<Generated> programs;
+    std::vector<Member> members;
+    std::size_t parameters = 0;
+    for (int index = first; index < first + 10; ++index) programs.push_back(generate(3, index, settings));
+    for (const Generated& each : programs) members.push_back({each.program, &each.calls}), parameters += each.calls[0].arguments.size();
+
+    const std::optional<Pack> pack = make_pack(members);
+    ASSERT_TRUE(pack);
+    EXPECT_LT(pack->calls[0].arguments.size(), parameters);
+    for (std::size_t call = 0; call < 3; ++call) {
+      const ir::Arrays together = interp::run_ieee(pack->program, pack->calls[call]);
+      for (std::size_t n = 0; n < programs.size(); ++n) {
+        EXPECT_TRUE(share_of(*pack, n, programs[n].program, together) == interp::run_ieee(programs[n].program, programs[n].calls[call])) << programs[n].source;
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace plumbline::fuzz

@@ -1,0 +1,94 @@
+"""The cartesian adapter, on the real GT4Py."""
+
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+from conftest import CASES, ROOT, plumbline, verdicts
+
+LOOP = CASES / "loop-over-data-dimension"
+
+
+def test_numpy_refuses_a_loop_over_a_data_dimension_that_the_others_run():
+    report = plumbline("verify", LOOP, "-b", "gt4py:numpy", "-b", "gt4py:debug", "-b", "gt4py:gt:cpu_kfirst", status=1)
+    assert verdicts(report)[LOOP.name] == ["refused", "identical", "identical"]
+    assert "Data indices must be scalars" in report["stencils"][0]["results"][0]["message"]
+
+
+def test_dace_runs_a_kernel():
+    plumbline(
+        "verify", ROOT / "examples/kernels/implicit_column.py", "-b", "gt4py:dace:cpu,opt-level=0", "--domain=3,2,9"
+    )
+
+
+def test_debug_agrees_with_every_case_that_plain_gtscript_can_express():
+    found = verdicts(plumbline("verify", CASES, "-b", "gt4py:debug", status=3))
+    assert found.pop("ext-reductions") == ["unsupported"]
+    assert found["ext-for-loop"] == found["ext-scan-tuple-carry"] == ["identical"]
+    assert {verdict for each in found.values() for verdict in each} == {"identical"}
+
+
+def test_a_campaign_finds_and_shrinks_the_refusal_and_goes_on_to_others():
+    report = plumbline("fuzz", "-b", "gt4py:numpy", "--programs", 12, "--jobs", 2, "--out", "campaign", status=1)
+    refusals = [finding for finding in report["findings"] if "Data indices must be scalars" in finding["report"]]
+    assert refusals[0]["statements"] == 1
+    assert "wrong" in {finding["verdict"] for finding in report["findings"]}
+
+
+def test_only_the_stencil_of_a_file_is_run_and_with_its_own_functions():
+    Path("model.py").write_text(
+        """
+import numpy as np
+import missing_module
+from gt4py.cartesian import gtscript
+from gt4py.cartesian.gtscript import Field
+open("{}", "w")
+HALF = 1 / 2
+
+@gtscript.function
+def halved(x):
+    return HALF * x
+
+@gtscript.stencil(backend="cuda", externals={{"N": 1}})
+def step(a: Field[np.float64], out: Field[np.float64]):
+    from __externals__ import N
+    with computation(PARALLEL), interval(...):
+        out = halved(a) + N
+out = missing_module.load()
+""".format(Path("touched").resolve())
+    )
+    plumbline("verify", "model.py", "-b", "gt4py:numpy", "-D", "N=3", "--domain=2,2,2")
+    assert "def halved" in plumbline("emit", "model.py", "-b", "gt4py:numpy")["text"]
+    assert not Path("touched").exists()
+
+
+def test_two_releases_side_by_side():
+    oldest = ROOT / ".venv-oldest"
+    if not oldest.exists():
+        pytest.skip("`./dev test` installs GT4Py 1.0.4")
+    pythons = ["--python", sys.executable, "--python", oldest]
+    listed = plumbline("backends", "gt4py:numpy", *pythons)["backends"]
+    assert [each["detail"] for each in listed][1] == "GT4Py 1.0.4"
+    assert "level" in listed[1]["lacks"] and listed[0]["lacks"] == ["absolute-k"]
+    case = CASES / "chained-temporaries-widen-extents"
+    assert verdicts(plumbline("verify", case, "-b", "gt4py:numpy", *pythons))[case.name] == ["identical"] * 2
+
+
+@pytest.mark.parametrize("backend", ["gt4py:numpy", "gt4py-next:embedded", "psyclone:all,seed=3"])
+def test_a_compiler_that_is_not_installed_gives_the_command_that_installs_it(backend):
+    venv.create("bare")
+    report = plumbline("verify", LOOP, "-b", backend, "--python", "bare", status=3)
+    assert report["verdict"] == "unavailable"
+    assert f"-m pip install {backend[:5]}" in report["printed"]
+
+
+def test_a_broken_toolchain_is_not_the_backends_fault():
+    report = plumbline("verify", LOOP, "-b", "gt4py:gt:cpu_ifirst", status=3, env={"CXX": "c++ -nostdinc"})
+    assert "cannot compile GT4Py's headers" in report["printed"]
+
+
+def test_the_example_backend():
+    example = ROOT / "examples/backends/with_gt4py.py"
+    assert len(example.read_text().splitlines()) < 60
+    plumbline("verify", LOOP, CASES / "ext-for-loop", "-b", f"exec:'{sys.executable}' '{example}'")

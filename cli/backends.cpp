@@ -27,17 +27,23 @@ Json describe(const verify::Backend& backend, std::string& text) {
   }
   const std::vector<std::string> stages = backend.stages();
   if (!stages.empty()) text += fmt::format("  emit --after: {}\n", fmt::join(stages, ", "));
-  return Json::Object{
-      {"name", backend.name()},        {"summary", backend.summary()},  {"available", availability.available},
-      {"detail", availability.detail}, {"options", std::move(options)}, {"passes", Json::list_of(stages)}, {"lacks", lacks}};
+  return Json::Object{{"name", backend.name()},
+                      {"summary", backend.summary()},
+                      {"available", availability.available},
+                      {"detail", availability.detail},
+                      {"options", std::move(options)},
+                      {"passes", Json::list_of(stages)},
+                      {"lacks", lacks}};
 }
 
 Json describe_families(std::string& text) {
   Json::List listed;
   text += "\nOther compilers; name one to see whether it is installed:\n";
   for (const verify::Family& family : verify::families()) {
-    text += fmt::format("{}:NAME: {}\n  NAME is one of {}\n", family.name, family.summary, fmt::join(family.members, ", "));
-    listed.push_back(Json::Object{{"name", family.name}, {"summary", family.summary}, {"members", Json::list_of(family.members)}});
+    text +=
+        fmt::format("{}:NAME: {}\n  NAME is one of {}\n", family.name, family.summary, fmt::join(family.members, ", "));
+    listed.push_back(
+        Json::Object{{"name", family.name}, {"summary", family.summary}, {"members", Json::list_of(family.members)}});
   }
   text += "exec:COMMAND: any command that speaks the backend protocol\n";
   return listed;
@@ -50,7 +56,8 @@ class Backends final : public Command {
   }
 
   Outcome run() override {
-    std::vector<verify::BackendRef> backends = names_.empty() ? verify::our_backends() : std::vector<verify::BackendRef>();
+    std::vector<verify::BackendRef> backends =
+        names_.empty() ? verify::our_backends() : std::vector<verify::BackendRef>();
     for (const std::string& name : judging_.on_pythons(names_)) backends.push_back(verify::parse_target(name).backend);
     Outcome outcome{{}, "ok"};
     Json::List listed;

@@ -105,7 +105,8 @@ class Fuzz final : public Command {
         .jobs = within("--jobs", jobs_, kMaxJobs).value_or(usable_cpus()),
         .programs = within("--programs", programs_, kMaxPrograms),
         .max_findings = within("--max-findings", max_findings_, kMaxPrograms),
-        .known = fuzz::load_findings(reports_.known), .steers = !unsteered_};
+        .known = fuzz::load_findings(reports_.known),
+        .steers = !unsteered_};
     if (time_.count() > 0 || !campaign.programs) campaign.time = time_.count() > 0 ? time_ : kDefaultTime;
     read_shards(campaign);
 
@@ -167,8 +168,8 @@ class Fuzz final : public Command {
   }
 
   fuzz::Folder open_folder(const fuzz::Campaign& campaign) const {
-    const fuzz::Identity identity{
-        seed_, judging_.on_pythons(backends_), features_, statements_, judging_.policy, judging_.criteria().max_width, campaign.shards, unsteered_};
+    const fuzz::Identity identity{seed_,           judging_.on_pythons(backends_), features_,       statements_,
+                                  judging_.policy, judging_.criteria().max_width,  campaign.shards, unsteered_};
     fuzz::Folder folder =
         out_.empty() ? fuzz::choose_folder("plumbline-fuzz", identity, campaign.shard) : fuzz::Folder(out_);
     folder.open(identity);

@@ -45,20 +45,24 @@ Option JudgingOptions::timeout_option() {
 }
 
 Option JudgingOptions::python_option() {
-  return {"--python", &pythons, "PATH", "The Python, or the environment, that holds GT4Py or PSyclone; may be repeated"};
+  return {"--python", &pythons, "PATH",
+          "The Python, or the environment, that holds GT4Py or PSyclone; may be repeated"};
 }
 
 std::vector<std::string> JudgingOptions::on_pythons(const std::vector<std::string>& specs) const {
   for (const std::string& python : pythons) {
-    if (std::error_code ignored; python.find('/') == std::string::npos || std::filesystem::exists(python, ignored)) continue;
-    throw usage_error("`--python` names `" + python + "`, which does not exist", "give an interpreter, or an environment's folder");
+    if (std::error_code ignored; python.find('/') == std::string::npos || std::filesystem::exists(python, ignored))
+      continue;
+    throw usage_error("`--python` names `" + python + "`, which does not exist",
+                      "give an interpreter, or an environment's folder");
   }
   if (pythons.size() == 1) setenv("PLUMBLINE_PYTHON", pythons.front().c_str(), 1);
   if (pythons.size() < 2) return specs;
   std::vector<std::string> all;
   for (const std::string& spec : specs) {
     if (!verify::has_adapter(spec)) all.push_back(spec);
-    for (std::size_t n = 0; verify::has_adapter(spec) && n < pythons.size(); ++n) all.push_back(spec + ",python=" + pythons[n]);
+    for (std::size_t n = 0; verify::has_adapter(spec) && n < pythons.size(); ++n)
+      all.push_back(spec + ",python=" + pythons[n]);
   }
   return all;
 }

@@ -92,7 +92,9 @@ int main(int argc, char** argv) {
     outcome = cli::outcome_of_exception();
   }
   cli::print(outcome.errors, stderr);
-  if (!cli::print(cli::wants_json(argc, argv) ? ir::dump(cli::to_json(outcome).set("printed", outcome.text), 2) + "\n" : outcome.text, stdout)) {
+  if (!cli::print(cli::wants_json(argc, argv) ? ir::dump(cli::to_json(outcome).set("printed", outcome.text), 2) + "\n"
+                                              : outcome.text,
+                  stdout)) {
     std::perror("error: cannot write to standard output");
     outcome.status = verify::worse(outcome.status, verify::Status::BadInput);
   }

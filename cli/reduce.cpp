@@ -34,7 +34,8 @@ class Reduce final : public Command {
                     {"--out,-o", &out_, "DIR", "A new or empty folder for the result [default: NAME-reduced]"},
                     {"--time", &time_, "TIME", "Keep the best so far after this long"}},
                    subject_.options(),
-                   {policy, judging_.max_width_option(), judging_.loop_steps_option(), judging_.timeout_option(), judging_.python_option()}});
+                   {policy, judging_.max_width_option(), judging_.loop_steps_option(), judging_.timeout_option(),
+                    judging_.python_option()}});
   }
 
   Outcome run() override {
@@ -52,7 +53,10 @@ class Reduce final : public Command {
     introduce(subject, outcome);
     for (const fuzz::Setup& setup : setups(finding)) {
       // An external backend reads the text, whose functions its failure may need.
-      const fuzz::Specimen specimen = setup.backend->is_external() ? fuzz::Specimen{subject.stored.source->text, subject.parsed.program, subject.call} : standalone(subject);
+      const fuzz::Specimen specimen =
+          setup.backend->is_external()
+              ? fuzz::Specimen{subject.stored.source->text, subject.parsed.program, subject.call}
+              : standalone(subject);
       const fuzz::Failure failure{specimen, setup, fuzz::observe(specimen, setup)};
       if (failure.seen.is_fault()) return reduce(failure, finding, out);
       absorb(outcome, outcome_of(setup.target().spec, specimen.program, failure.seen.result, setup.target().model));

@@ -16,7 +16,8 @@ class Replay final : public Command {
   Options options() override {
     return {{"PATH", &paths_, "", "A finding, or a folder with findings below it", {}, true},
             {"--backend,-b", &backend_, "NAME[,OPTION=VALUE]...", "The backend to run [default: each finding's own]"},
-            judging_.timeout_option(), judging_.python_option()};
+            judging_.timeout_option(),
+            judging_.python_option()};
   }
 
   Outcome run() override {

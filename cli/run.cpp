@@ -24,7 +24,8 @@ class Run final : public Command {
           {"--backend,-b", &backend_, "NAME[,OPTION=VALUE]...", "Run this backend in place of the oracle"},
           {"--save-inputs", &saved_inputs_, "FILE", "Also write the inputs, as an .npz file"}},
          subject_.options(),
-         {judging_.policy_option(), judging_.loop_steps_option(), judging_.timeout_option(), judging_.python_option()}});
+         {judging_.policy_option(), judging_.loop_steps_option(), judging_.timeout_option(),
+          judging_.python_option()}});
   }
 
   Outcome run() override {

@@ -33,7 +33,8 @@ bool updates_early(const While& loop) {
 
 /// Whether a narrow domain leaves it out.
 bool is_inner(const Span& span) {
-  return (span.start && !span.start->from_end && span.start->offset > 0) || (span.end && span.end->from_end && span.end->offset < 0);
+  return (span.start && !span.start->from_end && span.start->offset > 0) ||
+         (span.end && span.end->from_end && span.end->offset < 0);
 }
 
 class Collector {
@@ -83,7 +84,8 @@ class Collector {
       const bool inlined = stmt->pos.line < program_.pos.line && std::ranges::count(around, "scan") == 0;
       if (inlined) note("call"), note_at("call", around);
       const auto* assign = std::get_if<Assign>(&stmt->node);
-      note("vector", last && assign && last->value->pos.line == assign->value->pos.line && !assign->target.indices.empty());
+      note("vector",
+           last && assign && last->value->pos.line == assign->value->pos.line && !assign->target.indices.empty());
       last = assign;
       add(*stmt, around);
     }
@@ -100,7 +102,8 @@ class Collector {
     note_at(kind, around);
     if (const auto* branch = std::get_if<If>(&stmt.node)) note("else", !branch->else_body.empty());
     if (const auto* loop = std::get_if<While>(&stmt.node)) note("early-update", updates_early(*loop));
-    if (const auto* region = std::get_if<Region>(&stmt.node)) note("inner-region", is_inner(region->i) || is_inner(region->j));
+    if (const auto* region = std::get_if<Region>(&stmt.node))
+      note("inner-region", is_inner(region->i) || is_inner(region->j));
     for_each_operand(stmt, [&](const ExprRef& root) { add(*root, with(around, (kind + "-head").c_str()), false); });
     for_each_body(stmt, [&](const Body& body) { add(body, with(around, kind.c_str())); });
   }
@@ -126,7 +129,9 @@ class Collector {
     }
     // A subscript of a target counts as one of a read too, since most faults show in both.
     const auto add_subscript = [&](const ExprRef& subscript, const std::string& place) {
-      add(*subscript, side.empty() ? with(places, place.c_str()) : with(with(places, place.c_str()), (side + place).c_str()), false);
+      add(*subscript,
+          side.empty() ? with(places, place.c_str()) : with(with(places, place.c_str()), (side + place).c_str()),
+          false);
     };
     if (access.level) add_subscript(access.level, "level");
     for (const ExprRef& index : access.indices) add_subscript(index, "index");
@@ -150,7 +155,9 @@ class Collector {
 
   static std::string atom_of(const Literal& literal, Type type) {
     if (const auto* whole = std::get_if<std::int64_t>(&literal.value)) {
-      return *whole > std::int64_t{1} << 53 ? "huge-literal" : *whole > std::numeric_limits<std::int32_t>::max() ? "long-literal" : "";
+      return *whole > std::int64_t{1} << 53                      ? "huge-literal"
+             : *whole > std::numeric_limits<std::int32_t>::max() ? "long-literal"
+                                                                 : "";
     }
     return type == Type::Float32 ? "float32-literal" : "";
   }
@@ -159,14 +166,17 @@ class Collector {
     const std::string atom = std::visit(
         Overloaded{[&](const Read&) -> std::string { return ""; }, [&](const Level&) -> std::string { return "k"; },
                    [&](const Select&) -> std::string { return "select"; },
-                   [&](const Unary& unary) -> std::string { return unary.op <= UnaryOp::Abs ? std::string(spelling_of(unary.op)) : ""; },
+                   [&](const Unary& unary) -> std::string {
+                     return unary.op <= UnaryOp::Abs ? std::string(spelling_of(unary.op)) : "";
+                   },
                    [&](const auto& node) { return atom_of(node, expr.type); }},
         expr.node);
     if (!atom.empty()) note(atom), note_at(atom, places);
     note(atom + "@operand", is_operand && (atom == "select" || atom == "not"));
     if (const auto* read = std::get_if<Read>(&expr.node)) {
       const bool varies = program_.fields[read->access.field].role != Role::Scalar;
-      for (const std::string& place : places) note("read@" + place, varies && (place.ends_with("index") || place.ends_with("level")));
+      for (const std::string& place : places)
+        note("read@" + place, varies && (place.ends_with("index") || place.ends_with("level")));
       return add(read->access, "", places);
     }
     const auto* binary = std::get_if<Binary>(&expr.node);

@@ -11,7 +11,7 @@ struct Finding {
   ir::Case saved;                ///< Its `found` is set, but for `more`, which the members below fill.
   std::vector<ir::Field> parameters;
   Signature signature;
-  std::set<ir::BinaryOp> operators;     ///< They tell apart findings whose signature is vague.
+  std::set<ir::BinaryOp> operators;  ///< They tell apart findings whose signature is vague.
   Pattern pattern;
   std::vector<std::string> cures;       ///< As in `Reduction`.
   std::optional<std::int64_t> program;  ///< Its number in the campaign `saved.found->seed`.

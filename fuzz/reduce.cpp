@@ -72,7 +72,8 @@ class Reducer {
     best_.setup.stop_after = best_.seen.result.stage;
     options_.reads_text = best_.setup.backend->is_external();
     options_.one_round = best_.setup.backend->profile().pack > 1 && best_.setup.stop_after.empty();
-    std::erase_if(options_.shunned, [&](const Pattern& pattern) { return shows_any(best_.specimen.program, {pattern}); });
+    std::erase_if(options_.shunned,
+                  [&](const Pattern& pattern) { return shows_any(best_.specimen.program, {pattern}); });
   }
 
   Reduction run() {

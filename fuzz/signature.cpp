@@ -56,13 +56,14 @@ std::string symptom_of(const verify::Result& result) {
   const bool has_gist = result.verdict == verify::Verdict::Crashed || result.verdict == verify::Verdict::Refused;
   std::string symptom(name_of(result.verdict));
   if (!has_gist && result.message.starts_with("while compiling")) symptom += ": while compiling";
-  return has_gist ? symptom + ": " + (result.cause.empty() ? gist_of(telling_line(result.message)) : result.cause) : symptom;
+  return has_gist ? symptom + ": " + (result.cause.empty() ? gist_of(telling_line(result.message)) : result.cause)
+                  : symptom;
 }
 
 std::set<std::string> traits_of(const ir::Program& program) {
   // Shrinking brings these about, or leaves them by chance, so they say nothing about the fault.
-  FeatureSet incidental{Feature::InPlace, Feature::Intervals, Feature::Integer, Feature::RuntimeBound,
-                        Feature::HorizontalReduction, Feature::PartialReduction};
+  FeatureSet incidental{Feature::InPlace,      Feature::Intervals,           Feature::Integer,
+                        Feature::RuntimeBound, Feature::HorizontalReduction, Feature::PartialReduction};
   const FeatureSet features = features_of(program);
   if (!(features & FeatureSet{Feature::If, Feature::Select, Feature::While}).empty())
     incidental.add(Feature::BoolField);

@@ -35,7 +35,9 @@ using Pattern = std::set<std::string>;
 [[nodiscard]] std::set<ir::BinaryOp> operators_of(const ir::Program& program);
 
 /// Whether its backend is one that Plumbline talks to. Its traits then include details.
-[[nodiscard]] inline bool is_external(const Signature& signature) { return signature.backend.find(':') != std::string::npos; }
+[[nodiscard]] inline bool is_external(const Signature& signature) {
+  return signature.backend.find(':') != std::string::npos;
+}
 
 /// Whether it has neither a trait nor a message.
 [[nodiscard]] bool is_vague(const Signature& signature);

@@ -148,8 +148,7 @@ class FeatureCollector {
                    },
                },
                stmt.node);
-    for_each_operand(
-        stmt, [&](const ExprRef& root) { for_each_expr(root, [&](const Expr& expr) { add(expr); }); });
+    for_each_operand(stmt, [&](const ExprRef& root) { for_each_expr(root, [&](const Expr& expr) { add(expr); }); });
     for_each_body(stmt, [&](const Body& body) {
       for (const StmtRef& nested : body) add(*nested, around);
     });

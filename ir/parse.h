@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -13,6 +14,9 @@ struct ParseOptions {
   std::string stencil;  ///< Which one to read. It may be empty if the file holds exactly one.
   /// Values for externals and module constants, each a Python expression: `3`, `True`, `np.float32(0.5)`, `I[0] + 2`.
   std::map<std::string, std::string> definitions;
+  /// Where imports are looked for, before the folder that holds the file or its outermost package.
+  std::vector<std::filesystem::path> roots;
+  std::set<std::string> optional;  ///< Those of `definitions` that may be meant for other stencils.
 };
 
 struct Parsed {

@@ -24,13 +24,13 @@ using Compiled = std::function<void(const ir::Frame&)>;
 
 /// What a backend says about the programs that it should be fuzzed with.
 struct Profile {
-  ir::FeatureSet lacks;    ///< A program with one of these is `unsupported`.
-  ir::FeatureSet avoids;   ///< Generated only on request.
-  ir::FeatureSet favours;  ///< Generated, though otherwise only on request.
-  bool lowered = false;    ///< It gets Plumbline's additions as plain GTScript.
-  std::int64_t pack = 1;   ///< How many generated programs to put into one stencil.
+  ir::FeatureSet lacks;                   ///< A program with one of these is `unsupported`.
+  ir::FeatureSet avoids;                  ///< Generated only on request.
+  ir::FeatureSet favours;                 ///< Generated, though otherwise only on request.
+  bool lowered = false;                   ///< It gets Plumbline's additions as plain GTScript.
+  std::int64_t pack = 1;                  ///< How many generated programs to put into one stencil.
   std::chrono::seconds build_timeout{0};  ///< What it may take to build, if that is more than the user's timeout.
-  opt::Settings pack_options;  ///< For packs, unless the user gives others.
+  opt::Settings pack_options;             ///< For packs, unless the user gives others.
 };
 
 /// `probe`, `compile`, `emit` and the compiled code run only in worker processes, so they may crash, hang or start

@@ -28,7 +28,7 @@ struct Result {
   Verdict verdict = Verdict::Crashed;
   std::string message;                 ///< What the points do not say: the crash, the refusal, a write out of bounds.
   std::optional<Judgement> judgement;  ///< Empty if no arrays came back.
-  std::string stage, cause;  ///< As in `Failure`.
+  std::string stage, cause;            ///< As in `Failure`.
 };
 
 [[nodiscard]] Result judge_execution(Judge& judge, const Execution& execution, const Criteria& criteria);

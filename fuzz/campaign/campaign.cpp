@@ -249,9 +249,10 @@ class Runner {
   }
 
   void start_shrinking() {
-    const ShrinkOptions options{.deadline = deadline_,
-                                .rename = true,
-                                .shunned = steering_.patterns_at(std::numeric_limits<std::int64_t>::max() - 1, triage_.findings())};
+    const ShrinkOptions options{
+        .deadline = deadline_,
+        .rename = true,
+        .shunned = steering_.patterns_at(std::numeric_limits<std::int64_t>::max() - 1, triage_.findings())};
     start(kShrinking, [&] { return shrink_suspect(campaign_.experiment, suspect(), folder_, options); });
     shrinking_ = true;
   }
@@ -327,12 +328,14 @@ void respect_profiles(Experiment& experiment) {
   GeneratorSettings& generator = experiment.generator;
   for (const Subject& subject : experiment.subjects) {
     const verify::Profile profile = subject.setup.backend->profile();
-    const FeatureSet lacked = with_dependants(profile.lacks | (profile.lowered ? FeatureSet{Feature::HorizontalReduction} : FeatureSet{}));
+    const FeatureSet lacked =
+        with_dependants(profile.lacks | (profile.lowered ? FeatureSet{Feature::HorizontalReduction} : FeatureSet{}));
     if (const FeatureSet clash = lacked & generator.features.included; !clash.empty()) {
-      throw ir::InputError({{},
-                            fmt::format("`{}` is asked for, but {} lacks it", spell(clash, "` and `"), subject.setup.backend->name()),
-                            "drop it from `--features`",
-                            "bad-features"});
+      throw ir::InputError(
+          {{},
+           fmt::format("`{}` is asked for, but {} lacks it", spell(clash, "` and `"), subject.setup.backend->name()),
+           "drop it from `--features`",
+           "bad-features"});
     }
     generator.features.excluded = generator.features.excluded | lacked | (profile.avoids - generator.features.included);
     generator.favoured = generator.favoured | profile.favours;

@@ -55,7 +55,7 @@ Json to_json(const Identity& identity) {
       {"seed", identity.seed},         {"backends", Json::list_of(identity.backends)},
       {"features", identity.features}, {"statements", identity.statements},
       {"policy", identity.policy},     {"max_width", identity.max_width ? Json(*identity.max_width) : Json()},
-      {"shards", identity.shards}, {"unsteered", identity.unsteered}};
+      {"shards", identity.shards},     {"unsteered", identity.unsteered}};
 }
 
 fs::path Folder::file_of(std::int64_t shard, std::string_view extension) const {

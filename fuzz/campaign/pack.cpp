@@ -31,7 +31,8 @@ std::vector<bool> plain_outputs(const Program& program) {
   std::vector<bool> plain = written_fields(program);
   for (const PlacedUse& placed : placed_uses(program, compute_extents(program))) {
     const Access& access = placed.use.access;
-    if (access.offset != Offset{} || access.level || !access.indices.empty() || program.fields[access.field].axes != kIJK) {
+    if (access.offset != Offset{} || access.level || !access.indices.empty() ||
+        program.fields[access.field].axes != kIJK) {
       plain[access.field] = false;
     }
   }
@@ -43,14 +44,16 @@ Array stacked(const std::vector<const Array*>& layers) {
   shape.push_back(std::ssize(layers));
   Array stack = Array::zeros(layers.front()->type, shape);
   const std::int64_t size = size_of(stack.type), count = std::ssize(layers);
-  for (std::int64_t n = 0; n < stack.size(); ++n) std::memcpy(&stack.bytes[n * size], &layers[n % count]->bytes[n / count * size], size);
+  for (std::int64_t n = 0; n < stack.size(); ++n)
+    std::memcpy(&stack.bytes[n * size], &layers[n % count]->bytes[n / count * size], size);
   return stack;
 }
 
 Array layer_of(const Array& stack, std::int64_t layer) {
   Array array = Array::zeros(stack.type, {stack.shape.begin(), stack.shape.end() - 1});
   const std::int64_t size = size_of(stack.type), count = stack.shape.back();
-  for (std::int64_t n = 0; n < array.size(); ++n) std::memcpy(&array.bytes[n * size], &stack.bytes[(n * count + layer) * size], size);
+  for (std::int64_t n = 0; n < array.size(); ++n)
+    std::memcpy(&array.bytes[n * size], &stack.bytes[(n * count + layer) * size], size);
   return array;
 }
 
@@ -84,25 +87,30 @@ class Packer {
   }
 
   /// The first of `candidates` that has the field's type, shape and origin in every call, and perhaps its values.
-  std::optional<FieldId> find_like(const std::vector<FieldId>& candidates, const Member& member, FieldId id, bool same_values) const {
+  std::optional<FieldId> find_like(const std::vector<FieldId>& candidates, const Member& member, FieldId id,
+                                   bool same_values) const {
     for (const FieldId packed : candidates) {
       const Field &ours = pack_.program.fields[packed], &theirs = member.program.fields[id];
       const auto alike = [&](const Call& our_call, const Call& their_call) {
         const Argument &a = our_call.arguments[packed], &b = their_call.arguments[id];
-        return a.origin == b.origin && a.array.type == b.array.type && a.array.shape == b.array.shape && (!same_values || a.array == b.array);
+        return a.origin == b.origin && a.array.type == b.array.type && a.array.shape == b.array.shape &&
+               (!same_values || a.array == b.array);
       };
-      if (ours.role == theirs.role && ours.axes == theirs.axes && std::ranges::equal(pack_.calls, *member.calls, alike)) return packed;
+      if (ours.role == theirs.role && ours.axes == theirs.axes && std::ranges::equal(pack_.calls, *member.calls, alike))
+        return packed;
     }
     return std::nullopt;
   }
 
   FieldId add_parameter(std::size_t member, FieldId id) {
-    for (std::size_t n = 0; n < pack_.calls.size(); ++n) pack_.calls[n].arguments.push_back((*members_[member].calls)[n].arguments[id]);
+    for (std::size_t n = 0; n < pack_.calls.size(); ++n)
+      pack_.calls[n].arguments.push_back((*members_[member].calls)[n].arguments[id]);
     return add_field(member, id);
   }
 
   FieldId add_common(std::vector<FieldId>& common, std::string_view stem, std::size_t member, FieldId id) {
-    if (const std::optional<FieldId> found = find_like(common, members_[member], id, &common == &inputs_)) return *found;
+    if (const std::optional<FieldId> found = find_like(common, members_[member], id, &common == &inputs_))
+      return *found;
     const FieldId added = add_parameter(member, id);
     pack_.program.fields[added].name = fmt::format("{}{}", stem, common.size());
     return common.emplace_back(added);
@@ -112,7 +120,9 @@ class Packer {
     const Program& program = members_[member].program;
     const std::vector<bool> written = written_fields(program), plain = plain_outputs(program);
     for (FieldId id = 0; id < members_[member].calls->front().arguments.size(); ++id) {
-      const FieldId packed = plain[id] ? add_common(stacks_, "out", member, id) : written[id] ? add_parameter(member, id) : add_common(inputs_, "in", member, id);
+      const FieldId packed = plain[id]     ? add_common(stacks_, "out", member, id)
+                             : written[id] ? add_parameter(member, id)
+                                           : add_common(inputs_, "in", member, id);
       ids_[member].push_back(packed);
       Pack::Place& place = pack_.places[member].emplace_back(Pack::Place{pack_.program.fields[packed].name});
       if (!plain[id]) continue;
@@ -145,7 +155,8 @@ class Packer {
     std::vector<Computation>& all = pack_.program.computations;
     auto next = all.begin();
     for (const Computation& computation : own.computations) {
-      const auto host = std::find_if(next, all.end(), [&](const Computation& other) { return sweep_alike(other, computation); });
+      const auto host =
+          std::find_if(next, all.end(), [&](const Computation& other) { return sweep_alike(other, computation); });
       if (host == all.end()) {
         next = all.insert(next, computation) + 1;
         continue;
@@ -180,7 +191,8 @@ Arrays share_of(const Pack& pack, std::size_t member, const Program& program, co
 }
 
 std::optional<Pack> make_pack(const std::vector<Member>& members) try {
-  if (!std::ranges::all_of(members, [&](const Member& member) { return go_together(member, members.front()); })) return std::nullopt;
+  if (!std::ranges::all_of(members, [&](const Member& member) { return go_together(member, members.front()); }))
+    return std::nullopt;
   return Packer(members).run();
 } catch (const InputError&) {
   return std::nullopt;

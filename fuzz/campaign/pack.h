@@ -33,6 +33,7 @@ struct Pack {
 [[nodiscard]] std::optional<Pack> make_pack(const std::vector<Member>& members);
 
 /// The arrays of `member`, whose program is `program`, among those that came back from a run of `pack`.
-[[nodiscard]] ir::Arrays share_of(const Pack& pack, std::size_t member, const ir::Program& program, const ir::Arrays& arrays);
+[[nodiscard]] ir::Arrays share_of(const Pack& pack, std::size_t member, const ir::Program& program,
+                                  const ir::Arrays& arrays);
 
 }  // namespace plumbline::fuzz

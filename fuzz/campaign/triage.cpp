@@ -40,7 +40,8 @@ Bucket* Triage::bucket_for(const Suspect& suspect) {
 }
 
 bool Triage::has_seen(const Suspect& suspect) const {
-  return std::ranges::any_of(buckets_, [&](const Bucket& bucket) { return may_explain(bucket.signature, suspect.signature); });
+  return std::ranges::any_of(buckets_,
+                             [&](const Bucket& bucket) { return may_explain(bucket.signature, suspect.signature); });
 }
 
 bool Triage::presume(const Suspect& suspect, std::int64_t position) {

@@ -19,7 +19,8 @@ using verify::Verdict;
 /// A pack has one precision for its literals, gives its own names, and is printed without sugar.
 constexpr FeatureSet kUnpackable{Feature::Literal32, Feature::CollidingNames, Feature::External, Feature::Function};
 /// Each of these is in a third of the packs, whose programs then have more inputs in common.
-constexpr FeatureSet kKindsOfField{Feature::DataDims, Feature::Table, Feature::FlatField, Feature::Float32, Feature::NarrowInt, Feature::BoolField};
+constexpr FeatureSet kKindsOfField{Feature::DataDims, Feature::Table,     Feature::FlatField,
+                                   Feature::Float32,  Feature::NarrowInt, Feature::BoolField};
 
 Setup setup_for(const Experiment& experiment, std::int64_t index, std::int64_t subject, opt::Settings preferred = {}) {
   Setup setup = experiment.subjects[subject].setup;
@@ -37,7 +38,8 @@ Setup setup_for(const Experiment& experiment, std::int64_t index, std::int64_t s
 
 /// A compiler that needs packs also takes about a second for each loop nest. So three programs in four are single
 /// blocks of half the size, which share a few nests, and the fourth has a third of the size.
-GeneratorSettings settings_for_pack(const Experiment& experiment, GeneratorSettings settings, const Batch& batch, std::int64_t index) {
+GeneratorSettings settings_for_pack(const Experiment& experiment, GeneratorSettings settings, const Batch& batch,
+                                    std::int64_t index) {
   settings.one_block = (index - batch.leader) / batch.stride % 4 != 0 && settings.features.included.empty();
   settings.statements = settings.one_block ? (settings.statements + 1) / 2 : (settings.statements + 2) / 3;
   settings.shared = share_calls(experiment.seed, batch.leader, settings.calls);
@@ -69,7 +71,8 @@ std::vector<Trial> run_batch(const Experiment& experiment, const Batch& batch, c
   std::vector<TrialRun*> packed;
   for (const std::int64_t index : batch.indices) {
     const bool leads = index == batch.leader;
-    TrialRun& run = runs.emplace_back(experiment, index, folder, leads ? alone : settings_for_pack(experiment, alone, batch, index));
+    TrialRun& run = runs.emplace_back(experiment, index, folder,
+                                      leads ? alone : settings_for_pack(experiment, alone, batch, index));
     if (!leads && !run.calls().empty()) packed.push_back(&run);
   }
   for (std::int64_t subject = 0; subject < std::ssize(experiment.subjects); ++subject) {
@@ -77,7 +80,8 @@ std::vector<Trial> run_batch(const Experiment& experiment, const Batch& batch, c
     const bool packs = profile.pack > 1;
     for (std::size_t n = 0; n < runs.size(); ++n) {
       const bool is_packed = packs && batch.indices[n] != batch.leader;
-      if (!is_packed && !runs[n].calls().empty()) runs[n].test(subject, setup_for(experiment, batch.indices[n], subject));
+      if (!is_packed && !runs[n].calls().empty())
+        runs[n].test(subject, setup_for(experiment, batch.indices[n], subject));
     }
     if (packs) test_packed(packed, subject, setup_for(experiment, batch.leader + 1, subject, profile.pack_options));
   }
@@ -101,7 +105,8 @@ void save_pending(const fs::path& folder, Finding& finding) {
   }
 }
 
-bool shrink_suspect(const Experiment& experiment, const Suspect& suspect, const Folder& folder, const ShrinkOptions& options) {
+bool shrink_suspect(const Experiment& experiment, const Suspect& suspect, const Folder& folder,
+                    const ShrinkOptions& options) {
   Finding original = load_finding(folder.pending() / suspect.name);
   original.signature = suspect.signature;
   Failure failure{specimen_of(original.saved), experiment.subjects[suspect.subject].setup};

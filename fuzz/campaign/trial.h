@@ -49,7 +49,8 @@ struct Batch {
 
 /// Shrinks the case of `suspect`, and saves the result as `shrunk_name`. False if it does not fail a second time.
 /// Throws `opt::Unavailable` likewise.
-[[nodiscard]] bool shrink_suspect(const Experiment& experiment, const Suspect& suspect, const Folder& folder, const ShrinkOptions& options);
+[[nodiscard]] bool shrink_suspect(const Experiment& experiment, const Suspect& suspect, const Folder& folder,
+                                  const ShrinkOptions& options);
 
 /// A name in `pending/`.
 [[nodiscard]] inline std::string shrunk_name(const Suspect& suspect) { return suspect.name + ".shrunk"; }

@@ -38,7 +38,8 @@ bool needs_repeating(const verify::Result& result) {
 
 }  // namespace
 
-TrialRun::TrialRun(const Experiment& experiment, std::int64_t index, const Folder& folder, const GeneratorSettings& settings)
+TrialRun::TrialRun(const Experiment& experiment, std::int64_t index, const Folder& folder,
+                   const GeneratorSettings& settings)
     : experiment_(experiment), index_(index), folder_(folder), generated_(generate(experiment.seed, index, settings)) {
   // Judges point at the calls, which therefore must not move.
   const std::vector<ir::Call> all = std::exchange(generated_.calls, {});
@@ -61,8 +62,9 @@ bool TrialRun::test(std::int64_t subject, const Setup& setup) {
   for (std::size_t n = 0; n < calls().size() && worst != Outcome::Failed; ++n) {
     // All calls go in one worker, but a backend that hangs is not waited for on each.
     if (n == runs.size()) {
-      std::ranges::move(verify::execute(target, generated_.program, std::span(calls()).subspan(n), setup.verify.timeout, true),
-                        std::back_inserter(runs));
+      std::ranges::move(
+          verify::execute(target, generated_.program, std::span(calls()).subspan(n), setup.verify.timeout, true),
+          std::back_inserter(runs));
     }
     Observation seen{verify::judge_execution(judges_[n], runs[n], {target.model, setup.verify.max_width})};
     seen.arrays = std::move(runs[n].arrays);
@@ -127,18 +129,18 @@ Trial TrialRun::finish() {
   return trial_;
 }
 
-  void TrialRun::count_coverage() {
-    const auto points = [](const ir::Call& call) { return call.domain.i * call.domain.j * call.domain.k; };
-    const auto largest = std::max_element(calls().begin(), calls().end(),
-                                          [&](const ir::Call& a, const ir::Call& b) { return points(a) < points(b); });
-    trial_.tally.live[std::to_string(interp::measure_liveness(generated_.program, *largest).live)] = 1;
-    std::set<std::string> names;
-    for (const Feature feature : generated_.features.list()) names.emplace(name_of(feature));
-    for (auto first = names.begin(); first != names.end(); ++first) {
-      trial_.tally.features[*first] = 1;
-      for (auto second = std::next(first); second != names.end(); ++second)
-        trial_.tally.pairs[*first + "+" + *second] = 1;
-    }
+void TrialRun::count_coverage() {
+  const auto points = [](const ir::Call& call) { return call.domain.i * call.domain.j * call.domain.k; };
+  const auto largest = std::max_element(calls().begin(), calls().end(),
+                                        [&](const ir::Call& a, const ir::Call& b) { return points(a) < points(b); });
+  trial_.tally.live[std::to_string(interp::measure_liveness(generated_.program, *largest).live)] = 1;
+  std::set<std::string> names;
+  for (const Feature feature : generated_.features.list()) names.emplace(name_of(feature));
+  for (auto first = names.begin(); first != names.end(); ++first) {
+    trial_.tally.features[*first] = 1;
+    for (auto second = std::next(first); second != names.end(); ++second)
+      trial_.tally.pairs[*first + "+" + *second] = 1;
   }
+}
 
 }  // namespace plumbline::fuzz

@@ -11,7 +11,9 @@ class TrialRun {
   TrialRun(const Experiment& experiment, std::int64_t index, const Folder& folder, const GeneratorSettings& settings);
   TrialRun(const TrialRun&) = delete;
 
-  [[nodiscard]] Specimen specimen(std::size_t call = 0) const { return {generated_.source, generated_.program, generated_.calls[call]}; }
+  [[nodiscard]] Specimen specimen(std::size_t call = 0) const {
+    return {generated_.source, generated_.program, generated_.calls[call]};
+  }
   /// Those that have a meaning.
   [[nodiscard]] const std::vector<ir::Call>& calls() const { return generated_.calls; }
 

@@ -18,16 +18,20 @@ class Unpacker {
   bool test(const Members& members) const {
     if (members.size() < 2) return !members.empty() && members.front()->test(subject_, setup_);
     std::vector<Member> parts;
-    for (const TrialRun* member : members) parts.push_back({as_given_to(*setup_.backend, member->specimen()).program, &member->calls()});
+    for (const TrialRun* member : members)
+      parts.push_back({as_given_to(*setup_.backend, member->specimen()).program, &member->calls()});
     const std::optional<Pack> pack = make_pack(parts);
     if (!pack) return test_halves(members);
 
-    const std::vector<verify::Execution> runs = verify::execute(setup_.target(), pack->program, pack->calls, setup_.verify.timeout, true);
-    const auto broken = std::ranges::find_if(runs, [](const verify::Execution& run) { return run.failure.has_value(); });
+    const std::vector<verify::Execution> runs =
+        verify::execute(setup_.target(), pack->program, pack->calls, setup_.verify.timeout, true);
+    const auto broken =
+        std::ranges::find_if(runs, [](const verify::Execution& run) { return run.failure.has_value(); });
     if (broken == runs.end()) return judge(members, *pack, runs);
     if (broken->failure->verdict == verify::Verdict::Unavailable) throw opt::Unavailable(broken->failure->message);
     if (test_suspects_apart(members, *broken->failure)) return true;
-    return status_of(broken->failure->verdict) == verify::Status::Fault && blame_pack(*members.front(), *pack, broken - runs.begin());
+    return status_of(broken->failure->verdict) == verify::Status::Fault &&
+           blame_pack(*members.front(), *pack, broken - runs.begin());
   }
 
  private:
@@ -40,7 +44,8 @@ class Unpacker {
   /// Suspects are those that the message names or, failing that, those that stop as early by themselves.
   bool test_suspects_apart(const Members& members, const verify::Failure& failure) const {
     std::vector<bool> suspected;
-    for (std::size_t n = 0; n < members.size(); ++n) suspected.push_back(failure.message.find(prefix_of(n)) != std::string::npos);
+    for (std::size_t n = 0; n < members.size(); ++n)
+      suspected.push_back(failure.message.find(prefix_of(n)) != std::string::npos);
     const std::ptrdiff_t named = std::ranges::count(suspected, true);
     if (named == 0 || named > std::ssize(members) / 2) {
       if (failure.stage.empty()) return test_halves(members);
@@ -88,6 +93,8 @@ class Unpacker {
 
 }  // namespace
 
-void test_packed(const Members& members, std::int64_t subject, const Setup& setup) { Unpacker(subject, setup).test(members); }
+void test_packed(const Members& members, std::int64_t subject, const Setup& setup) {
+  Unpacker(subject, setup).test(members);
+}
 
 }  // namespace plumbline::fuzz

@@ -94,7 +94,8 @@ void fill(ir::Array& array, Range range, Inputs inputs, std::uint64_t seed) {
   });
 }
 
-ir::Argument any_argument(const Variable& variable, ir::Halo margin, ir::Index3 domain, Inputs inputs, bool padded, std::optional<std::uint64_t> seed = {}) {
+ir::Argument any_argument(const Variable& variable, ir::Halo margin, ir::Index3 domain, Inputs inputs, bool padded,
+                          std::optional<std::uint64_t> seed = {}) {
   ir::Argument argument;
   std::vector<std::int64_t> shape;
   const auto add_axis = [&](bool present, std::int64_t ir::Index3::*axis) {
@@ -115,7 +116,8 @@ ir::Argument any_argument(const Variable& variable, ir::Halo margin, ir::Index3 
 /// The same for two inputs if either program could take the other's values.
 std::uint64_t kind_of(const Variable& input) {
   std::uint64_t hash = 0;
-  for (const char c : fmt::format("{} {} {} {}", annotation_of(input), input.range.lo, input.range.hi, input.range.special)) {
+  for (const char c :
+       fmt::format("{} {} {} {}", annotation_of(input), input.range.lo, input.range.hi, input.range.special)) {
     hash = hash * 1'000'003 + c;
   }
   return hash;

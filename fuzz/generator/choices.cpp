@@ -28,7 +28,8 @@ int share_of(Feature feature) {
   if (FeatureSet{Intervals, IjOffset, Extended, KOffset, RuntimeIndex, RuntimeIndexWrite, FlatWrite, FlatTemporary}.has(
           feature))
     return 80;
-  if (FeatureSet{Forward, Backward, InPlace, If, NestedLoop, MaskedLoop, ScanLoop, TupleCarry, SignedModulo, Vector, Fold}
+  if (FeatureSet{Forward, Backward, InPlace, If, NestedLoop, MaskedLoop, ScanLoop, TupleCarry, SignedModulo, Vector,
+                 Fold}
           .has(feature)) {
     return 60;
   }
@@ -79,7 +80,8 @@ std::optional<Generated> finish(Draft& draft, const GeneratorSettings& settings)
       draft.least_levels = std::max(draft.least_levels, static_cast<int>(ir::least_levels(generated.program))) + 2;
     }
     for (int number = 0; number < settings.calls; ++number) {
-      generated.calls.push_back(settings.shared.empty() ? any_call(draft, generated.program, number)
+      generated.calls.push_back(settings.shared.empty()
+                                    ? any_call(draft, generated.program, number)
                                     : any_call(draft, generated.program, number, settings.shared.at(number)));
       ir::check_call(generated.program, generated.calls.back());
     }

@@ -135,7 +135,9 @@ void add_fold(Draft& draft) {
   const Value term = chance(50) ? element : real(draft, 0) * element;
   const int kind = draft.allows(Feature::MinMax) ? between(0, 2) : 0;
   Variable& folded = define(draft, kind == 0 ? draft.constant(0, term.type) : plain_input(draft));
-  const auto step = [&](const Value& old) { return kind == 0 ? old + term : kind == 1 ? minimum(old, term) : maximum(old, term); };
+  const auto step = [&](const Value& old) {
+    return kind == 0 ? old + term : kind == 1 ? minimum(old, term) : maximum(old, term);
+  };
   Value value{folded.name, folded.type, folded.range};
   draft.add_line(fmt::format("for {} in range({}):", counter, length));
   draft.add_store("    " + folded.name, "=", step(value));
@@ -181,7 +183,8 @@ void write_one_block(Draft& draft) {
   draft.open_block(any_order(draft), {});
   do {
     draft.begin_step(false);
-    const bool loops = draft.room() >= 3 && (draft.wants_first(Feature::While, 8) || draft.wants_first(Feature::For, 8));
+    const bool loops =
+        draft.room() >= 3 && (draft.wants_first(Feature::While, 8) || draft.wants_first(Feature::For, 8));
     loops ? add_loop(draft) : add_statement(draft);
   } while (draft.room() > 1);
   flush(draft, [](const Variable&) { return true; });

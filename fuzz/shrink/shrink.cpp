@@ -82,7 +82,8 @@ class Shrinker {
   bool attempt_text(const std::string& source) {
     if (!tested_.insert(source).second) return false;
     std::optional<Specimen> candidate = with_text(best_, source);
-    return candidate && !shows_any(candidate->program, options_.shunned) && try_specimen(std::move(*candidate)) == Tried::Fails;
+    return candidate && !shows_any(candidate->program, options_.shunned) &&
+           try_specimen(std::move(*candidate)) == Tried::Fails;
   }
 
   void shrink_text() {

@@ -42,7 +42,8 @@ std::size_t end_of(const Lines& lines, std::size_t start) {
 }
 
 bool is_atom(const Node& node) {
-  return node.kind == Kind::Name || node.kind == Kind::Number || node.kind == Kind::Subscript || node.kind == Kind::Call;
+  return node.kind == Kind::Name || node.kind == Kind::Number || node.kind == Kind::Subscript ||
+         node.kind == Kind::Call;
 }
 
 class Cuts {
@@ -50,7 +51,8 @@ class Cuts {
   explicit Cuts(const std::string& source) : lines_(lines_of(source)) {}
 
   std::vector<std::string> list() {
-    const std::deque<ir::front::Line> outline = ir::front::outline_of(std::make_shared<const ir::Source>(ir::Source{"", text_of(lines_)}));
+    const std::deque<ir::front::Line> outline =
+        ir::front::outline_of(std::make_shared<const ir::Source>(ir::Source{"", text_of(lines_)}));
     for (auto line = outline.rbegin(); line != outline.rend() && !line->tokens.empty(); ++line) {
       const ir::front::Line& def = line->scope();
       if (!def.is("def") || line->tokens.front().line != line->tokens.back().line) continue;
@@ -70,7 +72,9 @@ class Cuts {
     return;  // It is no statement of a stencil.
   }
 
-  std::string spelling(const Node& node) const { return lines_[node.pos.line - 1].substr(node.pos.column - 1, node.pos.length); }
+  std::string spelling(const Node& node) const {
+    return lines_[node.pos.line - 1].substr(node.pos.column - 1, node.pos.length);
+  }
 
   void replace(const Node& node, const std::string& text) {
     Lines lines = lines_;
@@ -79,11 +83,14 @@ class Cuts {
   }
 
   void add(const Node& node) {
-    const bool is_leaf = node.kind == Kind::Number || node.kind == Kind::Keyword || node.kind == Kind::Tuple || node.is_name(parameter_);
+    const bool is_leaf =
+        node.kind == Kind::Number || node.kind == Kind::Keyword || node.kind == Kind::Tuple || node.is_name(parameter_);
     if (!is_leaf) replace(node, parameter_);
     for (std::size_t n = node.kind == Kind::Call ? 1 : 0; n < node.parts.size(); ++n) {
-      const bool is_value = node.kind == Kind::Subscript ? n == 0 : node.kind != Kind::Tuple && node.kind != Kind::Keyword;
-      if (is_value && node[n].pos.length > 0) replace(node, is_atom(node[n]) ? spelling(node[n]) : "(" + spelling(node[n]) + ")");
+      const bool is_value =
+          node.kind == Kind::Subscript ? n == 0 : node.kind != Kind::Tuple && node.kind != Kind::Keyword;
+      if (is_value && node[n].pos.length > 0)
+        replace(node, is_atom(node[n]) ? spelling(node[n]) : "(" + spelling(node[n]) + ")");
     }
     for (std::size_t n = node.kind == Kind::Call ? 1 : 0; n < node.parts.size(); ++n) {
       if (node[n].pos.length > 0) add(node[n]);
@@ -111,7 +118,8 @@ std::vector<std::string> line_cuts(const std::string& source) {
     texts.push_back(text_of(rest));
     if (depth == 0 || end == start + 1 || depth_of(lines[start + 1]) == std::string::npos) continue;
     const std::size_t step = depth_of(lines[start + 1]) - depth;
-    for (std::size_t n = end; --n > start;) rest.insert(rest.begin() + start, lines[n].substr(std::min(step, lines[n].size())));
+    for (std::size_t n = end; --n > start;)
+      rest.insert(rest.begin() + start, lines[n].substr(std::min(step, lines[n].size())));
     texts.push_back(text_of(rest));
   }
   return texts;

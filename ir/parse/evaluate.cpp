@@ -89,7 +89,12 @@ Value Module::evaluate_attribute(const Node& node, const Environment& environmen
   const std::string spelled = dotted_name(node);
   if (auto value = defined(spelled)) return *value;
   const Value owner = evaluate(node[0], environment);
-  if (const auto* symbol = owner.as<Symbol>()) return library_value(symbol->path + "." + node.text, spelled);
+  if (const auto* symbol = owner.as<Symbol>()) {
+    Value member = imported(symbol->path + "." + node.text, node);
+    if (!member.as<Symbol>() && !defined(symbol->path + "." + node.text))
+      require_unassigned(node, *environment.place.line);
+    return member;
+  }
   if (owner.as<Definition>() && owner.as<Definition>()->line->is("class")) {
     return class_attribute(*owner.as<Definition>()->line, node);
   }
@@ -111,11 +116,15 @@ bool Module::derives_from(const Line& definition, std::string_view base) {
 
 Value Module::class_attribute(const Line& definition, const Node& node) {
   const std::string help = fmt::format("give its value with `-D {}=VALUE`", dotted_name(node));
+  const Bindings& bindings = file_of(definition).bindings;
+  if (derives_from(definition, "Enum") && bindings.by_scope.contains({&definition, node.text})) {
+    return enum_member(definition.word(1), node.text);
+  }
   if (derives_from(definition, "") && !derives_from(definition, "IntEnum")) {
     unreadable(node.pos, "unknown-constant", "Plumbline reads the attributes of plain classes and of `IntEnum`s alone",
                help);
   }
-  if (const auto change = bindings_.attributes.find(node.text); change != bindings_.attributes.end()) {
+  if (const auto change = bindings.attributes.find(node.text); change != bindings.attributes.end()) {
     unreadable(node.pos, "unknown-constant", fmt::format("`{}` may be changed after its class is made", node.text),
                help, {{change->second.pos(), "here"}});
   }
@@ -170,6 +179,7 @@ Value Module::evaluate_call(const Node& node, const Environment& environment) {
   if (callee.as<DType>() || callee.as<Symbol>()) {
     for (std::size_t n = 1; n < node.parts.size(); ++n) arguments.push_back(evaluate(node[n], environment));
   }
+  if (auto value = ndsl_call(callee, arguments)) return *value;
   return call_library(callee, arguments, node);
 }
 

@@ -154,6 +154,19 @@ Value library_value(std::string path, std::string spelled) {
   return {Symbol{std::move(path), std::move(spelled)}};
 }
 
+bool is_library(const std::string& path) {
+  const std::string dotted = canonical(path) + ".";
+  for (const char* module : {"gtscript.", "gt4py.", "numpy.", "math.", "builtins.", "sys.", "typing.", "types.",
+                             "enum.", "ndsl.dsl.typing."}) {
+    if (dotted.starts_with(module)) return true;
+  }
+  return false;
+}
+
+Value enum_member(std::string_view enumeration, std::string_view name) {
+  return {fmt::format("<{}.{}>", enumeration, name)};
+}
+
 std::optional<bool> library_exports(const std::string& module, const std::string& name) {
   const std::string path = canonical(module);
   if (path != "gtscript" && path != "math" && path != "numpy") return std::nullopt;

@@ -8,6 +8,12 @@ namespace plumbline::ir::front {
 /// What an import of `path` gives: a value if it is known, else a symbol.
 [[nodiscard]] Value library_value(std::string path, std::string spelled);
 
+/// Whether `path` lies in a module that is never read from a file.
+[[nodiscard]] bool is_library(const std::string& path);
+
+/// A member of a plain `Enum`, which can only be compared.
+[[nodiscard]] Value enum_member(std::string_view enumeration, std::string_view name);
+
 /// Whether `from module import *` is known to bind `name`; nothing if the module is unknown.
 [[nodiscard]] std::optional<bool> library_exports(const std::string& module, const std::string& name);
 

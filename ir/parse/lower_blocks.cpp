@@ -61,11 +61,7 @@ void Lowering::each_live(Statements statements, Frame& frame, const std::functio
     if (statement.form == Form::If && first.calls("__INLINED")) {
       each_live(holds(first, frame) ? statement.body : statement.otherwise, frame, lower);
     } else if (statement.form == Form::Externals) {
-      for (const Node& name : statement.parts) {
-        charge(1, name.pos);
-        if (!module_.defines(name.text)) std::ignore = options_.external(name);
-        frame.externals.insert(name.text);
-      }
+      import_externals(statement, frame);
     } else if (statement.form == Form::Expression && first.calls("compile_assert")) {
       if (holds(first, frame)) continue;
       illegal(first.pos, "compile-assert", "this assertion does not hold", "give the externals values that satisfy it");
@@ -78,6 +74,23 @@ void Lowering::each_live(Statements statements, Frame& frame, const std::functio
       lower(statement);
     }
   }
+}
+
+/// All that the statement lacks are named at once.
+void Lowering::import_externals(const Statement& statement, Frame& frame) {
+  std::optional<Diagnostic> missing;
+  for (const Node& name : statement.parts) {
+    charge(1, name.pos);
+    frame.externals.insert(name.text);
+    try {
+      if (!module_.defines(name.text)) std::ignore = options_.external(name);
+    } catch (const InputError& error) {
+      if (error.diagnostic().rule != "missing-external") throw;
+      if (missing) missing->help += fmt::format(", and `-D {}=VALUE`", name.text);
+      if (!missing) missing = error.diagnostic();
+    }
+  }
+  if (missing) throw InputError(std::move(*missing));
 }
 
 bool Lowering::holds(const Node& call, const Frame& frame) {
@@ -94,8 +107,14 @@ void Lowering::lower_computation(const Statement& statement, Frame& frame) {
             "start with `with computation(PARALLEL), interval(...):`");
   }
   Computation computation{order_of(*items.computation), {}, items.computation->pos};
+  const auto add = [&](const Statement& with, const WithItems& own) {
+    if (has_runtime_bound(*own.interval, frame))
+      return add_runtime_block(computation, with, *own.interval, own.horizontal, frame);
+    computation.blocks.push_back(
+        lower_block(with, interval_of(*own.interval, frame), own.interval->pos, own.horizontal, frame));
+  };
   if (items.interval) {
-    computation.blocks.push_back(lower_block(statement, *items.interval, items.horizontal, frame));
+    add(statement, items);
   } else {
     each_live(statement.body, frame, [&](const Statement& inner) {
       const WithItems own = inner.form == Form::With ? items_of(inner) : WithItems{};
@@ -103,14 +122,15 @@ void Lowering::lower_computation(const Statement& statement, Frame& frame) {
         illegal(inner.pos, "statement-placement", "this statement's computation gives it no interval",
                 "put it under `with interval(...):`, or add `, interval(...)` to the computation");
       }
-      computation.blocks.push_back(lower_block(inner, *own.interval, own.horizontal, frame));
+      add(inner, own);
     });
   }
   if (!computation.blocks.empty()) program_.computations.push_back(std::move(computation));
 }
 
-Block Lowering::lower_block(const Statement& statement, const Node& interval, const Node* horizontal, Frame& frame) {
-  Block block{interval_of(interval, frame), {}, interval.pos};
+Block Lowering::lower_block(const Statement& statement, Interval interval, const SourcePos& pos, const Node* horizontal,
+                            Frame& frame) {
+  Block block{interval, {}, pos};
   body_ = &block.body;
   if (horizontal) {
     lower_regions(*horizontal, statement, frame);
@@ -124,11 +144,6 @@ Block Lowering::lower_block(const Statement& statement, const Node& interval, co
 Interval Lowering::interval_of(const Node& call, const Frame& frame) {
   const std::vector<const Node*> bounds = bind_arguments(call, {"start", "end"});
   if (bounds[0] && bounds[0]->kind == Kind::Ellipsis && !bounds[1]) return {};
-  for (const Node* bound : bounds) {
-    if (!bound || bound->kind != Kind::Name || !frame.fields.contains(bound->text)) continue;
-    unreadable(bound->pos, "run-time-interval", "Plumbline does not read intervals with a run-time bound",
-               fmt::format("use constant bounds, and put the body under a test such as `if K < {}:`", bound->text));
-  }
   const std::optional<Bound> start = bounds[0] ? bound_of(*bounds[0], kK, frame) : std::nullopt;
   if (!start)
     illegal(call.pos, "interval-bound", "this interval has no start", "the bottom is 0; `...` is every level");

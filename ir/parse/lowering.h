@@ -80,13 +80,21 @@ class Lowering {
 
   // lower_blocks.cpp: computations, intervals and regions.
   void each_live(Statements statements, Frame& frame, const std::function<void(const Statement&)>& lower);
+  void import_externals(const Statement& statement, Frame& frame);
   bool holds(const Node& call, const Frame& frame);
   void lower_computation(const Statement& statement, Frame& frame);
-  Block lower_block(const Statement& statement, const Node& interval, const Node* horizontal, Frame& frame);
+  Block lower_block(const Statement& statement, Interval interval, const SourcePos& pos, const Node* horizontal,
+                    Frame& frame);
   Interval interval_of(const Node& call, const Frame& frame);
   std::optional<Bound> bound_of(const Node& node, Axes axis, const Frame& frame);
   Span span_of(const Node& node, Axes axis, const Frame& frame);
   void lower_regions(const Node& horizontal, const Statement& statement, Frame& frame);
+
+  // lower_runtime_intervals.cpp
+  static bool has_runtime_bound(const Node& interval, const Frame& frame);
+  void add_runtime_block(Computation& computation, const Statement& statement, const Node& interval,
+                         const Node* horizontal, Frame& frame);
+  ExprRef runtime_test(const Node& bound, bool is_start, FieldId levels, Body& prologue, const Frame& frame);
 
   // lower_statements.cpp
   Body lower_body(Statements statements, Frame& frame);

@@ -4,7 +4,6 @@
 
 #include "ir/parse/errors.h"
 #include "ir/parse/library.h"
-#include "ir/parse/source.h"
 
 namespace plumbline::ir::front {
 namespace {
@@ -49,9 +48,6 @@ std::optional<Value> unpacked(const Node& target, const Value& value, const Sour
 
 }  // namespace
 
-Module::Module(const std::shared_ptr<const Source>& source, std::map<std::string, std::string> definitions)
-    : lines_(outline_of(normalised(source))), bindings_(find_bindings(lines_)), definitions_(std::move(definitions)) {}
-
 const Function& Module::function(const Line& def) {
   const auto known = functions_.find(&def);
   return known != functions_.end() ? known->second : functions_.emplace(&def, parse_function(def)).first->second;
@@ -68,11 +64,14 @@ std::optional<Value> Module::defined(const std::string& name) {
   if (text == definitions_.end()) return std::nullopt;
   const auto [known, fresh] = defined_.try_emplace(name);
   if (!fresh) return known->second;
-  const auto words = [](const Node& word) {
-    return word.text == "inf" || word.text == "nan" ? library_value("math." + word.text, "") : predefined(word.text);
+  const auto words = [&](const Node& word) -> std::optional<Value> {
+    if (word.text == "inf" || word.text == "nan") return library_value("math." + word.text, "");
+    const bool is_module =
+        !predefined(word.text) && candidates(lines().front(), word.text).empty() && find_module(word.text);
+    return is_module ? Value{Symbol{word.text, word.text}} : predefined(word.text);
   };
   try {
-    return known->second = evaluate(parse_expression("-D " + name, text->second), {{&lines_.front(), true}, words});
+    return known->second = evaluate(parse_expression("-D " + name, text->second), {{&lines().front(), true}, words});
   } catch (const InputError& error) {
     defined_.erase(name);
     unreadable(error.diagnostic().pos, "bad-definition", error.diagnostic().message,
@@ -87,7 +86,11 @@ bool Module::defines(const std::string& name) const {
 
 std::optional<Value> Module::lookup(const Node& name, Place place) {
   if (auto value = defined(name.text)) return value;
-  if (const auto shared = bindings_.shared.find(name.text); shared != bindings_.shared.end()) {
+  const File& file = file_of(*place.line);
+  const std::string qualified = file.name + "." + name.text;
+  if (auto value = defined(qualified)) return value;
+  if (auto value = ndsl_value(qualified)) return value;
+  if (const auto shared = file.bindings.shared.find(name.text); shared != file.bindings.shared.end()) {
     unsettled(name, shared->second, shared->second.detail);
   }
   for (const Line* from = place.line;;) {
@@ -101,8 +104,8 @@ std::optional<Value> Module::lookup(const Node& name, Place place) {
     from = &scope;
   }
   if (auto value = predefined(name.text)) return value;
-  for (const Binding* star : candidates(lines_.front(), name.text)) {
-    if (is_star(*star)) return library_value(star->detail + "." + name.text, name.text);
+  for (const Binding* star : candidates(file.lines.front(), name.text)) {
+    if (is_star(*star)) return value_of(*star, name);
   }
   return std::nullopt;
 }
@@ -110,12 +113,13 @@ std::optional<Value> Module::lookup(const Node& name, Place place) {
 /// What may bind `name` in `scope`, in the file's order.
 std::vector<const Binding*> Module::candidates(const Line& scope, const std::string& name) {
   std::vector<const Binding*> found;
+  const auto& by_scope = file_of(scope).bindings.by_scope;
   for (const std::string_view key : {std::string_view(name), std::string_view("*")}) {
-    const auto bindings = bindings_.by_scope.find({&scope, key});
-    if (bindings == bindings_.by_scope.end()) continue;
+    const auto bindings = by_scope.find({&scope, key});
+    if (bindings == by_scope.end()) continue;
     for (const Binding& binding : bindings->second) {
       step(binding.pos());
-      if (key != "*" || library_exports(binding.detail, name).value_or(true)) found.push_back(&binding);
+      if (key != "*" || exports(binding, name).value_or(true)) found.push_back(&binding);
     }
   }
   std::stable_sort(found.begin(), found.end(), [](auto* a, auto* b) { return a->line->order < b->line->order; });
@@ -132,7 +136,7 @@ const Binding* Module::binding_in(const Line& scope, const Node& name, const Lin
     if (after && !late && !share_a_loop(*binding.line, from)) continue;
     const Runs certainty = runs(*binding.line, from);
     if (certainty == Runs::Never) continue;
-    if (is_star(binding) && !library_exports(binding.detail, name.text).has_value()) {
+    if (is_star(binding) && !exports(binding, name.text).has_value()) {
       star = &binding;
       continue;
     }
@@ -187,7 +191,8 @@ Module::Runs Module::condition_holds(const Line& clause) {
 
 Value Module::value_of(const Binding& binding, const Node& name) {
   if (binding.how == How::Import) {
-    return library_value(is_star(binding) ? binding.detail + "." + name.text : binding.detail, name.text);
+    const std::string path = absolute_path(binding.detail, *binding.line);
+    return imported(is_star(binding) ? path + "." + name.text : path, name);
   }
   auto known = values_.find(&binding);
   if (known != values_.end()) return known->second;
@@ -221,19 +226,20 @@ Value Module::assigned_value(const Binding& binding) {
 }
 
 void Module::require_unchanged(const Value& value, const Binding& binding, const Node& name) const {
+  const Bindings& bindings = file_of(*binding.line).bindings;
   const auto refuse_if_in = [&](const std::map<std::string_view, Binding>& mentions, std::string_view key,
                                 std::string_view why) {
     if (const auto mention = mentions.find(key); mention != mentions.end()) unsettled(name, mention->second, why);
   };
-  if (const auto any = bindings_.shared.find("*"); any != bindings_.shared.end() && value.as<Number>()) {
+  if (const auto any = bindings.shared.find("*"); any != bindings.shared.end() && value.as<Number>()) {
     unsettled(name, any->second, any->second.detail);
   }
   const bool is_class = value.as<Definition>() && value.as<Definition>()->line->is("class");
   if (!is_class && !value.as<Dictionary>() && !value.as<Sequence>()) return;
-  refuse_if_in(bindings_.changed, name.text, "may be changed after it is made");
+  refuse_if_in(bindings.changed, name.text, "may be changed after it is made");
   const bool is_list = value.as<Sequence>() && binding.line->word(binding.line->find("=") + 1) == "[";
   if (is_list || value.as<Dictionary>())
-    refuse_if_in(bindings_.escaped, name.text, "is handed to code that may change it");
+    refuse_if_in(bindings.escaped, name.text, "is handed to code that may change it");
 }
 
 bool Module::names(const Node& node, Place place, std::string_view name) {

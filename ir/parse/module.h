@@ -1,7 +1,8 @@
-// One Python file and the values of its names. A name is worked out only when a stencil needs it, and only where the
-// text settles it: nothing is run and nothing is guessed.
+// A Python file, those that it imports, and the values of their names. A name is worked out only when a stencil needs
+// it, and only where the text settles it: nothing is run and nothing is guessed.
 #pragma once
 
+#include <filesystem>
 #include <functional>
 #include <set>
 
@@ -23,11 +24,14 @@ struct Environment {
 class Module {
  public:
   /// `definitions` take the place of the file's own values. Throws `InputError`, as does all that follows.
-  Module(const std::shared_ptr<const Source>& source, std::map<std::string, std::string> definitions);
+  Module(const std::shared_ptr<const Source>& source, std::map<std::string, std::string> definitions,
+         std::vector<std::filesystem::path> roots = {});
   Module(const Module&) = delete;
   Module& operator=(const Module&) = delete;
 
-  [[nodiscard]] const std::deque<Line>& lines() const { return lines_; }
+  [[nodiscard]] const std::deque<Line>& lines() const { return files_.front().lines; }
+  /// Whether any file that was read holds `word`.
+  [[nodiscard]] bool mentions(std::string_view word) const;
   const Function& function(const Line& def);
 
   // module.cpp: names.
@@ -44,6 +48,11 @@ class Module {
   /// Whether `node` is the language's `name`, under whatever name or module the file has it.
   bool names(const Node& node, Place place, std::string_view name);
 
+  // ndsl.cpp: what NDSL settles as it is imported.
+
+  /// `-D NDSL_LITERAL_PRECISION`, which stands for the environment variable of that name.
+  std::optional<Value> ndsl_precision();
+
   // evaluate.cpp: expressions.
 
   Value evaluate(const Node& node, const Environment& environment);
@@ -56,6 +65,26 @@ class Module {
 
  private:
   enum class Runs { Never, Always, Perhaps };
+
+  struct File {
+    std::deque<Line> lines;
+    Bindings bindings;
+    std::string name;  ///< As it is imported.
+  };
+
+  // imports.cpp
+  File& add_file(const std::shared_ptr<const Source>& source);
+  const File& file_of(const Line& line) const;
+  std::optional<std::filesystem::path> find_module(const std::string& path) const;
+  const File* load_module(const std::string& path);
+  std::string absolute_path(const std::string& path, const Line& importer);
+  Value imported(const std::string& path, const Node& name);
+  std::optional<Value> member_of(const File& file, const Node& name);
+  std::optional<bool> exports(const Binding& star, const std::string& name);
+  void require_unassigned(const Node& attribute, const Line& user) const;
+
+  std::optional<Value> ndsl_value(const std::string& path);
+  std::optional<Value> ndsl_call(const Value& callee, const std::vector<Value>& arguments);
 
   void step(const SourcePos& pos);
   const Binding* binding_in(const Line& scope, const Node& name, const Line& from, bool late);
@@ -78,8 +107,11 @@ class Module {
   FieldType field_type(std::string_view generic, const Node& arguments, const Environment& environment);
   Type element_type(const Value& value, const SourcePos& pos, const Environment& environment);
 
-  std::deque<Line> lines_;
-  Bindings bindings_;
+  std::deque<File> files_;  ///< The stencil's own comes first.
+  std::vector<std::filesystem::path> roots_;
+  std::map<std::string, std::filesystem::path> anchors_;  ///< Names for the folders that relative imports start from.
+  std::map<std::filesystem::path, const File*> loaded_;
+  std::set<std::pair<const File*, std::string>> resolving_;
   std::map<std::string, std::string> definitions_;
   std::map<std::string, std::optional<Value>> defined_;  ///< Empty while it is being worked out.
   std::map<const Binding*, Value> values_;

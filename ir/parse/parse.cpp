@@ -40,11 +40,13 @@ Parsed lower(front::Module& module, const Stencil& stencil) {
 }
 
 /// A misspelt `-D` would otherwise leave the file's own value in force without a word.
-void warn_of_unknown_definitions(const ParseOptions& options, const SourcePos& file, Parsed& parsed) {
+void warn_of_unknown_definitions(const ParseOptions& options, const front::Module& module, const SourcePos& file,
+                                 Parsed& parsed) {
   for (const auto& definition : options.definitions) {
     const std::string& name = definition.first;
-    const bool option = name == "literal_int_precision" || name == "literal_float_precision";
-    if (option || file.source->text.find(name) != std::string::npos) continue;
+    const bool option = name == "literal_int_precision" || name == "literal_float_precision" ||
+                        name == "NDSL_LITERAL_PRECISION" || name == "NDSL_CONSTANTS";
+    if (option || options.optional.contains(name) || module.mentions(name.substr(name.rfind('.') + 1))) continue;
     parsed.warnings.push_back(
         {file, fmt::format("`-D {}` names nothing in this file", name), "check its spelling", "unused-definition"});
   }
@@ -60,10 +62,10 @@ std::vector<std::string> find_stencils(const std::shared_ptr<const Source>& sour
 }
 
 Parsed parse(const std::shared_ptr<const Source>& source, const ParseOptions& options) {
-  front::Module module(source, options.definitions);
+  front::Module module(source, options.definitions, options.roots);
   const std::vector<Stencil> stencils = front::stencils_in(module);
   Parsed parsed = lower(module, choose(stencils, options.stencil, {source}));
-  warn_of_unknown_definitions(options, {source}, parsed);
+  warn_of_unknown_definitions(options, module, {source}, parsed);
   check_legality(parsed.program);
   parsed.program.definitions = options.definitions;
   return parsed;

@@ -161,10 +161,11 @@ void StencilOptions::require_default(const std::string& name) {
 }
 
 Type StencilOptions::precision(const std::string& name, Type python, Type narrow) {
-  const std::optional<Value> value = agreed(name, [&](const Dictionary& keywords) {
+  std::optional<Value> value = agreed(name, [&](const Dictionary& keywords) {
     const std::optional<Value> type = entry_of(keywords, "dtypes", {DType{python, true}});
     return type ? type : module_.entry(keywords, {name});
   });
+  if (!value) value = module_.ndsl_precision();
   if (!value) {
     require_default(name);
     return python;

@@ -137,9 +137,10 @@ void require_known(const Value& value, const SourcePos& pos) {
   const auto* symbol = value.as<Symbol>();
   if (!symbol || symbol->path.starts_with("gtscript") || symbol->path.starts_with("builtins.")) return;
   unreadable(pos, "imported-name",
-             fmt::format("`{}` comes from the module `{}`, and Plumbline reads one file alone", symbol->spelled,
+             fmt::format("`{}` comes from the module `{}`, which Plumbline does not find or read", symbol->spelled,
                          symbol->path.substr(0, symbol->path.rfind('.'))),
-             fmt::format("define it in this file, or for a constant or a type give `-D {}=VALUE`", symbol->spelled));
+             fmt::format("give the folder that holds the module with `-I`, or a constant or a type with `-D {}=VALUE`",
+                         symbol->spelled));
 }
 
 Number number_of(const Node& literal) {

@@ -45,7 +45,8 @@ TEST(Generate, ProgramsAreAliveVariedAndTightlyBounded) {
   EXPECT_GE(all_live, statements * 93 / 100);
   EXPECT_LT(loose, kPrograms / 100);
   for (const int count : {loops, counts[DataDims], counts[Scan]}) EXPECT_GE(count, kPrograms / 5);
-  for (const Feature feature : FeatureSet::all().list()) EXPECT_EQ(counts[feature] > 0, feature != Fold) << name_of(feature);
+  for (const Feature feature : FeatureSet::all().list())
+    EXPECT_EQ(counts[feature] > 0, feature != Fold) << name_of(feature);
 }
 
 TEST(Generate, DomainsOriginsAndInputsVary) {

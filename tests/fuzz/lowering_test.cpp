@@ -41,12 +41,14 @@ TEST(Lowering, AHorizontalReductionIsUnsupported) {
 
 TEST(Pack, EachMemberGetsItsOwnResultFromFewerFields) {
   for (int first = 0; first < 100; first += 10) {
-    const GeneratorSettings settings{.features = {.excluded = {Literal32}}, .statements = 6, .shared = share_calls(3, first, 3)};
+    const GeneratorSettings settings{
+        .features = {.excluded = {Literal32}}, .statements = 6, .shared = share_calls(3, first, 3)};
     std::vector<Generated> programs;
     std::vector<Member> members;
     std::size_t parameters = 0;
     for (int index = first; index < first + 10; ++index) programs.push_back(generate(3, index, settings));
-    for (const Generated& each : programs) members.push_back({each.program, &each.calls}), parameters += each.calls[0].arguments.size();
+    for (const Generated& each : programs)
+      members.push_back({each.program, &each.calls}), parameters += each.calls[0].arguments.size();
 
     const std::optional<Pack> pack = make_pack(members);
     ASSERT_TRUE(pack);
@@ -54,7 +56,9 @@ TEST(Pack, EachMemberGetsItsOwnResultFromFewerFields) {
     for (std::size_t call = 0; call < 3; ++call) {
       const ir::Arrays together = interp::run_ieee(pack->program, pack->calls[call]);
       for (std::size_t n = 0; n < programs.size(); ++n) {
-        EXPECT_TRUE(share_of(*pack, n, programs[n].program, together) == interp::run_ieee(programs[n].program, programs[n].calls[call])) << programs[n].source;
+        EXPECT_TRUE(share_of(*pack, n, programs[n].program, together) ==
+                    interp::run_ieee(programs[n].program, programs[n].calls[call]))
+            << programs[n].source;
       }
     }
   }

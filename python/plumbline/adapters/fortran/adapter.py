@@ -1,6 +1,7 @@
 """Emits Fortran, puts it through PSyclone, builds it with gfortran and runs it."""
 
 import contextlib
+import functools
 import importlib
 import importlib.metadata
 import re
@@ -8,6 +9,7 @@ import shutil
 import subprocess
 import warnings
 from pathlib import Path
+from unittest import mock
 
 from plumbline.adapters.compiler_errors import refusal
 from plumbline.adapters.fortran import native
@@ -134,11 +136,26 @@ class Fortran:
         return lambda arrays, origins, domain: native.call_stencil(library, arrays, origins, domain)
 
 
+def remember_built_ins() -> None:
+    """PSyclone parses its table of built-ins anew for each call of one, which would take seconds for each program."""
+    from psyclone.configuration import Config
+    from psyclone.domain.lfric.lfric_builtins import BUILTIN_DEFINITIONS_FILE, BUILTIN_MAP
+    from psyclone.parse import kernel
+
+    Config.get().api = "lfric"
+    factory, parse = kernel.BuiltInKernelTypeFactory, kernel.fpapi.parse
+    with mock.patch.object(kernel.fpapi, "parse", functools.cache(parse)):
+        names = [name for name in BUILTIN_MAP if "int_" not in name or "powint" in name]
+        known = {name: factory(api="lfric").create(BUILTIN_MAP, BUILTIN_DEFINITIONS_FILE, name=name) for name in names}
+    factory.create = lambda self, names, file, name: known[name.lower()]
+
+
 class Lfric:
     builds_when_run = False
 
     def __init__(self) -> None:
         self.layer = importlib.import_module("plumbline.adapters.fortran.lfric_layer")
+        remember_built_ins()
 
     def hello(self) -> Node:
         options = [

@@ -1,10 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(plumbline ${sources})
 target_link_libraries(plumbline PRIVATE plumbline_fuzz CLI11::CLI11)
+target_include_directories(plumbline SYSTEM PRIVATE ${TOML_INCLUDE_DIRS})
 target_compile_definitions(plumbline PRIVATE PLUMBLINE_VERSION="${PROJECT_VERSION}")
 # Nothing here is hot, and the option parser takes long to optimise.
 target_compile_options(plumbline PRIVATE -O0)
-
-if(SKBUILD)
-  install(TARGETS plumbline DESTINATION plumbline/bin)
-endif()

@@ -57,7 +57,7 @@ class Bench final : public Command {
     judging_.choose_python();
     Outcome whole = choose_targets();
     if (targets_.empty()) return whole;
-    const Outcome timed = for_each_stencil(locate(paths_, subject_.stencil),
+    const Outcome timed = for_each_stencil(subject_.locate_all(paths_),
                                            [&](const Located& located, Outcome& outcome) { time(located, outcome); });
     absorb(whole, timed);
     add_keys(whole.json, timed.json);
@@ -85,7 +85,8 @@ class Bench final : public Command {
 
   void time(const Located& located, Outcome& outcome) const {
     SubjectOptions given = subject_;
-    if (given.domain.empty() && given.inputs.empty() && !ir::is_case(located.path)) given.domain = kDefaultDomain;
+    if (given.typed.domain.empty() && given.inputs.empty() && !ir::is_case(located.path))
+      given.typed.domain = kDefaultDomain;
     const Subject subject = given.load(located.path, located.stencil);
     require_output(subject.parsed.program);
     introduce(subject, outcome);

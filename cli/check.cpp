@@ -1,8 +1,7 @@
 #include <fmt/format.h>
 
 #include "cli/outcome.h"
-#include "cli/paths.h"
-#include "cli/subject.h"
+#include "cli/stencil_reports.h"
 #include "ir/extents.h"
 #include "ir/spelling.h"
 #include "verify/report.h"
@@ -66,11 +65,17 @@ void describe_parameters(const ir::Program& program, Outcome& outcome) {
 
 class Check final : public Command {
  public:
-  Options options() override { return joined({{path_option(paths_)}, subject_.program_options()}); }
+  Options options() override {
+    return joined({{path_option(paths_)}, subject_.program_options(), {reports_.junit_option()}});
+  }
 
   Outcome run() override {
-    return for_each_stencil(locate(paths_, subject_.stencil),
-                            [&](const Located& located, Outcome& outcome) { check(located, outcome); });
+    const std::vector<Located> located = subject_.locate_all(paths_);
+    reports_.check(subject_, located);
+    Outcome whole = for_each_stencil(located, std::bind_front(&Check::check, this),
+                                     std::bind_front(&StencilReports::add, &reports_));
+    reports_.write(whole);
+    return whole;
   }
 
  private:
@@ -97,6 +102,7 @@ class Check final : public Command {
 
   std::vector<std::string> paths_;
   SubjectOptions subject_;
+  StencilReports reports_{"check"};
 };
 
 }  // namespace

@@ -6,6 +6,7 @@ CommandEntry check_command();
 CommandEntry run_command();
 CommandEntry verify_command();
 CommandEntry compare_command();
+CommandEntry explain_command();
 CommandEntry fuzz_command();
 CommandEntry reduce_command();
 CommandEntry replay_command();
@@ -13,6 +14,7 @@ CommandEntry report_command();
 CommandEntry emit_command();
 CommandEntry bench_command();
 CommandEntry backends_command();
+CommandEntry completion_command();
 
 std::vector<CommandEntry> all_commands() {
   std::vector<CommandEntry> commands;
@@ -20,6 +22,7 @@ std::vector<CommandEntry> all_commands() {
   commands.push_back(run_command());
   commands.push_back(verify_command());
   commands.push_back(compare_command());
+  commands.push_back(explain_command());
   commands.push_back(fuzz_command());
   commands.push_back(reduce_command());
   commands.push_back(replay_command());
@@ -27,6 +30,7 @@ std::vector<CommandEntry> all_commands() {
   commands.push_back(emit_command());
   commands.push_back(bench_command());
   commands.push_back(backends_command());
+  commands.push_back(completion_command());
   return commands;
 }
 

@@ -1,6 +1,7 @@
 #include "cli/judging.h"
 #include "cli/outcome.h"
-#include "cli/subject.h"
+#include "cli/scale.h"
+#include "cli/stencil_reports.h"
 #include "cli/vacuous.h"
 
 namespace plumbline::cli {
@@ -9,31 +10,42 @@ namespace {
 class Compare final : public Command {
  public:
   Options options() override {
-    return joined({{path_option(path_),
-                    {"--actual", &actual_, "FILE", "An .npz file with each written parameter, whole", {}, true}},
-                   subject_.options(),
-                   judging_.criteria_options()});
+    return joined(
+        {{path_option(path_),
+          {"--actual", &actual_, "FILE", "An .npz or NetCDF file with each written parameter, whole", {}, true}},
+         subject_.options(),
+         judging_.criteria_options(),
+         {scale_.sample_option(), scale_.jobs_option(), reports_.html_option(), reports_.junit_option()}});
   }
 
   Outcome run() override {
+    reports_.check(subject_, {{path_}}, actual_);
+    verify::VerifyOptions options = scale_.applied_to(judging_.verify_options());
+    options.sample_seed = subject_.seed;
     const Subject subject = subject_.load(path_);
     const ir::Program& program = subject.parsed.program;
     require_output(program);
-    ir::Npz actual = ir::read_npz(actual_, parameter_names(program));
-    verify::Judge judge = explaining_inputs(
-        subject, [&] { return verify::Judge(program, subject.call, judging_.verify_options().limits); });
-    const verify::Criteria criteria = judging_.criteria();
+    ir::Npz actual = ir::read_data(actual_, program, subject.settings.layout);
+    verify::Verifier verifier = explaining_inputs(subject, [&] {
+      return verify::Verifier(program, {&subject.call, 1}, options);
+    });
+    verify::Judge& judge = verifier.judge(0);
+    verify::Criteria criteria = judging_.criteria();
+    criteria.charts = reports_.wants_charts();
     const verify::Result result = unless_vacuous(subject, judge_file(judge, program, std::move(actual), criteria));
     const Outcome judged = outcome_of(actual_, program, result, criteria.model);
 
     Outcome outcome;
     introduce(subject, outcome);
-    warn_of_idle_outputs(subject, judge.ieee(), outcome);
+    warn_of_idle_parts(subject, judge, outcome);
     absorb(outcome, judged);
     add_keys(outcome.json.set("actual", actual_), judged.json);
     if (subject.seed && outcome.status == verify::Status::Fault) {
       outcome.text += "  note: the inputs were random; if the arrays were computed from others, give `--inputs`\n";
     }
+    reports_.draw(actual_, result);
+    reports_.add({path_, program.name}, outcome);
+    reports_.write(outcome);
     return outcome;
   }
 
@@ -41,6 +53,8 @@ class Compare final : public Command {
   std::string path_, actual_;
   SubjectOptions subject_;
   JudgingOptions judging_;
+  ScaleOptions scale_;
+  StencilReports reports_{"compare"};
 };
 
 }  // namespace

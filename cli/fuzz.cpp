@@ -1,11 +1,11 @@
 #include <fmt/core.h>
-#include <sched.h>
 
 #include <algorithm>
 
 #include "cli/judging.h"
 #include "cli/progress.h"
 #include "cli/reports.h"
+#include "cli/scale.h"
 #include "cli/subject.h"
 #include "cli/values.h"
 #include "fuzz/campaign.h"
@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::int64_t kNotGiven = -1, kMaxJobs = 512, kMaxPrograms = std::int64_t{1} << 48;
+constexpr std::int64_t kNotGiven = -1, kMaxPrograms = std::int64_t{1} << 48;
 constexpr Seconds kDefaultTime{60}, kDefaultTimeout{20};
 
 std::optional<std::int64_t> within(std::string_view option, std::int64_t value, std::int64_t most) {
@@ -27,11 +27,6 @@ std::optional<std::int64_t> within(std::string_view option, std::int64_t value, 
 }
 
 /// Those that this process may use, which under a scheduler are fewer than the machine's.
-std::int64_t usable_cpus() {
-  cpu_set_t cpus;
-  return sched_getaffinity(0, sizeof cpus, &cpus) == 0 ? std::min<std::int64_t>(CPU_COUNT(&cpus), kMaxJobs) : 1;
-}
-
 std::string spell(const fuzz::Progress& progress) {
   const std::int64_t programs = progress.tally.total("programs");
   return fmt::format("{:.0f} s: {} programs ({:.1f}/s), {} failed, {} findings{}", progress.seconds, programs,

@@ -31,6 +31,10 @@ Option JudgingOptions::policy_option() {
           names_of(interp::kPolicies)};
 }
 
+Option JudgingOptions::libm_option() {
+  return {"--libm", &libm, "NAME", "Whose errors to allow in maths functions", names_of(interp::kLibms)};
+}
+
 Option JudgingOptions::max_width_option() {
   return {"--max-width", &max_width, "X",
           "Bounds wider than X times the field's size decide nothing [default: 1e-9; 1e-3 with float32]"};
@@ -73,10 +77,7 @@ void JudgingOptions::choose_python() const {
 }
 
 Options JudgingOptions::criteria_options() {
-  return {policy_option(),
-          {"--libm", &libm, "NAME", "Whose errors to allow in maths functions", names_of(interp::kLibms)},
-          max_width_option(),
-          loop_steps_option()};
+  return {policy_option(), libm_option(), max_width_option(), loop_steps_option()};
 }
 
 Options JudgingOptions::options() {

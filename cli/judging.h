@@ -15,6 +15,7 @@ struct JudgingOptions {
   std::vector<std::string> pythons;
 
   [[nodiscard]] Option policy_option();
+  [[nodiscard]] Option libm_option();
   [[nodiscard]] Option max_width_option();
   [[nodiscard]] Option loop_steps_option();
   [[nodiscard]] Option timeout_option();

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "cli/outcome.h"
+#include "cli/progress.h"
 #include "ir/case.h"
 #include "ir/files.h"
 
@@ -53,6 +54,7 @@ class Search {
 
   void visit_folder(const fs::path& folder, bool named) {
     if (named) visited_.clear();
+    if (!named && (fs::exists(folder / "pyvenv.cfg") || fs::exists(folder / "conda-meta"))) return;
     if (!visited_.insert(fs::canonical(folder)).second) return;  // A link has led back here.
     std::vector<fs::path> entries(fs::directory_iterator(folder), {});
     std::sort(entries.begin(), entries.end());
@@ -80,12 +82,16 @@ std::vector<Located> locate(const std::vector<std::string>& paths, const std::st
   return search.take();
 }
 
-Outcome for_each_stencil(const std::vector<Located>& located,
-                         const std::function<void(const Located&, Outcome&)>& act) {
+Outcome for_each_stencil(const std::vector<Located>& located, const std::function<void(const Located&, Outcome&)>& act,
+                         const std::function<void(const Located&, const Outcome&)>& note) {
   Outcome whole;
   ir::Json::List listed;
   std::map<std::string, int> tally;
+  ProgressLine progress;
   for (const Located& each : located) {
+    if (located.size() > 1)
+      progress.update(fmt::format("stencil {} of {}: {}", listed.size() + 1, located.size(),
+                                  each.stencil.empty() ? each.path : each.stencil));
     Outcome part;
     part.json = ir::Json::Object{{"path", each.path}, {"stencil", each.stencil.empty() ? ir::Json() : each.stencil}};
     try {
@@ -100,6 +106,7 @@ Outcome for_each_stencil(const std::vector<Located>& located,
             fmt::format("{}: {}{}{}\n", each.path, each.stencil, each.stencil.empty() ? "" : ": ", failure.verdict);
       }
     }
+    if (note) note(each, part);
     absorb(whole, part);
     listed.push_back(to_json(part));
     ++tally[part.verdict];

@@ -16,12 +16,14 @@ struct Located {
 };
 
 /// Each path is a case, a file, or a folder with any of those below it. A file gives `stencil`, or else each of its
-/// stencils. In a folder, hidden entries and files without such a stencil are passed over.
+/// stencils. In a folder, hidden entries, Python environments and files without such a stencil are passed over.
 [[nodiscard]] std::vector<Located> locate(const std::vector<std::string>& paths, const std::string& stencil);
 
 /// Runs `act` on each, so that an error in one hides none of the others. The outcomes are listed under `stencils`.
 /// `act` fills in the outcome that it is given, and what it has put there is kept if it throws.
+/// `note` is shown each finished outcome.
 [[nodiscard]] Outcome for_each_stencil(const std::vector<Located>& located,
-                                       const std::function<void(const Located&, Outcome&)>& act);
+                                       const std::function<void(const Located&, Outcome&)>& act,
+                                       const std::function<void(const Located&, const Outcome&)>& note = {});
 
 }  // namespace plumbline::cli

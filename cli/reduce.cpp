@@ -10,6 +10,7 @@
 #include "ir/files.h"
 #include "ir/opt/failure.h"
 #include "ir/print.h"
+#include "verify/external/parcel.h"
 #include "verify/report.h"
 
 namespace plumbline::cli {
@@ -54,7 +55,7 @@ class Reduce final : public Command {
     for (const fuzz::Setup& setup : setups(finding)) {
       // An external backend reads the text, whose functions its failure may need.
       const fuzz::Specimen specimen =
-          setup.backend->is_external()
+          setup.backend->is_external() && verify::parsed_alone(subject.parsed.program)
               ? fuzz::Specimen{subject.stored.source->text, subject.parsed.program, subject.call}
               : standalone(subject);
       const fuzz::Failure failure{specimen, setup, fuzz::observe(specimen, setup)};

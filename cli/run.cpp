@@ -2,6 +2,7 @@
 
 #include "cli/judging.h"
 #include "cli/outcome.h"
+#include "cli/scale.h"
 #include "cli/subject.h"
 #include "cli/vacuous.h"
 #include "cli/values.h"
@@ -19,13 +20,13 @@ class Run final : public Command {
   Options options() override {
     return joined(
         {{path_option(path_),
-          {"--output,-o", &output_, "FILE", "The .npz file for each written parameter, whole", {}, true},
+          {"--output,-o", &output_, "FILE", "The .npz or .nc file for each written parameter, whole", {}, true},
           {"--arithmetic", &arithmetic_, "NAME", "The oracle's arithmetic; exact by default", {"exact", "ieee"}},
           {"--backend,-b", &backend_, "NAME[,OPTION=VALUE]...", "Run this backend in place of the oracle"},
-          {"--save-inputs", &saved_inputs_, "FILE", "Also write the inputs, as an .npz file"}},
+          {"--save-inputs", &saved_inputs_, "FILE", "Also write the inputs, as an .npz or .nc file"}},
          subject_.options(),
-         {judging_.policy_option(), judging_.loop_steps_option(), judging_.timeout_option(),
-          judging_.python_option()}});
+         {judging_.policy_option(), judging_.loop_steps_option(), judging_.timeout_option(), judging_.python_option(),
+          scale_.jobs_option()}});
   }
 
   Outcome run() override {
@@ -47,8 +48,9 @@ class Run final : public Command {
     if (!target && engine == "exact") run_exact(subject, outputs, outcome);
     if (outcome.status != verify::Status::Agreed) return outcome;
 
-    if (!saved_inputs_.empty()) ir::write_npz(saved_inputs_, ir::make_case("", program, subject.call).inputs.arrays);
-    ir::write_npz(output_, outputs);
+    if (!saved_inputs_.empty())
+      ir::write_data(saved_inputs_, program, ir::make_case("", program, subject.call).inputs.arrays);
+    ir::write_data(output_, program, outputs);
     std::vector<std::string> names;
     for (const auto& output : outputs) names.push_back(output.first);
     outcome.verdict = "written";
@@ -58,7 +60,7 @@ class Run final : public Command {
   }
 
  private:
-  [[nodiscard]] interp::Limits limits() const { return judging_.verify_options().limits; }
+  [[nodiscard]] interp::Limits limits() const { return scale_.applied_to(judging_.verify_options()).limits; }
 
   void check_options() const {
     if (!backend_.empty() && !arithmetic_.empty()) {
@@ -98,6 +100,7 @@ class Run final : public Command {
   std::string path_, output_, arithmetic_, backend_, saved_inputs_;
   SubjectOptions subject_;
   JudgingOptions judging_;
+  ScaleOptions scale_;
 };
 
 }  // namespace

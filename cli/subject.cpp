@@ -2,10 +2,12 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
+#include "cli/config.h"
 #include "cli/outcome.h"
 #include "cli/values.h"
 #include "ir/files.h"
-#include "verify/inputs.h"
 
 namespace plumbline::cli {
 namespace {
@@ -17,50 +19,16 @@ bool is_folder(const std::string& path) {
   return fs::is_directory(path, ignored);
 }
 
-ir::Index3 read_triple(std::string_view option, const std::string& text) {
-  const std::vector<std::int64_t> numbers = read_integers(option, text);
-  if (numbers.size() == 3) return ir::from_axes(ir::kIJK, numbers);
-  throw usage_error(fmt::format("`{}` takes three numbers, for I, J and K, not `{}`", option, text));
-}
-
-ir::Origins read_origins(const std::vector<std::string>& texts) {
-  ir::Origins origins;
-  for (const std::string& text : texts) {
-    const std::size_t equals = text.find('=');
-    const bool repeated =
-        equals == std::string::npos ? origins.all.has_value() : origins.by_field.contains(text.substr(0, equals));
-    if (repeated) throw usage_error(fmt::format("`--origin {}` sets an origin for the second time", text));
-    if (equals == std::string::npos) {
-      origins.all = read_triple("--origin", text);
-    } else {
-      origins.by_field[text.substr(0, equals)] = read_integers("--origin", text.substr(equals + 1));
-    }
-  }
-  return origins;
-}
-
-std::map<std::string, std::string> read_definitions(const std::vector<std::string>& texts) {
-  std::map<std::string, std::string> definitions;
-  for (const std::string& text : texts) {
-    const std::size_t equals = text.find('=');
-    if (equals == std::string::npos || equals == 0 || equals + 1 == text.size()) {
-      throw usage_error(fmt::format("`-D` takes NAME=VALUE, not `{}`", text),
-                        "VALUE is Python, as in `-D N=8` or `-D FLAG=True`");
-    }
-    definitions[text.substr(0, equals)] = text.substr(equals + 1);
-  }
-  return definitions;
-}
-
 ir::Case open_case(const SubjectOptions& options, const std::string& path) {
   if (!ir::is_case(path)) {
     throw ir::file_error(path, "this folder is not a case: it has no case.json", "give a case, or a .py file",
                          "bad-case");
   }
   const std::pair<const char*, bool> given[] = {
-      {"--stencil", !options.stencil.empty()}, {"-D", !options.definitions.empty()},
-      {"--inputs", !options.inputs.empty()},   {"--domain", !options.domain.empty()},
-      {"--origin", !options.origins.empty()},  {"--seed", options.seed != 0}};
+      {"--stencil", !options.stencil.empty()},      {"-D", !options.typed.definitions.empty()},
+      {"--inputs", !options.inputs.empty()},        {"--domain", !options.typed.domain.empty()},
+      {"--origin", !options.typed.origins.empty()}, {"--seed", options.seed != 0},
+      {"--range", !options.typed.ranges.empty()}};
   for (const auto& [name, is_given] : given) {
     if (!is_given) continue;
     throw ir::file_error(path, fmt::format("a case brings its own program and inputs, so `{}` does not apply", name),
@@ -80,58 +48,144 @@ ir::Index3 least_origin(const ir::Program& program) {
   return least;
 }
 
-ir::Call call_on_file(const ir::Program& program, const std::string& path, const verify::CallRequest& request) {
+ir::Call call_on_file(Subject& subject, const verify::CallRequest& request) {
+  const ir::Program& program = subject.parsed.program;
+  ir::Npz data = ir::read_data(subject.inputs, program, subject.settings.layout);
+  const std::vector<ir::Diagnostic> doubts = ir::doubt_order(data, program, subject.settings.layout);
+  subject.parsed.warnings.insert(subject.parsed.warnings.end(), doubts.begin(), doubts.end());
   try {
-    return verify::infer_call(program, ir::read_npz(path, parameter_names(program)), request);
+    return verify::infer_call(program, std::move(data), request);
   } catch (const ir::InputError& error) {
     const ir::Index3 least = least_origin(program);
-    if (error.diagnostic().rule != "halo-too-small" || request.origins || least == ir::Index3{}) throw;
     ir::Diagnostic advised = error.diagnostic();
-    advised.help =
-        fmt::format("say where the domain starts in the arrays; the least that will do is `--origin {},{},{}`", least.i,
-                    least.j, least.k);
+    for (const ir::Diagnostic& doubt : doubts) advised.notes.push_back({{}, doubt.message + ": " + doubt.help});
+    if (advised.rule == "halo-too-small" && !request.origins && least != ir::Index3{}) {
+      advised.help =
+          fmt::format("say where the domain starts in the arrays; the least that will do is `--origin {},{},{}`",
+                      least.i, least.j, least.k);
+    } else if (doubts.empty()) {
+      throw;
+    }
     throw ir::InputError(std::move(advised));
   }
+}
+
+bool has_parameter(const ir::Program& program, const std::string& name) {
+  return std::ranges::any_of(program.fields,
+                             [&](const ir::Field& field) { return is_parameter(field.role) && field.name == name; });
+}
+
+/// A misspelt name would leave the parameter as it was without a word.
+void require_parameters(const Subject& subject) {
+  const ir::Program& program = subject.parsed.program;
+  for (const auto& [name, pos] : subject.settings.parameters) {
+    if (has_parameter(program, name)) continue;
+    throw ir::InputError({pos,
+                          fmt::format("`{}` is no parameter of `{}`", name, program.name),
+                          "correct the name",
+                          "unknown-parameter",
+                          {{program.pos, "the stencil is here"}}});
+  }
+}
+
+void describe_settings(const Subject& subject, Outcome& outcome) {
+  std::vector<std::string> spelled;
+  ir::Json ranges = ir::Json::Object{};
+  for (const auto& [name, range] : subject.settings.ranges) {
+    spelled.push_back(name + "=" + spell(range));
+    ranges.set(name, spell(range));
+  }
+  if (!subject.config.empty()) outcome.text += fmt::format("  settings: {}\n", subject.config);
+  if (!spelled.empty()) outcome.text += fmt::format("  ranges: {}\n", fmt::join(spelled, " "));
+  outcome.json.set("config", subject.config.empty() ? ir::Json() : subject.config).set("ranges", std::move(ranges));
 }
 
 }  // namespace
 
 Options SubjectOptions::program_options() {
-  return {{"--stencil", &stencil, "NAME", "Which stencil of the file"},
-          {"-D,--define", &definitions, "NAME=VALUE",
-           "The value of an external or a constant, in Python; may be repeated"}};
+  return joined(
+      {{{"--stencil", &stencil, "NAME", "Which stencil of the file"}},
+       typed.program_options(),
+       {{"--config", &config, "FILE", "The settings [default: the nearest plumbline.toml or pyproject.toml]"}}});
 }
 
 Options SubjectOptions::options() {
   return joined(
       {program_options(),
-       {{"--inputs", &inputs, "FILE", "An .npz file with an array for each parameter [default: seeded random inputs]"},
-        {"--domain", &domain, "I,J,K", "The points to compute [default: 17,13,80, or all that fit the inputs]"},
-        {"--origin", &origins, "[NAME=]I,J,K", "Where the domain starts in all arrays, or in one; may be repeated"},
-        {"--seed", &seed, "N", "The seed of the random inputs [default: 0]"}}});
+       {{"--inputs", &inputs, "FILE", "An .npz or NetCDF file with each parameter [default: seeded random inputs]"},
+        {"--seed", &seed, "N", "The seed of the random inputs [default: 0]"}},
+       typed.call_options(),
+       typed.data_options()});
+}
+
+std::vector<Located> SubjectOptions::locate_all(const std::vector<std::string>& paths) {
+  const Settings settings = typed.read();
+  std::vector<Located> located = locate(paths, stencil);
+  std::set<std::string> names, files;
+  for (const auto& constant : settings.constants) names.insert(constant.first);
+  for (const auto& parameter : settings.parameters) names.insert(parameter.first);
+  for (const Located& each : located) {
+    if (located.size() > 1 && !each.stencil.empty() && !names.empty() && stencil.empty()) files.insert(each.path);
+  }
+  for (const std::string& file : files) {
+    const std::string text = ir::read_source(file)->text;
+    for (const std::string& name : names) {
+      if (text.find(name.substr(name.rfind('.') + 1)) != std::string::npos) shared_names.insert(name);
+    }
+  }
+  return located;
 }
 
 Subject SubjectOptions::open(const std::string& path, const std::string& which) const {
-  if (is_folder(path)) return {path, open_case(*this, path)};
-  return {path, {ir::read_source(path), {which.empty() ? stencil : which, read_definitions(definitions)}}};
+  Settings own = typed.read();
+  std::erase_if(own.parameters, [&](const auto& entry) { return shared_names.contains(entry.first); });
+  if (is_folder(path)) return {.path = path, .stored = open_case(*this, path), .settings = std::move(own)};
+
+  Subject subject{path, {ir::read_source(path), {which.empty() ? stencil : which}}};
+  ir::ParseOptions& parsing = subject.stored.parse_options;
+  const Config project = config.empty() ? Config::nearest(path) : Config::load(config);
+  if (subject.config = project.path(); !subject.config.empty()) {
+    const std::vector<std::string> all = ir::find_stencils(subject.stored.source);
+    subject.settings =
+        project.settings_for(path, parsing.stencil.empty() && all.size() == 1 ? all[0] : parsing.stencil, all);
+  }
+  parsing.optional = shared_names;
+  for (const auto& constant : subject.settings.constants) {
+    if (!own.constants.contains(constant.first)) parsing.optional.insert(constant.first);
+  }
+  subject.settings.overlay(own);
+  parsing.definitions = subject.settings.constants;
+  parsing.externals = subject.settings.externals;
+  parsing.roots = subject.settings.include;
+  return subject;
 }
 
 void SubjectOptions::bind(Subject& subject) const {
   const ir::Program& program = subject.parsed.program;
+  require_parameters(subject);
   if (is_folder(subject.path)) {
     subject.inputs = "inputs.npz";
     subject.call =
         ir::make_call(program, std::move(subject.stored.inputs), subject.stored.origins, subject.stored.domain);
     return;
   }
-  verify::CallRequest request{{}, {}, seed};
-  if (!domain.empty()) request.domain = read_triple("--domain", domain);
-  if (!origins.empty()) request.origins = read_origins(origins);
-  if (!inputs.empty() && seed != 0)
-    throw usage_error("`--seed` chooses random inputs, so it does not go with `--inputs`");
+  if (!inputs.empty() && (seed != 0 || !typed.ranges.empty())) {
+    throw usage_error(
+        fmt::format("`{}` chooses random inputs, so it does not go with `--inputs`", seed != 0 ? "--seed" : "--range"));
+  }
+  Settings& settings = subject.settings;
+  std::erase_if(settings.ranges,
+                [&](const auto& range) { return !inputs.empty() || !has_parameter(program, range.first); });
+  const verify::CallRequest request{settings.domain, settings.origins, seed, settings.ranges};
   subject.inputs = inputs;
-  if (inputs.empty()) subject.seed = seed;
-  subject.call = inputs.empty() ? verify::default_call(program, request) : call_on_file(program, inputs, request);
+  if (!inputs.empty()) {
+    subject.call = call_on_file(subject, request);
+    return;
+  }
+  verify::RandomCall random = verify::random_call(program, request);
+  subject.seed = seed;
+  subject.call = std::move(random.call);
+  settings.ranges = std::move(random.ranges);
 }
 
 Subject SubjectOptions::load(const std::string& path, const std::string& which) const {
@@ -143,7 +197,7 @@ Subject SubjectOptions::load(const std::string& path, const std::string& which) 
 
 void SubjectOptions::check_output(const std::string& path, const std::string& output) const {
   const fs::path folder = path;
-  for (const fs::path& input : {folder, fs::path(inputs), folder / "case.json", folder / "stencil.py",
+  for (const fs::path& input : {folder, fs::path(inputs), fs::path(config), folder / "case.json", folder / "stencil.py",
                                 folder / "inputs.npz", folder / "expected.npz"}) {
     if (std::error_code ignored; !fs::equivalent(input, output, ignored)) continue;
     throw ir::file_error(output, "this is one of the command's inputs, and is never overwritten", "choose another name",
@@ -156,14 +210,6 @@ void parse(Subject& subject) {
   subject.parsed = ir::parse(subject.stored.source, subject.stored.parse_options);
   std::vector<ir::Diagnostic>& warnings = subject.parsed.warnings;
   warnings.insert(warnings.begin(), subject.stored.warnings.begin(), subject.stored.warnings.end());
-}
-
-std::set<std::string> parameter_names(const ir::Program& program) {
-  std::set<std::string> names;
-  for (const ir::Field& field : program.fields) {
-    if (ir::is_parameter(field.role)) names.insert(field.name);
-  }
-  return names;
 }
 
 Option path_option(std::string& path) { return {"PATH", &path, "", "A .py file or a case folder", {}, true}; }
@@ -184,15 +230,25 @@ void introduce(const Subject& subject, Outcome& outcome) {
   }
   outcome.text += fmt::format("{}: {} on {}x{}x{}, with {}\n", subject.path, program.name, domain.i, domain.j, domain.k,
                               subject.seed ? fmt::format("random inputs of seed {}", *subject.seed) : subject.inputs);
+  describe_settings(subject, outcome);
   outcome.json.set("path", subject.path).set("stencil", program.name);
   outcome.json.set("domain", ir::Json::List{domain.i, domain.j, domain.k}).set("origin", std::move(origins));
   outcome.json.set("seed", subject.seed ? ir::Json(*subject.seed) : ir::Json());
   add_warnings(outcome, subject.parsed.warnings);
 }
 
+std::string advice_on_inputs(const Subject& subject, const ir::SourcePos& pos) {
+  constexpr std::size_t kMostNames = 4;
+  std::vector<std::string> names = verify::parameters_behind(subject.parsed.program, pos);
+  if (names.empty()) return "if the stencil needs others, give `--inputs`";
+  names.resize(std::min(names.size(), kMostNames));
+  return fmt::format("`{}` may need a range: give `--range {}=LO:HI`, or `--inputs`", fmt::join(names, "` or `"),
+                     names[0]);
+}
+
 ir::NoMeaning with_inputs_noted(const Subject& subject, const ir::NoMeaning& error) {
   ir::Diagnostic noted = error.diagnostic();
-  if (subject.seed) noted.notes.push_back({{}, "the inputs were random; if the stencil needs others, give `--inputs`"});
+  if (subject.seed) noted.notes.push_back({{}, "the inputs were random; " + advice_on_inputs(subject, noted.pos)});
   return ir::NoMeaning(std::move(noted));
 }
 

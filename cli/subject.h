@@ -1,8 +1,8 @@
 // What a command works on: a case, or a stencil in a file with what the options say about its inputs.
 #pragma once
 
-#include "cli/command.h"
-#include "ir/case.h"
+#include "cli/paths.h"
+#include "cli/settings.h"
 
 namespace plumbline::cli {
 
@@ -14,21 +14,26 @@ struct Subject {
   ir::Call call;
   std::string inputs;                 ///< The file that they came from, if any.
   std::optional<std::uint64_t> seed;  ///< Set if they are random.
+  Settings settings;                  ///< Once it is bound, `ranges` holds those that the random inputs have.
+  std::string config;                 ///< The file that gave some of the settings, if any.
 };
 
 /// The options that choose a program and its inputs. The methods throw `InputError`.
 struct SubjectOptions {
   std::string stencil;
-  std::vector<std::string> definitions;
+  std::string config;
   std::string inputs;
-  std::string domain;
-  std::vector<std::string> origins;
   std::uint64_t seed = 0;
+  SettingOptions typed;
+  std::set<std::string> shared_names;  ///< Those in `typed` that may be meant for another stencil.
 
-  /// `--stencil` and `-D`.
+  /// `--stencil`, `--config`, `-D` and `-I`.
   [[nodiscard]] Options program_options();
-  /// Those, `--inputs`, `--domain`, `--origin` and `--seed`.
+  /// Those, and all that choose the inputs.
   [[nodiscard]] Options options();
+
+  /// The stencils at `paths`. It also sets `shared_names`.
+  [[nodiscard]] std::vector<Located> locate_all(const std::vector<std::string>& paths);
 
   /// Reads a case or a file, and stops before parsing. `which`, if given, replaces `--stencil`.
   [[nodiscard]] Subject open(const std::string& path, const std::string& which = "") const;
@@ -44,14 +49,15 @@ struct SubjectOptions {
 /// Sets `subject.parsed`, whose warnings then include the case's.
 void parse(Subject& subject);
 
-[[nodiscard]] std::set<std::string> parameter_names(const ir::Program& program);
-
 /// The required positional argument `PATH`.
 [[nodiscard]] Option path_option(std::string& path);
 [[nodiscard]] Option path_option(std::vector<std::string>& paths);
 
 /// Gives `outcome` a line that names the stencil, its domain and its inputs, the same as keys, and the warnings.
 void introduce(const Subject& subject, Outcome& outcome);
+
+/// Names the parameters whose random values reach `pos`, and the options that change them.
+[[nodiscard]] std::string advice_on_inputs(const Subject& subject, const ir::SourcePos& pos);
 
 /// `error`, with a note if the subject's inputs are random: the fault may lie with them.
 [[nodiscard]] ir::NoMeaning with_inputs_noted(const Subject& subject, const ir::NoMeaning& error);

@@ -9,9 +9,9 @@ namespace plumbline::cli {
 /// Throws `InputError` if the stencil writes no parameter.
 void require_output(const ir::Program& program);
 
-/// After `introduce`: adds a warning for each output that, in the `ieee` run, gains no number that it did not hold
-/// before.
-void warn_of_idle_outputs(const Subject& subject, const ir::Arrays& ieee, Outcome& outcome);
+/// After `introduce`: warns of each output that, in the `ieee` run, gains no number that it did not hold before, and of
+/// the statements that never ran.
+void warn_of_idle_parts(const Subject& subject, const verify::Judge& judge, Outcome& outcome);
 
 /// `result`, but undecided if it passed on random inputs that made the stencil write no point at all.
 [[nodiscard]] verify::Result unless_vacuous(const Subject& subject, verify::Result result);

@@ -2,8 +2,8 @@
 
 #include "cli/judging.h"
 #include "cli/outcome.h"
-#include "cli/paths.h"
-#include "cli/subject.h"
+#include "cli/scale.h"
+#include "cli/stencil_reports.h"
 #include "cli/vacuous.h"
 #include "verify/report.h"
 
@@ -19,15 +19,19 @@ class Verify final : public Command {
                     {"--backend,-b", &backends_, "NAME[,OPTION=VALUE]...",
                      "A backend to judge; may be repeated [default: each of ours that is available]"}},
                    subject_.options(),
-                   judging_.options()});
+                   judging_.options(),
+                   {scale_.sample_option(), scale_.jobs_option(), reports_.html_option(), reports_.junit_option()}});
   }
 
   Outcome run() override {
     Outcome whole = choose_targets();
-    const Outcome judged = for_each_stencil(locate(paths_, subject_.stencil),
-                                            [&](const Located& located, Outcome& outcome) { judge(located, outcome); });
+    const std::vector<Located> located = subject_.locate_all(paths_);
+    reports_.check(subject_, located);
+    const Outcome judged = for_each_stencil(located, std::bind_front(&Verify::judge, this),
+                                            std::bind_front(&StencilReports::add, &reports_));
     absorb(whole, judged);
     add_keys(whole.json, judged.json);
+    reports_.write(whole);
     return whole;
   }
 
@@ -51,7 +55,7 @@ class Verify final : public Command {
     return outcome;
   }
 
-  void judge(const Located& located, Outcome& outcome) const {
+  void judge(const Located& located, Outcome& outcome) {
     Subject subject = subject_.open(located.path, located.stencil);
     if (subject.stored.rejected) return expect_rejection(subject, outcome);
     parse(subject);
@@ -61,11 +65,13 @@ class Verify final : public Command {
     introduce(subject, outcome);
 
     const ir::Program& program = subject.parsed.program;
-    const verify::VerifyOptions options = judging_.verify_options();
+    verify::VerifyOptions options = scale_.applied_to(judging_.verify_options());
+    options.sample_seed = subject_.seed;
+    options.charts = reports_.wants_charts();
     verify::Verifier verifier = explaining_inputs(subject, [&] {
       return verify::Verifier(program, {&subject.call, 1}, options);
     });
-    warn_of_idle_outputs(subject, verifier.judge(0).ieee(), outcome);
+    warn_of_idle_parts(subject, verifier.judge(0), outcome);
     if (const std::optional<ir::Npz>& expected = subject.stored.expected) {
       const verify::Result result =
           judge_expected(verifier.judge(0), program, subject.call, *expected, options.max_width, options.limits);
@@ -75,8 +81,9 @@ class Verify final : public Command {
     }
     Json::List results;
     for (const verify::Target& target : targets_) {
-      Outcome judged =
-          outcome_of(target.spec, program, unless_vacuous(subject, verifier.verify(target)[0]), target.model);
+      const verify::Result result = unless_vacuous(subject, verifier.verify(target)[0]);
+      reports_.draw(target.spec, result);
+      Outcome judged = outcome_of(target.spec, program, result, target.model);
       absorb(outcome, judged);
       results.push_back(judged.json.set("backend", target.spec).set("layout", name_of(target.layout)));
     }
@@ -112,6 +119,8 @@ class Verify final : public Command {
   std::vector<std::string> paths_, backends_;
   SubjectOptions subject_;
   JudgingOptions judging_;
+  ScaleOptions scale_;
+  StencilReports reports_{"verify"};
   std::vector<verify::Target> targets_;
 };
 

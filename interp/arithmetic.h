@@ -9,6 +9,13 @@ namespace plumbline::interp {
 
 enum class Truth : std::uint8_t { False, True, Either };
 
+/// One element of a field.
+struct Place {
+  ir::FieldId field = 0;
+  ir::Index3 point;  ///< Ignored on the axes that the field lacks.
+  std::int64_t component = 0;
+};
+
 /// Operations take the type of their operands. One that has no result throws `Fault`.
 template <class A>
 concept Arithmetic = requires(A a, typename A::Number x, typename A::Total total, ir::Type type, ir::BinaryOp op) {
@@ -30,9 +37,22 @@ concept Arithmetic = requires(A a, typename A::Number x, typename A::Total total
   { a.result(total, op, type) } -> std::same_as<typename A::Number>;
 };
 
+/// What the evaluator tells an arithmetic that follows where values come from. These defaults ignore it.
+template <class Number>
+struct Heedless {
+  /// The number is the value of that expression at that point.
+  static void evaluated(Number&, const ir::Expr&, const ir::Index3&) {}
+  /// A condition or an index took part in choosing the first number.
+  static void chosen_by(Number&, const Number&) {}
+  /// A statement has made the number: it is about to store it, or has joined what its two sides stored.
+  static void stored_by(Number&, ir::Type, const ir::Stmt&) {}
+  /// A statement is about to store the number there.
+  static void stored_in(Number&, const Place&, const ir::Stmt&) {}
+};
+
 /// The defaults of an arithmetic whose numbers are single values.
 template <class Derived, class Number>
-struct CertainArithmetic {
+struct CertainArithmetic : Heedless<Number> {
   static constexpr bool kCertain = true;
   using Total = Number;
 
@@ -40,13 +60,6 @@ struct CertainArithmetic {
     total = static_cast<Derived*>(this)->binary(op, type, total, term);
   }
   static Number result(const Number& total, ir::BinaryOp, ir::Type) { return total; }
-
-  // For arithmetics that follow where values come from.
-
-  /// A condition or an index took part in choosing the first number.
-  static void chosen_by(Number&, const Number&) {}
-  /// A statement is about to store the number.
-  static void stored_by(Number&, ir::Type, const ir::Stmt&) {}
 };
 
 }  // namespace plumbline::interp

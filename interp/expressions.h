@@ -34,7 +34,9 @@ class Expressions {
   Expressions(const Plan& plan, A& arithmetic) : plan_(plan), arithmetic_(arithmetic), memory_(plan, arithmetic) {}
 
   Value evaluate(const ir::ExprRef& expr) {
-    return std::visit([&](const auto& node) { return this->value_of(node, *expr); }, expr->node);
+    Value value = std::visit([&](const auto& node) { return this->value_of(node, *expr); }, expr->node);
+    if (!value.poison) arithmetic_.evaluated(value.number, *expr, point_);
+    return value;
   }
 
   Truth truth(const Value& condition) {

@@ -1,9 +1,12 @@
 #include "interp/ieee.h"
 
+#include <mutex>
+
 #include "interp/evaluator.h"
 #include "interp/functions.h"
 #include "interp/integers.h"
 #include "interp/outputs.h"
+#include "interp/share.h"
 
 namespace plumbline::interp {
 namespace {
@@ -31,6 +34,16 @@ double arithmetic(BinaryOp op, double a, double b) {
     default: throw std::logic_error("not an operation on floats");
   }
 }
+
+/// Notes which statements store.
+struct WatchedIeee : Ieee {
+  StatementSet stored;
+  const ir::Stmt* last = nullptr;
+
+  void stored_by(Scalar&, ir::Type, const ir::Stmt& stmt) {
+    if (std::exchange(last, &stmt) != &stmt) stored.insert(&stmt);
+  }
+};
 
 }  // namespace
 
@@ -68,14 +81,20 @@ Scalar Ieee::binary(BinaryOp op, ir::Type type, Scalar a, Scalar b) {
   return {.integer = compare(op, (a.real > b.real) - (a.real < b.real))};
 }
 
-ir::Arrays run_ieee(const ir::Program& program, const ir::Call& call, const Limits& limits, const Boxes& boxes) {
+ir::Arrays run_ieee(const ir::Program& program, const ir::Call& call, const Limits& limits, const Boxes& boxes,
+                    StatementSet* stored) {
   const Plan plan(program, call);
-  Ieee arithmetic;
-  Evaluator evaluator(plan, arithmetic, limits);
   Outputs outputs(plan);
-  for (const Box box : plan.tiles(boxes, Ieee::kCells)) {
-    evaluator.run(box, [&](const Place& place, Scalar value) { outputs.set(place, value); });
-  }
+  std::mutex mutex;
+  share_tiles(plan, plan.tiles(boxes, Ieee::kCells), limits, "ieee", [&](const NextTile& next) {
+    WatchedIeee arithmetic;
+    Evaluator evaluator(plan, arithmetic, limits);
+    while (const std::optional<Box> box = next()) {
+      evaluator.run(*box, [&](const Place& place, Scalar value) { outputs.set(place, value); });
+    }
+    const std::lock_guard lock(mutex);
+    if (stored) stored->merge(arithmetic.stored);
+  });
   return std::move(outputs).by_name();
 }
 

@@ -12,13 +12,6 @@ struct Value {
   Poison poison;  ///< If set, `number` means nothing.
 };
 
-/// One element of a field.
-struct Place {
-  ir::FieldId field = 0;
-  ir::Index3 point;  ///< Ignored on the axes that the field lacks.
-  std::int64_t component = 0;
-};
-
 /// Holds what has been written. An element that has not is still what the call or its declaration made it.
 template <Arithmetic A>
 class Memory {

@@ -1,8 +1,10 @@
 // Runs a legal program, on a call that `ir::check_call` accepts, in each of the three arithmetics.
 #pragma once
 
+#include <functional>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,6 +18,10 @@ struct Limits {
   std::int64_t loop_steps = 100'000;
   /// The precision at which `exact` gives up.
   std::int64_t precision_bits = 8192;
+  /// How many may work at once. Results do not depend on it.
+  std::int64_t threads = 1;
+  /// Told now and then, by one thread at a time, which pass is under way and what share of it is done.
+  std::function<void(std::string_view pass, double share)> progress;
 };
 
 /// A half-open rectangle of columns.
@@ -28,10 +34,12 @@ struct Box {
 /// came. No boxes means the whole domain.
 using Boxes = std::vector<Box>;
 
+using StatementSet = std::set<const ir::Stmt*>;
+
 /// What a strict backend gives: each written parameter, whole. Throws `ir::NoMeaning`.
-/// The other runs assume that this one did not throw.
+/// The other runs assume that this one did not throw. `stored` gains each statement that stored something.
 [[nodiscard]] ir::Arrays run_ieee(const ir::Program& program, const ir::Call& call, const Limits& limits = {},
-                                  const Boxes& boxes = {});
+                                  const Boxes& boxes = {}, StatementSet* stored = nullptr);
 
 struct ExactRun {
   ir::Arrays outputs;  ///< Each written parameter, whole: the true values, correctly rounded.
@@ -61,6 +69,11 @@ using Bounds = std::map<std::string, FieldBounds>;
 /// The bounds of each written parameter.
 [[nodiscard]] Bounds run_bounds(const ir::Program& program, const ir::Call& call, const ErrorModel& model,
                                 const Limits& limits = {}, const Boxes& boxes = {});
+
+/// The second, costlier pass: narrows `bounds` in the columns of `boxes` by following how the errors of the values
+/// that sweeps, scans and loops carry cancel one another. Says whether the program and the policy leave room for that.
+bool tighten_bounds(const ir::Program& program, const ir::Call& call, const ErrorModel& model, const Limits& limits,
+                    const Boxes& boxes, Bounds& bounds);
 
 /// One element of a parameter.
 struct Element {

@@ -39,6 +39,7 @@ class Statements : public Expressions<A> {
     if (guard_.poison && !value.poison) value.poison = guard_.poison;
     arithmetic_.chosen_by(value.number, guard_.number);
     arithmetic_.stored_by(value.number, field.type, stmt);
+    arithmetic_.stored_in(value.number, place, stmt);
     if constexpr (!A::kCertain) {
       if (journal_.in_doubt()) journal_.note(memory_.cell(place), memory_.read(place), field.type);
     }

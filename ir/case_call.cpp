@@ -47,13 +47,14 @@ InputError missing_array(const Field& field, const Npz& inputs) {
   for (const auto& [name, why] : inputs.unusable) all.insert(name);
   std::vector<std::string> names(all.begin(), all.end());
   if (names.size() > kMostNames) names.resize(kMostNames), names.emplace_back("...");
-  return InputError(
-      {whole_file(inputs.path),
-       fmt::format("there is no array `{}`; it holds {}", field.name,
-                   names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "))),
-       fmt::format("save each parameter under its name, as in `np.savez(path, {0}={0}, ...)`", field.name),
-       "missing-array",
-       {{field.pos, "the parameter is declared here"}}});
+  return InputError({whole_file(inputs.path),
+                     fmt::format("there is no array `{}`; it holds {}", field.name,
+                                 names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "))),
+                     fmt::format("save each parameter under its name, as in `np.savez(path, {0}={0}, ...)`, or say "
+                                 "which it is with `--variable {0}=NAME`",
+                                 field.name),
+                     "missing-array",
+                     {{field.pos, "the parameter is declared here"}}});
 }
 
 /// A misspelt name would silently move a field to the wrong origin.

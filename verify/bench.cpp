@@ -6,7 +6,6 @@
 #include <set>
 
 #include "cpu/threads.h"
-#include "verify/sample.h"
 
 namespace plumbline::verify {
 namespace {
@@ -101,7 +100,6 @@ Measurement measure(const Target& target, const ir::Program& program, const ir::
       execution.trespasses = shared.trespasses();
       if (!judged.insert(fingerprint(shared.frame())).second && execution.trespasses.empty()) continue;
       execution.arrays = shared.arrays();
-      keep_only(judge.boxes(), program, call, execution.arrays);
     }
     const Result result = judge_execution(judge, execution, {target.model, options.max_width});
     if (result.verdict > Verdict::Undecided) return {result, measured.bytes};

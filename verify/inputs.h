@@ -7,21 +7,53 @@ namespace plumbline::verify {
 
 inline constexpr ir::Index3 kDefaultDomain{17, 13, 80};
 
+/// Where the random values of one parameter lie, ends included.
+struct ValueRange {
+  enum class Kind : std::uint8_t {
+    Uniform,
+    Rising,   ///< From `lo` on the array's first level to `hi` on its last, in every column.
+    Falling,  ///< The reverse.
+    Whole,    ///< Whole numbers, even in a float.
+  };
+  double lo = 0, hi = 0;
+  Kind kind = Kind::Uniform;
+  bool operator==(const ValueRange&) const = default;
+};
+using ValueRanges = std::map<std::string, ValueRange>;  ///< By parameter.
+
+/// `30`, `0:1` or `100:1e5:rising`.
+[[nodiscard]] std::string spell(const ValueRange& range);
+/// Nothing if it is malformed, or runs backwards.
+[[nodiscard]] std::optional<ValueRange> parse_range(std::string_view text);
+
 /// What the user said about a call. The rest is worked out.
 struct CallRequest {
   std::optional<ir::Index3> domain;
   std::optional<ir::Origins> origins;
   std::uint64_t seed = 0;
+  ValueRanges ranges;
 };
 
-/// Seeded inputs, the same on every platform: float fields uniform in 0.5 to 1.5, float scalars 0.25, and integers
-/// that keep indices in range where a simple choice does. Outputs are filled too, so that a missed write shows.
-/// All fields share one origin and one shape, which hold the widest halo. Throws `ir::InputError` on an absurd domain.
-/// Where there is a choice, the oracle tries each in turn; if none has a meaning, the first is returned.
-[[nodiscard]] ir::Call default_call(const ir::Program& program, const CallRequest& request = {});
+struct RandomCall {
+  ir::Call call;
+  ValueRanges ranges;  ///< Those that were given or chosen. All other parameters have the usual values.
+};
+
+/// Seeded inputs: usually float fields uniform in 0.5 to 1.5, float scalars 0.25, and integers that keep indices in
+/// range. Where the stencil needs others to have a meaning, finite results, tight bounds and its branches taken, a
+/// search of bounded length looks for them. Outputs are filled too, so that a missed write shows. All fields share one
+/// origin and one shape, which hold the widest halo. Throws `ir::InputError` on an absurd domain.
+[[nodiscard]] RandomCall random_call(const ir::Program& program, const CallRequest& request = {});
+
+[[nodiscard]] inline ir::Call default_call(const ir::Program& program, const CallRequest& request = {}) {
+  return random_call(program, request).call;
+}
 
 /// The call on `inputs`, with GT4Py's defaults: an origin of zeros, and the largest domain that fits. An origin is
 /// never guessed from the halo, since a wrong guess would be a wrong verdict. Throws `ir::InputError`.
 [[nodiscard]] ir::Call infer_call(const ir::Program& program, ir::Npz inputs, const CallRequest& request);
+
+/// The parameters whose values reach what stands at `pos`, nearest first.
+[[nodiscard]] std::vector<std::string> parameters_behind(const ir::Program& program, const ir::SourcePos& pos);
 
 }  // namespace plumbline::verify

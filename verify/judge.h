@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "interp/oracle.h"
+#include "verify/chart.h"
 
 namespace plumbline::verify {
 
@@ -24,7 +25,13 @@ struct Criteria {
   /// A point is loose if its bounds are wider than this times its field's largest finite magnitude.
   /// By default 1e-9, or 1e-3 at a point in which float32 took part.
   std::optional<double> max_width;
+  bool charts = false;  ///< Whether to fill `Judgement::charts`.
 };
+
+/// What `Criteria::max_width` stands for at a point.
+constexpr double width_limit(std::optional<double> max_width, bool float32) {
+  return max_width.value_or(float32 ? 1e-3 : 1e-9);
+}
 
 /// A value of a field: bools and integers hold the first alternative, floats the second.
 using Number = std::variant<std::int64_t, double>;
@@ -61,13 +68,16 @@ struct Judgement {
   std::int64_t loose = 0;   ///< Of those, the ones with loose bounds, whatever their verdict.
   double widest = 0;        ///< The widest bound, over its field's largest finite magnitude. It may be infinite.
   std::vector<FieldReport> fields;  ///< Wrong fields first, then undecided ones.
+  std::optional<interp::Element> widest_at;
+  std::int64_t sampled_columns = 0;  ///< 0 unless only some of the columns were judged.
+  std::vector<Chart> charts;         ///< One for each field that is written or wrong.
 };
 
 /// The oracle's view of one call, against which any number of results are judged.
 /// `program` and `call` must outlive it, and `ir::check_call` must have accepted them.
 class Judge {
  public:
-  /// Runs `ieee` alone. Throws `ir::NoMeaning`. Given `boxes`, it expects other columns to be as they came.
+  /// Runs `ieee` alone. Throws `ir::NoMeaning`. Given `boxes`, it judges those columns and the halos alone.
   Judge(const ir::Program& program, const ir::Call& call, const interp::Limits& limits = {}, interp::Boxes boxes = {});
 
   [[nodiscard]] const interp::Boxes& boxes() const { return boxes_; }
@@ -75,18 +85,38 @@ class Judge {
   /// Each written parameter, whole.
   [[nodiscard]] const ir::Arrays& ieee() const { return ieee_; }
 
+  /// The statements that stored something in the `ieee` run.
+  [[nodiscard]] const interp::StatementSet& stored() const { return stored_; }
+
+  /// Throws `ir::NoMeaning` if the call has none in the columns that a sample leaves out, where a backend may then do
+  /// anything.
+  void require_meaning_everywhere();
+
   /// Judges what came back, by parameter name. Each written parameter must be there, and any other that is there must
   /// be untouched; further names are ignored. Throws `ir::InputError` for a missing, mistyped or misshapen array.
-  /// The bounds are computed at the first use of each error model, and kept.
+  /// The bounds are computed at the first use of each error model, tightened where they are loose, and kept.
   [[nodiscard]] Judgement judge(const ir::Arrays& actual, const Criteria& criteria = {});
 
  private:
+  struct KnownBounds {
+    interp::Bounds bounds;
+    std::vector<bool> tightened;  ///< By column.
+  };
+
+  /// Marks the columns that have a loose point.
+  [[nodiscard]] Judgement judge_points(const ir::Arrays& actual, const Criteria& criteria, const interp::Bounds& bounds,
+                                       std::vector<bool>& loose) const;
+  /// Says whether anything may have changed.
+  bool tighten(const interp::ErrorModel& model, const std::vector<bool>& loose, KnownBounds& known) const;
+
   const ir::Program& program_;
   const ir::Call& call_;
   interp::Limits limits_;
   interp::Boxes boxes_;
+  interp::StatementSet stored_;
   ir::Arrays ieee_;
-  std::map<interp::ErrorModel, interp::Bounds> bounds_;
+  std::map<interp::ErrorModel, KnownBounds> bounds_;
+  bool has_meaning_everywhere_;
 };
 
 }  // namespace plumbline::verify

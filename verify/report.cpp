@@ -2,40 +2,18 @@
 
 #include <fmt/format.h>
 
-#include <cmath>
-
 #include "ir/case.h"
 #include "ir/spelling.h"
+#include "verify/numbers.h"
 
 namespace plumbline::verify {
 namespace {
 
 using ir::Json;
 
-/// With the fewest digits that read back as the same value of `type`.
-std::string spell(const Number& number, ir::Type type) {
-  if (const auto* integer = std::get_if<std::int64_t>(&number)) return std::to_string(*integer);
-  const double value = std::get<double>(number);
-  if (std::isnan(value)) return "nan";
-  return type == ir::Type::Float32 ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
-}
-
-std::string spell(const ir::Field& field, const interp::Element& element) {
-  std::vector<std::string> parts;
-  if (field.axes.i) parts.push_back(fmt::format("i={}", element.point.i));
-  if (field.axes.j) parts.push_back(fmt::format("j={}", element.point.j));
-  if (field.axes.k) parts.push_back(fmt::format("k={}", element.point.k));
-  std::string text = field.name;
-  if (!parts.empty()) text += fmt::format("({})", fmt::join(parts, ", "));
-  if (!element.indices.empty()) text += fmt::format("[{}]", fmt::join(element.indices, ", "));
-  return text;
-}
-
 std::string spell_range(const PointReport& point, ir::Type type) {
   if (point.untouchable) return fmt::format("only {}, as it came: no statement writes it", spell(point.ieee, type));
-  if (point.lo > point.hi) return "only nan";
-  const std::string lo = spell(point.lo, type), hi = spell(point.hi, type);
-  return (lo == hi ? "only " + lo : fmt::format("{} to {}", lo, hi)) + (point.may_be_nan ? ", or nan" : "");
+  return verify::spell_range(point.lo, point.hi, point.may_be_nan, type);
 }
 
 std::string render(const ir::Program& program, const FieldReport& field) {
@@ -59,16 +37,7 @@ std::string render(const ir::Program& program, const FieldReport& field) {
   return text;
 }
 
-Json to_json(const Number& number) {
-  return std::visit([](auto value) { return Json(value); }, number);
-}
-
-/// Adds `file`, `line` and `column` to `object`; each is null where it is not known.
-Json with_position(Json object, const ir::SourcePos& pos) {
-  const auto known = [&](int number) { return pos.source && number > 0 ? Json(number) : Json(); };
-  object.set("file", pos.source ? Json(pos.source->path) : Json());
-  return object.set("line", known(pos.line)).set("column", known(pos.column));
-}
+using verify::to_json;
 
 Json to_json(const ir::Field& field, const PointReport& point) {
   return Json::Object{{"axes", ir::spelling_of(field.axes)},
@@ -96,6 +65,16 @@ Json to_json(const ir::Program& program, const FieldReport& field) {
 
 }  // namespace
 
+Json to_json(const Number& number) {
+  return std::visit([](auto value) { return Json(value); }, number);
+}
+
+Json with_position(Json object, const ir::SourcePos& pos) {
+  const auto known = [&](int number) { return pos.source && number > 0 ? Json(number) : Json(); };
+  object.set("file", pos.source ? Json(pos.source->path) : Json());
+  return object.set("line", known(pos.line)).set("column", known(pos.column));
+}
+
 std::string counted(std::int64_t count, std::string_view noun) {
   return fmt::format("{} {}{}", count, noun, count == 1 ? "" : "s");
 }
@@ -117,7 +96,9 @@ std::string render(const ir::Program& program, const Result& result) {
                        indented(result.message.substr(std::min(end + 1, result.message.size())), 2));
   }
   const Judgement& judgement = *result.judgement;
-  std::string text = fmt::format("{} ({} checked, {} loose, widest bound {:.2g})\n", name_of(result.verdict),
+  const std::string sample =
+      judgement.sampled_columns > 0 ? " on a sample of " + counted(judgement.sampled_columns, "column") : "";
+  std::string text = fmt::format("{}{} ({} checked, {} loose, widest bound {:.2g})\n", name_of(result.verdict), sample,
                                  counted(judgement.points, "point"), judgement.loose, judgement.widest);
   text += indented(result.message, 2);
   for (const FieldReport& field : judgement.fields) text += render(program, field);
@@ -133,6 +114,7 @@ Json to_json(const ir::Program& program, const Result& result) {
                       {"points", judgement.points},
                       {"loose", judgement.loose},
                       {"widest", result.judgement ? Json(judgement.widest) : Json()},
+                      {"sampled_columns", judgement.sampled_columns > 0 ? Json(judgement.sampled_columns) : Json()},
                       {"fields", std::move(fields)}};
 }
 

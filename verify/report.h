@@ -15,8 +15,13 @@ namespace plumbline::verify {
 /// A line with the verdict and what was checked, then indented lines on each fault. It ends in a newline.
 [[nodiscard]] std::string render(const ir::Program& program, const Result& result);
 
-/// An object with `verdict`, `message`, `points`, `loose`, `widest` and `fields`.
+/// An object with `verdict`, `message`, `points`, `loose`, `widest`, `sampled_columns` and `fields`.
 [[nodiscard]] ir::Json to_json(const ir::Program& program, const Result& result);
+
+[[nodiscard]] ir::Json to_json(const Number& number);
+
+/// Adds `file`, `line` and `column` to `object`; each is null where it is not known.
+[[nodiscard]] ir::Json with_position(ir::Json object, const ir::SourcePos& pos);
 
 /// An object with `message`, `rule`, `help`, `file`, `line`, `column` and `notes`.
 [[nodiscard]] ir::Json to_json(const ir::Diagnostic& diagnostic);

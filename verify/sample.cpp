@@ -9,60 +9,97 @@
 namespace plumbline::verify {
 namespace {
 
-// Odd sizes, so that patches straddle the edges of a backend's tiles.
+/// Neighbours share most of what they depend on. Odd sizes make patches straddle the edges of a backend's tiles.
 constexpr std::int64_t kPatchWidth = 5, kPatchHeight = 3;
+/// A smaller sample is of single columns.
+constexpr std::int64_t kLeastInPatches = 240;
 
-std::vector<ir::FieldId> written_parameters(const ir::Program& program) {
+bool writes_only_columns(const ir::Program& program) {
   const std::vector<bool> written = ir::written_fields(program);
-  std::vector<ir::FieldId> ids;
   for (ir::FieldId id = 0; id < written.size(); ++id) {
-    if (written[id] && ir::is_parameter(program.fields[id].role)) ids.push_back(id);
+    const ir::Field& field = program.fields[id];
+    if (written[id] && ir::is_parameter(field.role) && (!field.axes.i || !field.axes.j)) return false;
   }
-  return ids;
+  return true;
 }
+
+class Sampler {
+ public:
+  Sampler(const ir::Index3& domain, std::int64_t columns, std::uint64_t seed)
+      : domain_(domain),
+        width_(columns < kLeastInPatches ? 1 : kPatchWidth),
+        height_(columns < kLeastInPatches ? 1 : kPatchHeight),
+        across_((domain.i + width_ - 1) / width_),
+        down_((domain.j + height_ - 1) / height_),
+        left_(columns),
+        random_(seed) {}
+
+  interp::Boxes run() {
+    const std::int64_t half = left_ / 2;
+    for (const int corner : {0, 3, 1, 2}) take(corner % 2 * (across_ - 1), corner / 2 * (down_ - 1));
+    const std::int64_t rim =
+        across_ * down_ - std::max<std::int64_t>(across_ - 2, 0) * std::max<std::int64_t>(down_ - 2, 0);
+    for (int side = 0; left_ > half && std::ssize(taken_) < rim; side = (side + 1) % 4) {
+      side < 2 ? take(side * (across_ - 1), any_of(down_)) : take(any_of(across_), (side - 2) * (down_ - 1));
+    }
+    while (left_ > 0) {
+      const std::int64_t x = any_of(across_);
+      take(x, any_of(down_));
+    }
+    return boxes_;
+  }
+
+ private:
+  std::int64_t any_of(std::int64_t count) { return static_cast<std::int64_t>(random_() % count); }
+
+  /// The last patch is cut to the columns that are left.
+  void take(std::int64_t x, std::int64_t y) {
+    if (left_ == 0 || !taken_.emplace(x, y).second) return;
+    const std::int64_t i = x * width_, j = y * height_, length = std::min(height_, domain_.j - j);
+    const std::int64_t columns = std::min(left_, std::min(width_, domain_.i - i) * length), rows = columns / length;
+    if (rows > 0) boxes_.push_back({i, i + rows, j, j + length});
+    if (columns % length > 0) boxes_.push_back({i + rows, i + rows + 1, j, j + columns % length});
+    left_ -= columns;
+  }
+
+  ir::Index3 domain_;
+  std::int64_t width_, height_, across_, down_, left_;
+  std::mt19937_64 random_;
+  std::set<std::pair<std::int64_t, std::int64_t>> taken_;
+  interp::Boxes boxes_;
+};
 
 }  // namespace
 
 interp::Boxes sample_columns(const ir::Program& program, const ir::Index3& domain, std::int64_t columns,
                              std::uint64_t seed) {
-  for (const ir::FieldId id : written_parameters(program)) {
-    if (!program.fields[id].axes.i || !program.fields[id].axes.j) return {};
-  }
-  if (columns >= domain.i * domain.j) return {};
-
-  const std::int64_t across = (domain.i + kPatchWidth - 1) / kPatchWidth;
-  const std::int64_t patches = across * ((domain.j + kPatchHeight - 1) / kPatchHeight);
-  interp::Boxes boxes;
-  std::set<std::int64_t> taken;
-  const auto take = [&](std::int64_t patch) {
-    if (!taken.insert(patch).second) return;
-    const std::int64_t i = patch % across * kPatchWidth, j = patch / across * kPatchHeight;
-    boxes.push_back({i, std::min(i + kPatchWidth, domain.i), j, std::min(j + kPatchHeight, domain.j)});
-    columns -= (boxes.back().i_end - i) * (boxes.back().j_end - j);
-  };
-  for (const std::int64_t corner : {std::int64_t{0}, across - 1, patches - across, patches - 1}) take(corner);
-  for (std::mt19937_64 random(seed); columns > 0;) take(static_cast<std::int64_t>(random() % patches));
-  return std::ssize(boxes) == patches ? interp::Boxes{} : boxes;
+  if (columns >= domain.i * domain.j || !writes_only_columns(program)) return {};
+  return Sampler(domain, columns, seed).run();
 }
 
-void keep_only(const interp::Boxes& boxes, const ir::Program& program, const ir::Call& call, ir::Arrays& arrays) {
-  if (boxes.empty()) return;
-  const ir::Index3 domain = call.domain;
-  std::vector<bool> kept(domain.i * domain.j);
+std::vector<bool> columns_in(const interp::Boxes& boxes, const ir::Index3& domain) {
+  std::vector<bool> columns(domain.i * domain.j);
   for (const interp::Box& box : boxes) {
     for (std::int64_t i = box.i_begin; i < box.i_end; ++i) {
-      std::fill_n(kept.begin() + i * domain.j + box.j_begin, box.j_end - box.j_begin, true);
+      std::fill_n(columns.begin() + i * domain.j + box.j_begin, box.j_end - box.j_begin, true);
     }
   }
-  for (const ir::FieldId id : written_parameters(program)) {
-    const auto& [given, origin] = call.arguments[id];
-    std::vector<std::byte>& bytes = arrays.at(program.fields[id].name).bytes;
-    const std::int64_t column_bytes = std::ssize(bytes) / given.shape[0] / given.shape[1];
-    for (std::int64_t n = 0; n < std::ssize(kept); ++n) {
-      const std::int64_t at = ((origin.i + n / domain.j) * given.shape[1] + origin.j + n % domain.j) * column_bytes;
-      if (!kept[n]) std::copy_n(given.bytes.begin() + at, column_bytes, bytes.begin() + at);
-    }
-  }
+  return columns;
+}
+
+bool may_lack_meaning(const ir::Program& program) {
+  bool doubt = false;
+  ir::for_each_stmt(program, [&](const ir::Stmt& stmt) {
+    // A branch may leave a temporary unwritten, and a loop may not end.
+    ir::for_each_body(stmt, [&](const ir::Body&) { doubt = true; });
+    ir::for_each_operand(stmt, [&](const ir::ExprRef& operand) {
+      ir::for_each_expr(operand, [&](const ir::Expr& expr) {
+        const bool is_whole = ir::is_integer(expr.type) && !std::holds_alternative<ir::Literal>(expr.node);
+        doubt |= is_whole || std::holds_alternative<ir::Select>(expr.node);
+      });
+    });
+  });
+  return doubt;
 }
 
 }  // namespace plumbline::verify

@@ -5,12 +5,15 @@
 
 namespace plumbline::verify {
 
-/// At least `columns` columns in small patches: the corners, then others that `seed` scatters. Empty, which means the
-/// whole domain, if that is no smaller, or if the program writes a parameter that lacks I or J.
+/// That many columns: the corners, then the edges for up to half of them, then others that `seed` scatters. Empty,
+/// which means the whole domain, if that is no larger, or if the program writes a parameter that lacks I or J.
 [[nodiscard]] interp::Boxes sample_columns(const ir::Program& program, const ir::Index3& domain, std::int64_t columns,
                                            std::uint64_t seed);
 
-/// Undoes a run outside `boxes`, as if it had computed only them. Halos stay as they are, so they are still checked.
-void keep_only(const interp::Boxes& boxes, const ir::Program& program, const ir::Call& call, ir::Arrays& arrays);
+/// By column, in I, J order.
+[[nodiscard]] std::vector<bool> columns_in(const interp::Boxes& boxes, const ir::Index3& domain);
+
+/// False if no values could leave a run without meaning, once one column has it.
+[[nodiscard]] bool may_lack_meaning(const ir::Program& program);
 
 }  // namespace plumbline::verify

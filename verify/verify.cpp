@@ -6,6 +6,7 @@
 
 #include "ir/files.h"
 #include "verify/external/backend.h"
+#include "verify/sample.h"
 
 namespace plumbline::verify {
 namespace {
@@ -78,6 +79,7 @@ Result judge_execution(Judge& judge, const Execution& execution, const Criteria&
     result.judgement = judge.judge(execution.arrays, criteria);
     result.verdict = execution.trespasses.empty() ? verdict_of(result.judgement->verdict) : Verdict::Wrong;
   }
+  if (status_of(result.verdict) == Status::Fault) judge.require_meaning_everywhere();
   sentences.insert(sentences.end(), execution.trespasses.begin(), execution.trespasses.end());
   result.message = fmt::format("{}", fmt::join(sentences, "\n"));
   return result;
@@ -93,6 +95,8 @@ Result judge_file(Judge& judge, const ir::Program& program, ir::Npz actual, cons
   }
   try {
     return judge_execution(judge, execution, criteria);
+  } catch (const ir::NoMeaning&) {
+    throw;
   } catch (const ir::InputError& error) {
     ir::Diagnostic in_file = error.diagnostic();
     if (in_file.pos.source) in_file.notes.push_back({in_file.pos, "the parameter is declared here"});
@@ -121,7 +125,9 @@ Verifier::Verifier(const ir::Program& program, std::span<const ir::Call> calls, 
   judges_.reserve(calls.size());
   for (const ir::Call& call : calls) {
     ir::check_call(program, call);
-    judges_.emplace_back(program, call, options.limits);
+    judges_.emplace_back(program, call, options.limits,
+                         options.sample > 0 ? sample_columns(program, call.domain, options.sample, options.sample_seed)
+                                            : interp::Boxes{});
   }
 }
 
@@ -129,7 +135,7 @@ std::vector<Result> Verifier::verify(const Target& target) {
   const std::vector<Execution> executions = execute(target, program_, calls_, options_.timeout);
   std::vector<Result> results;
   for (std::size_t n = 0; n < executions.size(); ++n) {
-    results.push_back(judge_execution(judges_[n], executions[n], {target.model, options_.max_width}));
+    results.push_back(judge_execution(judges_[n], executions[n], {target.model, options_.max_width, options_.charts}));
   }
   return results;
 }

@@ -47,6 +47,9 @@ struct VerifyOptions {
   Seconds timeout = kDefaultTimeout;
   std::optional<double> max_width;
   interp::Limits limits;
+  std::int64_t sample = 0;  ///< How many columns to judge; 0 for all.
+  std::uint64_t sample_seed = 0;
+  bool charts = false;
 };
 
 /// Judges any number of backends on the same calls, which share the oracle's work. `program` and `calls` must outlive

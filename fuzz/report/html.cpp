@@ -4,32 +4,15 @@
 
 #include "fuzz/report.h"
 #include "fuzz/report/phrases.h"
+#include "verify/markup.h"
 
 namespace plumbline::fuzz {
 namespace {
 
+using verify::escape;
+
 constexpr std::string_view kStyle = R"(
-:root { color-scheme: light dark; --ink: #1c2127; --soft: #59636e; --page: #fff; --panel: #f3f5f7; --line: #d5dbe1;
-        --right: #c9d6e2; --bad: #c5221f; --good: #1a7f37; --doubt: #9a6700; --bar: #4a7fb5; }
-@media (prefers-color-scheme: dark) {
-  :root { --ink: #e3e7eb; --soft: #9aa5b1; --page: #14181c; --panel: #1f252b; --line: #38414a; --right: #3d4d5c;
-          --bad: #ff7b72; --good: #56d364; --doubt: #e3b341; }
-}
-body { font: 15px/1.45 system-ui, sans-serif; color: var(--ink); background: var(--page); max-width: 68rem;
-       margin: 2rem auto; padding: 0 1rem; }
-h1 { font-size: 1.6rem; } h2 { font-size: 1.2rem; margin-top: 2rem; overflow-wrap: anywhere; }
-h3 { font-size: 1rem; margin: 1.2rem 0 .4rem; }
-.bad { color: var(--bad); } .good { color: var(--good); } .doubt { color: var(--doubt); white-space: pre-wrap; }
-.soft, th, figcaption { color: var(--soft); font-weight: normal; }
-a { color: inherit; }
-section { border: 1px solid var(--line); border-radius: 6px; padding: 0 1rem 1rem; margin: 1.5rem 0; }
-section h2 { margin: 1rem 0 0; }
-pre { background: var(--panel); padding: .7rem; border-radius: 4px; overflow-x: auto; font-size: 13px; }
-pre.wrap { white-space: pre-wrap; overflow-wrap: anywhere; } pre.command { user-select: all; }
-th { text-align: left; vertical-align: top; padding: 0 1.2rem 0 0; white-space: nowrap; }
-td { padding: 0; overflow-wrap: anywhere; }
-figure { margin: .5rem 0; } svg { font-size: 11px; max-width: 100%; vertical-align: bottom; }
-svg text { fill: var(--soft); } .right { fill: var(--right); } .halo { fill: var(--panel); } .wrong { fill: var(--bad); }
+.right { fill: var(--right); } .halo { fill: var(--panel); } .wrong { fill: var(--bad); }
 .shares { display: grid; grid-template-columns: repeat(auto-fill, minmax(19rem, 1fr)); gap: .1rem 2rem; }
 .shares div { display: grid; grid-template-columns: 10rem 1fr 2.6rem; align-items: center; }
 .shares i { height: .55rem; background: var(--bar); } .shares b { font-weight: normal; text-align: right; }
@@ -125,15 +108,7 @@ std::string bars_of(std::string_view heading, const std::vector<std::pair<std::s
 }  // namespace
 
 std::string to_html(const Summary& summary) {
-  const verify::Status status = summary.status();
-  std::string html = fmt::format(
-      "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
-      "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n<title>Plumbline: {0}</title>\n"
-      "<style>{1}</style>\n</head>\n<body>\n<h1>Plumbline: <span class=\"{2}\">{0}</span></h1>\n",
-      headline_of(summary), kStyle,
-      status == verify::Status::Fault    ? "bad"
-      : status == verify::Status::Agreed ? "good"
-                                         : "doubt");
+  std::string html;
   for (const std::string& doubt : summary.doubts) html += "<p class=\"doubt\">" + escape(doubt) + "</p>\n";
   html += table_of(facts_of(summary));
 
@@ -147,7 +122,7 @@ std::string to_html(const Summary& summary) {
   if (!sections.empty()) html += "<h2>Findings</h2>\n<ol>\n" + contents + "</ol>\n" + sections;
   html += bars_of("Programs with each feature", feature_shares(summary));
   html += bars_of("Programs on which each pass fired", pass_shares(summary));
-  return html + "</body>\n</html>\n";
+  return verify::html_page(headline_of(summary), summary.status(), kStyle, html);
 }
 
 }  // namespace plumbline::fuzz

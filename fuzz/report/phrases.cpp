@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "fuzz/features.h"
-#include "ir/text.h"
 #include "verify/report.h"
 
 namespace plumbline::fuzz {
@@ -128,22 +127,5 @@ std::vector<std::pair<std::string, double>> pass_shares(const Summary& summary) 
 std::int64_t possible_pairs() { return kFeatureCount * (kFeatureCount - 1) / 2; }
 
 std::string percent(double share) { return share > 0 && share < 0.01 ? "<1%" : fmt::format("{:.0f}%", 100 * share); }
-
-std::string escape(std::string_view text) {
-  const std::string valid = ir::to_utf8(text);
-  std::string escaped;
-  for (std::string_view rest = valid; !rest.empty();) {
-    const auto [code, size] = ir::first_character(rest);
-    if (code == '&' || code == '<' || code == '>' || code == '"' || code == '\'') {
-      escaped += fmt::format("&#{};", static_cast<int>(code));
-    } else if ((code < ' ' && code != '\n' && code != '\t') || code == 0xFFFE || code == 0xFFFF) {
-      escaped += "&#xFFFD;";
-    } else {
-      escaped += rest.substr(0, size);
-    }
-    rest.remove_prefix(size);
-  }
-  return escaped;
-}
 
 }  // namespace plumbline::fuzz

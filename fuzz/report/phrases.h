@@ -34,7 +34,4 @@ using Facts = std::vector<std::pair<std::string, std::string>>;
 /// Never `0%` for a share above nothing.
 [[nodiscard]] std::string percent(double share);
 
-/// As text, or as a quoted attribute, in HTML or XML. What XML cannot hold becomes U+FFFD.
-[[nodiscard]] std::string escape(std::string_view text);
-
 }  // namespace plumbline::fuzz

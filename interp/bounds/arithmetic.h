@@ -23,7 +23,7 @@ struct Bounded {
 };
 
 /// The arithmetic `bounds`. Under `fast`, a float is either provably exact or anything.
-class BoundsArithmetic {
+class BoundsArithmetic : public Heedless<Bounded> {
  public:
   using Number = Bounded;
   static constexpr bool kCertain = false;
@@ -49,7 +49,8 @@ class BoundsArithmetic {
   void accumulate(Total& total, ir::BinaryOp op, ir::Type type, const Bounded& term) const;
   [[nodiscard]] Bounded result(const Total& total, ir::BinaryOp op, ir::Type type) const;
 
-  static void chosen_by(Bounded&, const Bounded&) {}
+  [[nodiscard]] static double relative_width(const Bounded& x, ir::Type type);
+
   void stored_by(Bounded& x, ir::Type type, const ir::Stmt& stmt) const {
     if (log_) x.link = log_->record(stmt, x.link, relative_width(x, type));
   }
@@ -57,7 +58,6 @@ class BoundsArithmetic {
  private:
   [[nodiscard]] Rounding rounding(ir::Type type) const { return {type, model_.policy == Policy::Contract}; }
   [[nodiscard]] bool is_fast() const { return model_.policy == Policy::Fast; }
-  [[nodiscard]] static double relative_width(const Bounded& x, ir::Type type);
 
   /// Starts the result of an operation on both.
   [[nodiscard]] Bounded merged(const Bounded& a, const Bounded& b, ir::Type type, bool relative) const;

@@ -1,21 +1,8 @@
-#include "interp/bounds/arithmetic.h"
+#include "interp/bounds/output.h"
 #include "interp/evaluator.h"
+#include "interp/share.h"
 
 namespace plumbline::interp {
-namespace {
-
-void set_bounds(FieldBounds& bounds, std::int64_t index, const Bounded& x) {
-  const ir::Type type = bounds.lo.type;
-  const bool real = ir::is_float(type);
-  set_element(bounds.lo, index, real ? Scalar{.real = x.real.lo} : Scalar{.integer = x.integer.lo});
-  set_element(bounds.hi, index, real ? Scalar{.real = x.real.hi} : Scalar{.integer = x.integer.hi});
-
-  const bool anything = real ? x.real.lo == -kInfinity && x.real.hi == kInfinity : x.integer == range_of(type);
-  bounds.flags[index] = FieldBounds::kWritten | (real && x.real.nan ? FieldBounds::kMayBeNan : 0) |
-                        (x.float32 ? FieldBounds::kFloat32 : 0) | (anything ? FieldBounds::kUndecided : 0);
-}
-
-}  // namespace
 
 Bounds run_bounds(const ir::Program& program, const ir::Call& call, const ErrorModel& model, const Limits& limits,
                   const Boxes& boxes) {
@@ -28,13 +15,15 @@ Bounds run_bounds(const ir::Program& program, const ir::Call& call, const ErrorM
     by_field[id] = &(bounds[program.fields[id].name] = {array, array, std::vector<std::uint8_t>(array.size())});
   }
 
-  BoundsArithmetic arithmetic(model);
-  Evaluator evaluator(plan, arithmetic, limits);
-  for (const Box box : plan.tiles(boxes, BoundsArithmetic::kCells)) {
-    evaluator.run(box, [&](const Place& place, const Bounded& x) {
-      set_bounds(*by_field[place.field], plan.shapes[place.field].index_of(place.point) + place.component, x);
-    });
-  }
+  share_tiles(plan, plan.tiles(boxes, BoundsArithmetic::kCells), limits, "bounds", [&](const NextTile& next) {
+    BoundsArithmetic arithmetic(model);
+    Evaluator evaluator(plan, arithmetic, limits);
+    while (const std::optional<Box> box = next()) {
+      evaluator.run(*box, [&](const Place& place, const Bounded& x) {
+        set_bounds(*by_field[place.field], plan.shapes[place.field].index_of(place.point) + place.component, x);
+      });
+    }
+  });
   return bounds;
 }
 

@@ -4,6 +4,7 @@
 #include "interp/exact/arithmetic.h"
 #include "interp/exact/enclosure.h"
 #include "interp/outputs.h"
+#include "interp/share.h"
 
 namespace plumbline::interp {
 namespace {
@@ -43,30 +44,38 @@ class Attempt {
   std::optional<ir::Diagnostic> last_stop_;
 };
 
-}  // namespace
-
-ExactRun run_exact(const ir::Program& program, const ir::Call& call, const Limits& limits, const Boxes& boxes) {
-  const Plan plan(program, call);
+/// Computes each tile at the first precision that settles it. Throws `ir::NoMeaning` if none does.
+void settle_tiles(const Plan& plan, const Limits& limits, const NextTile& next, Outputs& outputs) {
   std::deque<Attempt> attempts;
   for (std::int64_t precision = kFirstPrecision; precision < limits.precision_bits; precision *= 4) {
     attempts.emplace_back(plan, precision, limits);
   }
   attempts.emplace_back(plan, std::max(limits.precision_bits, kFirstPrecision), limits);
 
-  Outputs outputs(plan);
-  for (const Box tile : plan.tiles(boxes, ExactArithmetic::kCells)) {
+  while (const std::optional<Box> tile = next()) {
     std::optional<ir::Diagnostic> stop;
     for (Attempt& attempt : attempts) {
-      stop = attempt.run(tile, outputs);
+      stop = attempt.run(*tile, outputs);
       if (!stop || stop->rule != kUnresolved) break;
     }
-    if (!stop) continue;
-    // Any other stop means that, without rounding, the program took a turn that `ieee` does not.
-    if (stop->rule != kUnresolved) stop->message = "in exact arithmetic, " + stop->message;
-    stop->rule = kUnresolved;
-    return {{}, std::move(stop)};
+    if (stop) throw ir::NoMeaning(*stop);
   }
+}
+
+}  // namespace
+
+ExactRun run_exact(const ir::Program& program, const ir::Call& call, const Limits& limits, const Boxes& boxes) try {
+  const Plan plan(program, call);
+  Outputs outputs(plan);
+  share_tiles(plan, plan.tiles(boxes, ExactArithmetic::kCells), limits, "exact",
+              [&](const NextTile& next) { settle_tiles(plan, limits, next, outputs); });
   return {std::move(outputs).by_name()};
+} catch (const ir::NoMeaning& error) {
+  ir::Diagnostic stop = error.diagnostic();
+  // Any other stop means that, without rounding, the program took a turn that `ieee` does not.
+  if (stop.rule != kUnresolved) stop.message = "in exact arithmetic, " + stop.message;
+  stop.rule = kUnresolved;
+  return {{}, std::move(stop)};
 }
 
 }  // namespace plumbline::interp

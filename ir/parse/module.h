@@ -38,6 +38,8 @@ class Module {
 
   /// The value that `-D` gives a name, which may be dotted.
   std::optional<Value> defined(const std::string& name);
+  /// Those that the stencil has needed so far.
+  [[nodiscard]] bool used(const std::string& name) const { return defined_.contains(name); }
   /// Whether `-D` gives a value to `name` or to one of its attributes.
   [[nodiscard]] bool defines(const std::string& name) const;
   /// Nothing if the name is bound nowhere.

@@ -62,12 +62,20 @@ std::vector<std::string> find_stencils(const std::shared_ptr<const Source>& sour
 }
 
 Parsed parse(const std::shared_ptr<const Source>& source, const ParseOptions& options) {
-  front::Module module(source, options.definitions, options.roots);
+  std::map<std::string, std::string> given = options.definitions;
+  for (const auto& [name, value] : options.externals) given[front::external_key(name)] = value;
+  front::Module module(source, std::move(given), options.roots);
   const std::vector<Stencil> stencils = front::stencils_in(module);
   Parsed parsed = lower(module, choose(stencils, options.stencil, {source}));
   warn_of_unknown_definitions(options, module, {source}, parsed);
   check_legality(parsed.program);
-  parsed.program.definitions = options.definitions;
+  for (const auto& definition : options.definitions) {
+    const std::string& name = definition.first;
+    if (module.used(name) || !options.optional.contains(name)) parsed.program.definitions.insert(definition);
+  }
+  for (const auto& external : options.externals) {
+    if (module.used(front::external_key(external.first))) parsed.program.definitions.insert(external);
+  }
   return parsed;
 }
 

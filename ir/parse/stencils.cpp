@@ -183,6 +183,7 @@ Type StencilOptions::literal_int() { return precision("literal_int_precision", T
 Type StencilOptions::literal_float() { return precision("literal_float_precision", Type::Float64, Type::Float32); }
 
 Value StencilOptions::external(const Node& name) {
+  if (auto given = module_.defined(module_.defines(name.text) ? name.text : external_key(name.text))) return *given;
   const std::optional<Value> value =
       agreed(name.text, [&](const Dictionary& keywords) { return entry_of(keywords, "externals", {name.text}); });
   if (value) return *value;

@@ -5,6 +5,9 @@
 
 namespace plumbline::ir::front {
 
+/// The name under which a `Module` is given a value that is for an external alone.
+[[nodiscard]] inline std::string external_key(const std::string& name) { return "__externals__." + name; }
+
 struct Stencil {
   std::string name;  ///< `name@line` where several have one name.
   const Line* def = nullptr;

@@ -51,6 +51,7 @@ def subject(
             stencil, externals = describe(stencil, externals).text, {}
         if isinstance(stencil, str) and "\n" in stencil:
             (folder / "stencil.py").write_text(stencil, "utf-8")
+            (folder / "plumbline.toml").touch()  # The working folder's settings are for the files in it.
             stencil = folder / "stencil.py"
         if arrays is not None:
             save_arrays(folder / "inputs.npz", arrays)

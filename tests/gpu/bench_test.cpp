@@ -59,7 +59,6 @@ TEST_F(Bench, DoesNotTimeTheSimulator) {
 TEST(Sample, JudgesItsColumnsAndTheHaloAlone) {
   const Example example("kernels/horizontal_diffusion.py");
   const interp::Boxes boxes = sample_columns(example.program, example.call.domain, 100, 0);
-  EXPECT_EQ(boxes[3], (interp::Box{35, 37, 9, 11}));
   Judge judge(example.program, example.call, {}, boxes);
   const ir::Arrays right = interp::run_ieee(example.program, example.call);
   const auto verdict_with_fault_at = [&](std::int64_t i, std::int64_t j) {
@@ -67,13 +66,14 @@ TEST(Sample, JudgesItsColumnsAndTheHaloAlone) {
     ir::Array& out = arrays.begin()->second;
     const ir::Index3 origin = example.call.arguments[0].origin;
     out.as<double>()[((origin.i + i) * out.shape[1] + origin.j + j) * out.shape[2]] += 1;
-    keep_only(boxes, example.program, example.call, arrays);
     return judge.judge(arrays).verdict;
   };
   std::int64_t caught = 0;
   for (std::int64_t n = 0; n < 37 * 11; ++n) caught += verdict_with_fault_at(n % 37, n / 37) == PointVerdict::Wrong;
-  EXPECT_GE(caught, 100);
-  EXPECT_LT(caught, 115);
+  EXPECT_EQ(caught, 100);
+  for (const int corner : {0, 1, 2, 3}) {
+    EXPECT_EQ(verdict_with_fault_at(corner % 2 == 0 ? 0 : 36, corner < 2 ? 0 : 10), PointVerdict::Wrong);
+  }
   EXPECT_EQ(verdict_with_fault_at(-1, 5), PointVerdict::Wrong);
 
   const Measurement measured = verify::measure(parse_target("cpu"), example.program, example.call, judge, 1);

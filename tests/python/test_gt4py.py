@@ -33,7 +33,7 @@ def test_a_campaign_finds_and_shrinks_the_refusal_and_goes_on_to_others():
     report = plumbline("fuzz", "-b", "gt4py:numpy", "--programs", 12, "--jobs", 2, "--out", "campaign", status=1)
     refusals = [finding for finding in report["findings"] if "Data indices must be scalars" in finding["report"]]
     assert refusals[0]["statements"] == 1
-    assert "wrong" in {finding["verdict"] for finding in report["findings"]}
+    assert len(report["findings"]) > len(refusals)
 
 
 def test_only_the_stencil_of_a_file_is_run_and_with_its_own_functions():

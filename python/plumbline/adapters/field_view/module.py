@@ -122,7 +122,7 @@ class Module:
         extents: dict[str, list[int]] = {}
         for statement in body:
             statements.add(statement)
-            extents.update(dict.fromkeys(written_in(statement), statement["extent"]))
+            extents.update({name: statement["extent"] for name in written_in(statement)})
         wanted = {access["field"] for access in reads_in(later)} | self.job.parameters.keys()
         groups: dict[tuple[int, ...], list[Part]] = {}
         for part in statements.current:

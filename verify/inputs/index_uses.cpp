@@ -1,4 +1,4 @@
-#include "verify/index_uses.h"
+#include "verify/inputs/index_uses.h"
 
 #include <algorithm>
 #include <numeric>

@@ -1,0 +1,61 @@
+#include "cli/stencil_reports.h"
+
+#include <fmt/core.h>
+
+#include <utility>
+
+#include "cli/outcome.h"
+#include "cli/values.h"
+#include "ir/files.h"
+
+namespace plumbline::cli {
+
+using verify::escape;
+using verify::Status;
+
+Option StencilReports::junit_option() { return {"--junit", &junit_, "FILE", "Write a report as JUnit XML"}; }
+
+Option StencilReports::html_option() {
+  return {"--html", &html_, "FILE", "Write maps and profiles of the errors as one HTML page"};
+}
+
+void StencilReports::check(const SubjectOptions& subject, const std::vector<Located>& located,
+                           const std::string& other) const {
+  if (!junit_.empty() && junit_ == html_) throw usage_error("`--junit` and `--html` name the same file");
+  for (const std::string& file : {junit_, html_}) {
+    if (file.empty()) continue;
+    subject.check_output(other, file);
+    for (const Located& each : located) subject.check_output(each.path, file);
+  }
+}
+
+void StencilReports::draw(const std::string& label, const verify::Result& result) {
+  if (!result.judgement) return;
+  for (const verify::Chart& chart : result.judgement->charts) {
+    pictures_ += fmt::format("<h3>{}: <code>{}</code></h3>\n{}", escape(label), escape(chart.field), to_html(chart));
+  }
+}
+
+void StencilReports::add(const Located& located, const Outcome& outcome) {
+  const std::string name = located.stencil.empty() ? located.path : located.path + ":" + located.stencil;
+  const std::string details = outcome.text + outcome.errors;
+  // No verdict is an error too: a skipped test would let the job look green.
+  const char* kind = outcome.status == Status::Agreed ? "" : outcome.status == Status::Fault ? "failure" : "error";
+  suite_.add("stencils", name, kind, outcome.verdict, details);
+  (outcome.status == Status::Agreed ? agreed_sections_ : troubled_sections_) += fmt::format(
+      "<section>\n<h2>{}: <span class=\"{}\">{}</span></h2>\n<pre class=\"wrap\">{}</pre>\n{}</section>\n",
+      escape(name), class_of(outcome.status), escape(outcome.verdict), escape(details), std::exchange(pictures_, ""));
+}
+
+void StencilReports::write(Outcome& whole) try {
+  if (!junit_.empty())
+    ir::write_file(junit_, suite_.document(Seconds(std::chrono::steady_clock::now() - started_).count()));
+  if (html_.empty()) return;
+  ir::write_file(html_, verify::html_page(whole.verdict, whole.status, verify::chart_style(),
+                                          troubled_sections_ + agreed_sections_));
+} catch (const ir::InputError&) {
+  whole.errors += outcome_of_exception().errors;
+  if (whole.status == Status::Agreed) whole.status = Status::BadInput;
+}
+
+}  // namespace plumbline::cli

@@ -1,0 +1,58 @@
+// `bounds` with affine forms, which remember that two floats owe their errors to the same rounding.
+//
+// A backend may compute a temporary anew for each of its uses, and round differently each time. So a rounding is
+// shared only once it has entered a value that a sweep, a scan or a loop carries, and only within its column: a tile
+// may repeat a neighbour's sweep. Even then each use may see the carried value before or after its last rounding.
+#pragma once
+
+#include "interp/affine/form.h"
+#include "interp/bounds/arithmetic.h"
+
+namespace plumbline::interp {
+
+struct Correlated {
+  Bounded bounds{};
+  std::shared_ptr<const AffineForm> form;  ///< Null unless it is a finite float that shares an error.
+};
+
+class AffineArithmetic : public Heedless<Correlated> {
+ public:
+  using Number = Correlated;
+  struct Total : BoundsArithmetic::Total {
+    Total(const Correlated& identity = {}) : BoundsArithmetic::Total{identity.bounds} {}
+  };
+  static constexpr bool kCertain = false;
+  static constexpr std::int64_t kCells = 1 << 12;
+
+  AffineArithmetic(const ir::Program& program, const ErrorModel& model);
+
+  [[nodiscard]] Number number(Scalar value, ir::Type type) const { return {intervals_.number(value, type)}; }
+  [[nodiscard]] static Number anything(ir::Type type) { return {BoundsArithmetic::anything(type)}; }
+  [[nodiscard]] static IntegerRange range(const Number& x) { return x.bounds.integer; }
+
+  [[nodiscard]] Number cast(const Number& x, ir::Type from, ir::Type to) const;
+  [[nodiscard]] Number unary(ir::UnaryOp op, ir::Type type, const Number& x) const;
+  [[nodiscard]] Number binary(ir::BinaryOp op, ir::Type type, const Number& a, const Number& b) const;
+  [[nodiscard]] Number join(const Number& a, const Number& b, ir::Type type) const {
+    return {intervals_.join(a.bounds, b.bounds, type)};
+  }
+
+  void accumulate(Total& total, ir::BinaryOp op, ir::Type type, const Number& term) const {
+    intervals_.accumulate(total, op, type, term.bounds);
+  }
+  [[nodiscard]] Number result(const Total& total, ir::BinaryOp op, ir::Type type) const {
+    return {intervals_.result(total, op, type)};
+  }
+
+  static void evaluated(Number& x, const ir::Expr& expr, const ir::Index3&);
+  void stored_in(Number& x, const Place& place, const ir::Stmt&);
+
+ private:
+  const ir::Program& program_;
+  ErrorModel model_;
+  BoundsArithmetic intervals_;
+  std::vector<bool> carried_;
+  std::uint64_t unknowns_ = 0;
+};
+
+}  // namespace plumbline::interp

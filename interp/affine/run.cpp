@@ -1,0 +1,26 @@
+#include "interp/affine/arithmetic.h"
+#include "interp/affine/carried.h"
+#include "interp/bounds/output.h"
+#include "interp/evaluator.h"
+#include "interp/share.h"
+
+namespace plumbline::interp {
+
+bool tighten_bounds(const ir::Program& program, const ir::Call& call, const ErrorModel& model, const Limits& limits,
+                    const Boxes& boxes, Bounds& bounds) {
+  if (model.policy == Policy::Fast || std::ranges::count(carried_fields(program), true) == 0) return false;
+  const Plan plan(program, call);
+  share_tiles(plan, plan.tiles(boxes, AffineArithmetic::kCells), limits, "tighter bounds", [&](const NextTile& next) {
+    AffineArithmetic arithmetic(program, model);
+    Evaluator evaluator(plan, arithmetic, limits);
+    while (const std::optional<Box> box = next()) {
+      evaluator.run(*box, [&](const Place& place, const Correlated& x) {
+        set_bounds(bounds.at(program.fields[place.field].name),
+                   plan.shapes[place.field].index_of(place.point) + place.component, x.bounds);
+      });
+    }
+  });
+  return true;
+}
+
+}  // namespace plumbline::interp

@@ -1,0 +1,29 @@
+// Decides which dimension of a stored array is which axis of a field.
+#pragma once
+
+#include "ir/data_file.h"
+
+namespace plumbline::ir::data {
+
+/// Why one array cannot be used. It continues a sentence that begins with the array's name.
+struct Unusable : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+struct Dimension {
+  std::string name;
+  std::int64_t length = 0;
+};
+
+/// What `--axes` says of `field`, less the axes that it lacks. Empty if it says nothing.
+[[nodiscard]] std::string stated_axes(const Field& field, const DataLayout& layout);
+
+/// For each axis and then each data dimension of `field`, its place among `stored`. All others have length 1.
+/// Throws `Unusable` rather than guess.
+[[nodiscard]] std::vector<std::size_t> match_axes(const Field& field, const std::vector<Dimension>& stored,
+                                                  const DataLayout& layout);
+
+/// `stored` with just the axes `order`, as `type`. Throws `Unusable` if that would change a value.
+[[nodiscard]] Array rearranged(const Array& stored, const std::vector<std::size_t>& order, Type type);
+
+}  // namespace plumbline::ir::data

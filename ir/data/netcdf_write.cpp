@@ -1,0 +1,59 @@
+#include <fmt/core.h>
+
+#include "ir/data/netcdf.h"
+#include "ir/data/netcdf_library.h"
+#include "ir/spelling.h"
+
+namespace plumbline::ir::data {
+namespace {
+
+constexpr nc_type kTypes[] = {NC_BYTE, NC_BYTE, NC_SHORT, NC_INT, NC_INT64, NC_FLOAT, NC_DOUBLE};
+
+/// A dimension has one length, so an axis that comes in a second gets a second name: `i`, then `i_19`.
+int define_dimension(const Dataset& file, const std::string& name, std::int64_t length) {
+  int id = 0;
+  std::size_t known = 0;
+  if (PLUMBLINE_NETCDF(nc_inq_dimid)(file.id(), name.c_str(), &id) != NC_NOERR) {
+    file.check(PLUMBLINE_NETCDF(nc_def_dim)(file.id(), name.c_str(), length, &id));
+  }
+  file.check(PLUMBLINE_NETCDF(nc_inq_dimlen)(file.id(), id, &known));
+  return static_cast<std::int64_t>(known) == length
+             ? id
+             : define_dimension(file, fmt::format("{}_{}", name, length), length);
+}
+
+/// A variable with the name of a dimension would be taken for its coordinates.
+std::string dimension_name(const Field& field, std::size_t axis, const Array& array, const Arrays& arrays) {
+  const std::string axes = spelling_of(field.axes);
+  const std::string name = axis < axes.size() ? std::string(1, static_cast<char>(axes[axis] - 'A' + 'a'))
+                                              : fmt::format("data_{}", axis - axes.size());
+  return arrays.contains(name) ? fmt::format("{}_{}", name, array.shape[axis]) : name;
+}
+
+void write_variable(const Dataset& file, const Field& field, const Arrays& arrays) {
+  const Array& array = arrays.at(field.name);
+  std::vector<int> dimensions;
+  for (std::size_t axis = 0; axis < array.shape.size(); ++axis) {
+    dimensions.push_back(define_dimension(file, dimension_name(field, axis, array, arrays), array.shape[axis]));
+  }
+  int id = 0;
+  file.check(PLUMBLINE_NETCDF(nc_def_var)(file.id(), field.name.c_str(), kTypes[static_cast<std::size_t>(array.type)],
+                                          static_cast<int>(dimensions.size()), dimensions.data(), &id));
+  // This is how xarray marks them.
+  if (array.type == Type::Bool) file.check(PLUMBLINE_NETCDF(nc_put_att_text)(file.id(), id, "dtype", 4, "bool"));
+  file.check(PLUMBLINE_NETCDF(nc_put_var)(file.id(), id, array.bytes.data()));
+}
+
+}  // namespace
+
+void write_netcdf(const std::filesystem::path& path, const Program& program, const Arrays& arrays) {
+  publish(path, [&](const std::filesystem::path& draft) {
+    Dataset file = Dataset::create(draft, path);
+    for (const Field& field : program.fields) {
+      if (arrays.contains(field.name)) write_variable(file, field, arrays);
+    }
+    file.close();
+  });
+}
+
+}  // namespace plumbline::ir::data

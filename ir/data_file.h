@@ -1,0 +1,32 @@
+// The arrays of a stencil's parameters, in an `.npz` or a NetCDF file.
+#pragma once
+
+#include "ir/npz.h"
+#include "ir/program.h"
+
+namespace plumbline::ir {
+
+/// How the arrays of a file answer to the parameters.
+struct DataLayout {
+  std::map<std::string, std::string> variables;  ///< By parameter: its name in the file.
+  /// By the name of a dimension: `I`, `J`, `K`, or the number of a data dimension.
+  std::map<std::string, std::string> dimensions;
+  /// By parameter, or under the empty name for all: the order of axes that have no known name, as in `KJI`.
+  std::map<std::string, std::string> axes;
+  std::map<std::string, std::int64_t> selected;  ///< By the name of a dimension: the one index to read.
+};
+
+/// By its extension: `.nc`, `.nc4`, `.cdf` or `.netcdf`.
+[[nodiscard]] bool is_netcdf(const std::filesystem::path& path);
+
+/// The parameters' arrays, under their names and in I, J, K order. One that does not fit is noted as unusable.
+/// Throws `InputError` if the file is damaged.
+[[nodiscard]] Npz read_data(const std::filesystem::path& path, const Program& program, const DataLayout& layout);
+
+/// Replaces `path` in one step, or throws `InputError` and leaves it as it was.
+void write_data(const std::filesystem::path& path, const Program& program, const Arrays& arrays);
+
+/// A warning for each array, of those that `read_data` gave, whose axes have no names and look out of order.
+[[nodiscard]] std::vector<Diagnostic> doubt_order(const Npz& data, const Program& program, const DataLayout& layout);
+
+}  // namespace plumbline::ir

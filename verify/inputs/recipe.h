@@ -1,0 +1,39 @@
+// Makes random inputs in given ranges.
+#pragma once
+
+#include "verify/inputs.h"
+#include "verify/inputs/index_uses.h"
+
+namespace plumbline::verify {
+
+/// Below and above the domain, if a parameter is read at a run-time K offset.
+inline constexpr std::int64_t kNearLevels = 2, kFarLevels = 128;
+
+struct Recipe {
+  ValueRanges ranges;  ///< A parameter without one gets the usual values.
+  std::int64_t spare_levels = kNearLevels;
+  bool operator==(const Recipe&) const = default;
+};
+
+/// Makes calls on one domain. Both methods throw `ir::InputError`.
+class CallMaker {
+ public:
+  CallMaker(const ir::Program& program, ir::Index3 domain, std::optional<ir::Origins> origins, std::uint64_t seed);
+
+  /// Each array's shape and origin, without its elements.
+  [[nodiscard]] ir::Call outline(const Recipe& recipe) const;
+  [[nodiscard]] ir::Call make(const Recipe& recipe) const;
+
+  [[nodiscard]] bool needs_spare_levels() const { return run_time_levels_; }
+
+ private:
+  const ir::Program& program_;
+  ir::Index3 domain_;
+  std::optional<ir::Origins> origins_;
+  std::uint64_t seed_;
+  std::vector<IndexUse> uses_;
+  ir::Halo halo_;  ///< What all parameters need around the domain.
+  bool run_time_levels_ = false;
+};
+
+}  // namespace plumbline::verify

@@ -1,0 +1,49 @@
+// The values of fields, whatever their type.
+#pragma once
+
+#include "interp/scalar.h"
+#include "verify/judge.h"
+
+namespace plumbline::verify {
+
+inline Number number_of(interp::Scalar value, ir::Type type) {
+  return ir::is_float(type) ? Number{value.real} : Number{value.integer};
+}
+
+inline Number number_at(const ir::Array& array, std::int64_t index) {
+  // A faulty backend may leave any byte in a bool.
+  if (array.type == ir::Type::Bool) return std::to_integer<std::int64_t>(array.bytes[index]);
+  return number_of(interp::element_of(array, index), array.type);
+}
+
+inline bool is_nan(const Number& x) { return std::holds_alternative<double>(x) && std::isnan(std::get<double>(x)); }
+
+inline long double widened(const Number& x) {
+  return std::visit([](auto value) { return static_cast<long double>(value); }, x);
+}
+
+inline bool below(const Number& a, const Number& b) {
+  return std::holds_alternative<double>(a) ? interp::below(std::get<double>(a), std::get<double>(b)) : a < b;
+}
+
+/// Infinite if just one is NaN.
+inline long double distance_between(const Number& a, const Number& b) {
+  if (a == b || (is_nan(a) && is_nan(b))) return 0;
+  const long double apart = std::abs(widened(a) - widened(b));
+  return std::isnan(apart) ? interp::kInfinity : apart;
+}
+
+/// In steps of `type`. Nothing if either is NaN.
+[[nodiscard]] std::optional<double> ulps_between(const Number& a, const Number& b, ir::Type type);
+
+/// With the fewest digits that read back as the same value of `type`.
+[[nodiscard]] std::string spell(const Number& number, ir::Type type);
+[[nodiscard]] std::string spell_range(const Number& lo, const Number& hi, bool may_be_nan, ir::Type type);
+
+/// Which element of a parameter's array `index` is.
+[[nodiscard]] interp::Element element_at(const ir::Field& field, ir::FieldId id, const ir::Argument& argument,
+                                         std::int64_t index);
+/// As in `out(i=1, j=2, k=3)[0]`.
+[[nodiscard]] std::string spell(const ir::Field& field, const interp::Element& element);
+
+}  // namespace plumbline::verify

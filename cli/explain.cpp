@@ -74,6 +74,8 @@ class Explain final : public Command {
     introduce(subject, outcome);
     absorb(outcome, explained);
     add_keys(outcome.json, explained.json);
+    if (subject.seed && !precision_.empty())
+      outcome.text += "note: the inputs were random; your own, with `--inputs`, may fare otherwise\n";
     return outcome;
   }
 

@@ -59,12 +59,16 @@ interp::Element element_of(const ir::Program& program, const TraceStep& step) {
 }
 
 std::string spell(const ir::Program& program, const TraceStep& step) {
-  const auto value = [&](interp::Scalar scalar) { return verify::spell(number_of(scalar, step.type), step.type); };
+  const auto value = [&](interp::Scalar scalar) -> std::string {
+    if (step.type == ir::Type::Bool) return scalar.integer != 0 ? "True" : "False";
+    return verify::spell(number_of(scalar, step.type), step.type);
+  };
   const ir::Index3 at = step.point;
-  std::string text = fmt::format("  {}\n    {}  ieee {}  exact {}", quote(step.stmt->pos),
+  std::string text = fmt::format("  {}\n    {}  ieee {}", quote(step.stmt->pos),
                                  step.field ? verify::spell(program.fields[*step.field], element_of(program, step))
                                             : fmt::format("the test at (i={}, j={}, k={})", at.i, at.j, at.k),
-                                 value(step.ieee), step.exact ? value(*step.exact) : "unknown");
+                                 value(step.ieee));
+  if (step.field) text += "  exact " + (step.exact ? value(*step.exact) : "unknown");
   if (const auto& allowed = step.allowed) {
     text += "  bounds " + verify::spell_range(number_of(allowed->lo, step.type), number_of(allowed->hi, step.type),
                                               allowed->may_be_nan, step.type);

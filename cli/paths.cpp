@@ -23,7 +23,13 @@ class Search {
  public:
   explicit Search(const std::string& stencil) : stencil_(stencil) {}
 
-  [[nodiscard]] std::vector<Located> take() { return std::move(found_); }
+  [[nodiscard]] std::vector<Located> take() {
+    // A stencil that is asked for by name need be in only one of the folders.
+    if (!stencil_.empty() && found_.size() > barren_.size()) {
+      std::erase_if(found_, [&](const Located& each) { return each.failure && barren_.contains(each.path); });
+    }
+    return std::move(found_);
+  }
 
   /// `named` is false for what was only met in a folder.
   void visit(const fs::path& path, bool named) {
@@ -63,6 +69,7 @@ class Search {
       if (!entry.filename().string().starts_with('.')) visit(entry, false);
     }
     if (!named || found_.size() > before) return;
+    barren_.insert(folder.string());
     throw ir::file_error(folder,
                          stencil_.empty() ? "there is no case and no stencil in this folder"
                                           : fmt::format("no file in this folder has a stencil `{}`", stencil_),
@@ -71,6 +78,7 @@ class Search {
 
   const std::string& stencil_;
   std::set<fs::path> visited_;
+  std::set<std::string> barren_;
   std::vector<Located> found_;
 };
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
@@ -66,7 +67,8 @@ void warn_of_idle_statements(const Subject& subject, const verify::Judge& judge,
   std::map<std::string, std::vector<int>> others;
   for (const ir::SourcePos& line : std::span(lines).subspan(1))
     others[line.source ? line.source->path : ""].push_back(line.line);
-  for (const auto& [file, numbers] : others) {
+  for (auto& [file, numbers] : others) {
+    std::ranges::sort(numbers);
     warning.notes.push_back(
         {{}, fmt::format("nor did line{} {} of {}", numbers.size() > 1 ? "s" : "", fmt::join(numbers, ", "), file)});
   }

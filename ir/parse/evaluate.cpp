@@ -177,7 +177,17 @@ Value Module::evaluate_call(const Node& node, const Environment& environment) {
   }
   std::vector<Value> arguments;
   if (callee.as<DType>() || callee.as<Symbol>()) {
-    for (std::size_t n = 1; n < node.parts.size(); ++n) arguments.push_back(evaluate(node[n], environment));
+    // NumPy's functions convert their operands to a `dtype` that is given.
+    const Node& last = node.parts.back();
+    const bool is_typed = last.kind == Kind::Keyword && last.text == "dtype" && callee.as<Symbol>() &&
+                          callee.as<Symbol>()->path.starts_with("numpy.");
+    for (std::size_t n = 1; n < node.parts.size() - (is_typed ? 1 : 0); ++n) {
+      arguments.push_back(evaluate(node[n], environment));
+      if (!is_typed) continue;
+      Value type = evaluate(last[0], environment);
+      if (const auto* dtype = type.as<DType>()) type = {DType{dtype->type}};
+      arguments.back() = call_library(type, {arguments.back()}, node);
+    }
   }
   if (auto value = ndsl_call(callee, arguments)) return *value;
   return call_library(callee, arguments, node);

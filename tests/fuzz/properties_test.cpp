@@ -8,6 +8,7 @@
 #include "ir/equal.h"
 #include "ir/parse.h"
 #include "ir/print.h"
+#include "tests/interp/example.h"
 #include "verify/report.h"
 
 namespace plumbline::fuzz {
@@ -25,12 +26,15 @@ rc::detail::TestResult run(int count, Property property) {
   return rc::detail::checkTestable(testable, rc::detail::TestMetadata{}, params);
 }
 
-template <class Property>
-void expect_of_programs(int count, Property property) {
-  const rc::detail::TestResult result = run(count, property);
+void expect_success(const rc::detail::TestResult& result) {
   std::ostringstream message;
   rc::detail::printResultMessage(result, message);
   EXPECT_TRUE(result.is<rc::detail::SuccessResult>()) << message.str();
+}
+
+template <class Property>
+void expect_of_programs(int count, Property property) {
+  expect_success(run(count, property));
 }
 
 /// Whether each element lies within its bounds. A verdict alone would accept the `ieee` value without a look at them.
@@ -90,6 +94,52 @@ TEST(GeneratedPrograms, HaveContractBoundsThatHoldTheExactAndTheIeeeValue) {
     }
   });
   EXPECT_GE(resolved, calls * 95 / 100);
+}
+
+/// Says whether the second pass made any bound narrower.
+bool assert_tighter_bounds_hold(const ir::Program& program, const ir::Call& call) {
+  const interp::Bounds first = interp::run_bounds(program, call, {});
+  interp::Bounds bounds = first;
+  if (!interp::tighten_bounds(program, call, {}, {}, {}, bounds)) return false;
+  for (const auto& [name, array] : interp::run_exact(program, call).outputs) RC_ASSERT(holds(bounds.at(name), array));
+  for (const auto& [name, array] : interp::run_ieee(program, call)) RC_ASSERT(holds(bounds.at(name), array));
+  return std::ranges::any_of(bounds, [&](const auto& each) { return each.second.hi != first.at(each.first).hi; });
+}
+
+TEST(GeneratedPrograms, HaveTighterBoundsThatStillHoldTheExactAndTheIeeeValue) {
+  expect_of_programs(100, [](const Generated& generated) {
+    for (const ir::Call& call : generated.calls) assert_tighter_bounds_hold(generated.program, call);
+  });
+}
+
+/// Mixed signs over many levels, which is where the second pass gains.
+std::string any_recurrence() {
+  const auto pick = [](std::vector<std::string> choices) { return *rc::gen::elementOf(choices); };
+  std::string sum = pick({"x", "x * x[0, 0, -1]", "0.1"});
+  for (const std::string level : {"-1", "-2", "-3"}) {
+    const std::string term =
+        pick({"w", "w", "w", "w * x", "w / x", "sin(w)", "tanh(w)", "abs(w)", "sqrt(2.0 + w * w)", "min(w, x)",
+              "(2.0 + w * w) ** 0.25", "log(1.5 + w * w)", "float32(w)", "exp(-w * w)", "atan(w)", "cos(w)"});
+    sum += pick({" + ", " - "}) + pick({"0.3", "0.5", "0.7", "1.0"}) + " * ";
+    for (const char c : term) sum += c == 'w' ? "w[0, 0, " + level + "]" : std::string(1, c);
+  }
+  return "def s(x: Field[np.float64], w: Field[np." + pick({"float64", "float64", "float32"}) +
+         "]):\n    with computation(FORWARD), interval(3, None):\n        w = " + sum + "\n";
+}
+
+TEST(Recurrences, HaveTighterBoundsThatStillHoldTheExactAndTheIeeeValue) {
+  int narrowed = 0;
+  const auto property = [&] {
+    const std::string text = any_recurrence();
+    RC_LOG(text);
+    const interp::testing::Example example("\n" + text, {2, 1, 40});
+    narrowed += assert_tighter_bounds_hold(example.program, example.call) ? 1 : 0;
+  };
+  rc::detail::TestParams params;
+  params.seed = 2026;
+  params.maxSuccess = 300;
+  expect_success(rc::detail::checkTestable(property, rc::detail::TestMetadata{}, params));
+  EXPECT_GE(narrowed, 150);
 }
 
 TEST(GeneratedPrograms, GiveTheOraclesResultOnTheCpu) { expect_agreement("cpu", 12); }

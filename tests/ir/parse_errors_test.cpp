@@ -106,7 +106,7 @@ TEST(Errors, AroundTheBlocks) {
              {"with gtscript.computation(PARALLEL): out = a", "with-item: gtscript.computation(PARALLEL)"},
              {"with computation(PARALLEL), interval(None, 1): out = a", "interval-bound: interval(None, 1)"},
              {"with computation(PARALLEL), interval(-1): out = a", "empty-interval: interval(-1)"},
-             {"with computation(PARALLEL), interval(0, n): out = a", "run-time-interval: n"}}) {
+             {"with computation(PARALLEL), interval(0, a): out = a", "interval-bound: a"}}) {
     EXPECT_EQ(blame(with_body(body)), expected);
   }
   for (const auto& [parameters, expected] : Table{{"x", "signature: x"},

@@ -49,6 +49,12 @@ std::int64_t count_not_finite(const ir::Arrays& arrays) {
   return count;
 }
 
+/// Whole numbers would cure loose bounds only by sparing the stencil its rounding, and so hide faults of precision.
+std::int64_t count_whole(const Recipe& recipe) {
+  return std::ranges::count_if(recipe.ranges,
+                               [](const auto& each) { return each.second.kind == ValueRange::Kind::Whole; });
+}
+
 std::vector<const ir::Expr*> conditions_of(const ir::Program& program) {
   std::vector<const ir::Expr*> conditions;
   ir::for_each_stmt(program, [&](const ir::Stmt& stmt) {
@@ -103,6 +109,7 @@ class Search {
 
   bool try_recipe(const Recipe& recipe) {
     if (work_ >= kBudget || recipe == best_.recipe) return false;
+    if (best_.score.loose > 0 && count_whole(recipe) > count_whole(best_.recipe)) return false;
     Attempt made = attempt(recipe, &best_.score);
     if (made.score.rank() >= best_.score.rank()) return false;
     best_ = std::move(made);

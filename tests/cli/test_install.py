@@ -1,0 +1,54 @@
+"""`cmake --install`, the CMake package and shell completion."""
+
+import subprocess
+from pathlib import Path
+
+from support import KERNELS, PLUMBLINE, CommandTest
+
+PROJECT = """\
+cmake_minimum_required(VERSION 3.25)
+project(user C CXX)
+find_package(plumbline 0.1 REQUIRED)
+add_executable(user main.cpp)
+target_link_libraries(user PRIVATE plumbline::verify)
+enable_testing()
+add_test(NAME library COMMAND user "${STENCIL}")
+add_test(NAME command COMMAND plumbline::plumbline verify "${STENCIL}" --backend cpu)
+"""
+MAIN = """\
+#include "verify/inputs.h"
+#include "verify/verify.h"
+using namespace plumbline;
+int main(int, char** argv) {
+  const ir::Program program = ir::parse(ir::read_source(argv[1])).program;
+  const ir::Call call = verify::default_call(program);
+  verify::Verifier verifier(program, {&call, 1});
+  return static_cast<int>(status_of(verifier.verify(verify::parse_target("cpu"))[0].verdict));
+}
+"""
+
+
+class Install(CommandTest):
+    def shell(self, *words):
+        done = subprocess.run(words, cwd=self.folder, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+        return done.stdout
+
+    def test_another_project_uses_the_installed_package(self):
+        prefix = self.folder / "prefix"
+        self.shell("cmake", "--install", Path(PLUMBLINE).parents[1], "--prefix", prefix)
+        (self.folder / "CMakeLists.txt").write_text(PROJECT)
+        (self.folder / "main.cpp").write_text(MAIN)
+        self.shell("cmake", "-B", "b", f"-DCMAKE_PREFIX_PATH={prefix}", f"-DSTENCIL={KERNELS / 'seven_point.py'}")
+        self.shell("cmake", "--build", "b")
+        self.assertIn("0 tests failed out of 2", self.shell("ctest", "--test-dir", "b", "--output-on-failure"))
+        self.assertTrue((prefix / "share/plumbline/python/plumbline/adapters/launch.py").is_file())
+        self.assertIn("_plumbline", (prefix / "share/bash-completion/completions/plumbline").read_text())
+
+    def test_bash_completes_commands_options_and_values(self):
+        script = self.plumbline("completion", "bash").stdout
+        for typed, offered in [("ve", "verify"), ("compare --sam", "--sample"), ("verify x.py --policy s", "strict")]:
+            words = f"COMP_WORDS=(plumbline {typed}); COMP_CWORD={len(typed.split())}"
+            self.assertEqual(
+                self.shell("bash", "-c", f"{script}\n{words}; _plumbline; echo ${{COMPREPLY[*]}}"), offered + "\n"
+            )

@@ -63,6 +63,7 @@ class Explain final : public Command {
   Outcome run() override {
     if (!precision_.empty() && !point_.empty())
       throw usage_error("`--precision` looks at all points, so it does not go with `--point`");
+    subject_.seeks_tight_bounds = precision_.empty();
     const Subject subject = subject_.load(path_);
     require_output(subject.parsed.program);
     const verify::VerifyOptions options = scale_.applied_to(judging_.verify_options());

@@ -176,7 +176,7 @@ void SubjectOptions::bind(Subject& subject) const {
   Settings& settings = subject.settings;
   std::erase_if(settings.ranges,
                 [&](const auto& range) { return !inputs.empty() || !has_parameter(program, range.first); });
-  const verify::CallRequest request{settings.domain, settings.origins, seed, settings.ranges};
+  const verify::CallRequest request{settings.domain, settings.origins, seed, settings.ranges, seeks_tight_bounds};
   subject.inputs = inputs;
   if (!inputs.empty()) {
     subject.call = call_on_file(subject, request);

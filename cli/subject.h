@@ -24,6 +24,7 @@ struct SubjectOptions {
   std::string config;
   std::string inputs;
   std::uint64_t seed = 0;
+  bool seeks_tight_bounds = true;
   SettingOptions typed;
   std::set<std::string> shared_names;  ///< Those in `typed` that may be meant for another stencil.
 

@@ -32,6 +32,7 @@ struct CallRequest {
   std::optional<ir::Origins> origins;
   std::uint64_t seed = 0;
   ValueRanges ranges;
+  bool seeks_tight_bounds = true;  ///< Such values spare a stencil the loss of accuracy that it may have on others.
 };
 
 struct RandomCall {

@@ -151,5 +151,5 @@ class Generated(CommandTest):
 
     def test_inputs_without_meaning_are_owned_up_to(self):
         file = self.stencil("q: Field, out: Field", "while q > 0.0:\n    out = q")
-        error = self.refusal("verify", file, "--max-loop-steps", "50")
+        error = self.refusal("verify", file, "--max-loop-steps", "50", "--range", "q=1:2")
         self.assertRegex(error, r"(?s)50.*step-limit.*inputs were random")

@@ -17,16 +17,16 @@ class Vacuous(CommandTest):
         self.assertFalse((self.folder / "out.npz").exists())
 
     def test_random_inputs_that_write_nothing_decide_nothing(self):
-        file = self.stencil("t: Field, out: Field", "if t > 273.15:\n    out = t")
+        file = self.stencil("t: Field, out: Field", "if t * t < 0.0:\n    out = t")
         self.assertEqual(self.json("verify", file, *SMALL, "-b", "cpu", status=3)["verdict"], "undecided")
         out = self.output_of(file, *SMALL, "--save-inputs", "in.npz")["out"]
         self.plumbline("compare", file, *SMALL, "--actual", "out.npz", status=3)
         self.plumbline("compare", file, *SMALL, "--actual", self.save("bad.npz", out=out + 1), status=1)
         chosen = self.json("compare", file, "--inputs", "in.npz", "--actual", "out.npz")
-        self.assertEqual([warning["rule"] for warning in chosen["warnings"]], ["idle-output"])
+        self.assertEqual([warning["rule"] for warning in chosen["warnings"]], ["idle-output", "never-ran"])
 
     def test_each_output_that_gains_no_number_is_named(self):
-        body = "q = max(q, 0.0)\nroot = sqrt(q - 273.15)\nn = q * 100.0"
+        body = "q = max(q, 0.0)\nroot = sqrt(-1.0 - q)\nn = q * 100.0"
         file = self.stencil("q: Field, root: Field, n: Ints", body)
         self.output_of(file, *SMALL)
         warnings = self.json("compare", file, *SMALL, "--actual", "out.npz")["warnings"]

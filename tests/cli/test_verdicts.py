@@ -1,7 +1,7 @@
 """The verdict passes what is right, and fails when it should."""
 
 import numpy as np
-from support import CASES, KERNELS, CommandTest, load
+from support import KERNELS, CommandTest, load
 
 SMALL = ("--domain", "5,4,80")
 
@@ -105,9 +105,11 @@ class LooseBounds(CommandTest):
         self.assertEqual(report["verdict"], "undecided")
         return report["fields"][0]["widened_by"]["line"]
 
-    def test_a_long_recurrence_with_mixed_signs(self):
-        file = CASES / "forward-recurrence-reads-below-interval/stencil.py"
-        self.assertEqual(self.assert_undecided_unless_identical(file, "2,2,137"), 13)
+    def test_a_chaotic_recurrence(self):
+        body = "x = 3.9 * x[0, 0, -1] * (1.0 - x[0, 0, -1])"
+        file = self.stencil("x: Field", body, block="computation(FORWARD), interval(1, None)")
+        (self.folder / "plumbline.toml").write_text("ranges.x = [0.1, 0.9]")
+        self.assertEqual(self.assert_undecided_unless_identical(file, "2,2,60"), 11)
 
     def test_a_loop_that_intervals_cannot_leave(self):
         body = """

@@ -29,12 +29,13 @@ std::string complaint_about(std::string_view list) {
 
 TEST(Features, OfTheExamples) {
   EXPECT_EQ(features_of_case("chained-temporaries-widen-extents"), "ij-offset extended ");
-  EXPECT_EQ(features_of_case("while-inside-branch"), "in-place if while masked-loop ");
-  EXPECT_EQ(features_of_case("k-offset-write-with-mixed-integer-index"), "forward intervals variable-k k-write ");
-  EXPECT_EQ(features_of_case("ext-scan-tuple-carry"), "intervals ij-offset select scan tuple-carry ");
-  EXPECT_EQ(features_of_case("ext-reductions"), "reduction ");
-  EXPECT_EQ(features_of_case("table-indexed-by-bare-field"), "data-dims runtime-index table flat-field ");
-  EXPECT_EQ(features_of_case("integer-division-is-true-division"), "float32 divide ");
+  EXPECT_EQ(features_of_case("while-inside-branch"), "in-place if while masked-loop integer ");
+  EXPECT_EQ(features_of_case("k-offset-write-with-mixed-integer-index"),
+            "forward intervals variable-k k-write integer ");
+  EXPECT_EQ(features_of_case("ext-scan-tuple-carry"), "intervals ij-offset select scan tuple-carry integer ");
+  EXPECT_EQ(features_of_case("ext-reductions"), "reduction horizontal-reduction partial-reduction ");
+  EXPECT_EQ(features_of_case("table-indexed-by-bare-field"), "data-dims runtime-index table flat-field integer ");
+  EXPECT_EQ(features_of_case("integer-division-is-true-division"), "float32 divide integer ");
 }
 
 TEST(Features, AreEachNamedAndInTheManual) {

@@ -120,8 +120,8 @@ TEST(Errors, AroundTheBlocks) {
 }
 
 TEST(Errors, WhatPlumblineCannotReadIsNotCalledIllegal) {
-  for (const std::string& file : {with_body("with computation(PARALLEL), interval(0, n): out = a"),
-                                  with_block("out = X", "X = f()"), with_block("out = a[9999, 0, 0]")}) {
+  for (const std::string& file : {with_block("out = g(a)", "from elsewhere import g"), with_block("out = X", "X = f()"),
+                                  with_block("out = a[9999, 0, 0]")}) {
     try {
       (void)parse_text(file);
       ADD_FAILURE() << file;

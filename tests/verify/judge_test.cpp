@@ -186,13 +186,14 @@ TEST(Judge, LooseBoundsNeverPassADifferentResult) {
   Example recurrence(R"(
 def s(q: F, out: F):
     with computation(FORWARD), interval(3, -1):
-        forcing = q[0, 0, -1] * q
-        out = 0.5 * out[0, 0, -3] - out[0, 0, -1] + forcing
+        below = out[0, 0, -1]
+        out = 3.9 * below * (1.0 - below)
 )",
-                     {2, 2, 137});
+                     {2, 2, 60});
+  recurrence.fill("out", 0.3);
   recurrence.set("out", {-1, 0, 0}, 1e30);
 
-  const ir::Index3 point{1, 1, 135};
+  const ir::Index3 point{1, 1, 58};
   const double right = recurrence.at(interp::run_ieee(recurrence.program, recurrence.call), "out", point);
   const Judgement judgement = judge_with(recurrence, std::nextafter(right, 9), point);
   EXPECT_EQ(judgement.verdict, PointVerdict::Undecided);

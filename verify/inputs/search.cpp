@@ -74,6 +74,7 @@ class Search {
   Search(const ir::Program& program, const CallRequest& request, ir::Index3 domain)
       : program_(program),
         given_(request.ranges),
+        seeks_tight_bounds_(request.seeks_tight_bounds),
         maker_(program, domain, {}, request.seed),
         levels_(domain.k),
         flow_(program) {}
@@ -101,7 +102,7 @@ class Search {
     score.not_finite = score.stopped             ? -std::ssize(probe.stored)
                        : probe.overflows.empty() ? 0
                                                  : count_not_finite(probe.outputs);
-    if (!score.is_sound() || (rival && score.rank() >= rival->rank())) return made;
+    if (!seeks_tight_bounds_ || !score.is_sound() || (rival && score.rank() >= rival->rank())) return made;
     work_ += kBoundsCost * probe.work;
     score.loose = Judge(program_, call, {kLoopSteps}).judge(probe.outputs).loose;
     return made;
@@ -112,6 +113,8 @@ class Search {
     if (best_.score.loose > 0 && count_whole(recipe) > count_whole(best_.recipe)) return false;
     Attempt made = attempt(recipe, &best_.score);
     if (made.score.rank() >= best_.score.rank()) return false;
+    // A NaN that feeds only a condition is exact too.
+    if (best_.score.loose > 0 && made.probe.overflows.size() > best_.probe.overflows.size()) return false;
     best_ = std::move(made);
     return true;
   }
@@ -219,6 +222,7 @@ class Search {
 
   const ir::Program& program_;
   const ValueRanges& given_;
+  bool seeks_tight_bounds_;
   CallMaker maker_;
   std::int64_t levels_;
   Flow flow_;

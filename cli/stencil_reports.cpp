@@ -31,9 +31,8 @@ void StencilReports::check(const SubjectOptions& subject, const std::vector<Loca
 
 void StencilReports::draw(const std::string& label, const verify::Result& result) {
   if (!result.judgement) return;
-  for (const verify::Chart& chart : result.judgement->charts) {
-    pictures_ += fmt::format("<h3>{}: <code>{}</code></h3>\n{}", escape(label), escape(chart.field), to_html(chart));
-  }
+  if (!result.judgement->charts.empty()) pictures_ += fmt::format("<h3>{}</h3>\n", escape(label));
+  for (const verify::Chart& chart : result.judgement->charts) pictures_ += to_html(chart);
 }
 
 void StencilReports::add(const Located& located, const Outcome& outcome) {

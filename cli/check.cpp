@@ -89,8 +89,9 @@ class Check final : public Command {
 
     const std::int64_t levels = ir::least_levels(program);
     outcome.verdict = "legal";
-    outcome.text = fmt::format("{}: {} is legal{}\n", located.path, program.name,
-                               levels > 1 ? fmt::format(", on {} levels or more", levels) : "");
+    outcome.text =
+        fmt::format("{}: {} is legal{}\n", located.path, located.stencil.empty() ? program.name : located.stencil,
+                    levels > 1 ? fmt::format(", on {} levels or more", levels) : "");
     describe_parameters(program, outcome);
     Json::List additions;
     for (const ir::Diagnostic& addition : subject.parsed.additions) {

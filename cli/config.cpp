@@ -238,12 +238,15 @@ Settings Config::settings_for(const fs::path& file, const std::string& stencil,
                               const std::vector<std::string>& stencils) const {
   Settings settings = common_;
   for (const Section& section : sections_) {
+    const auto is_named = [&](const std::string& name) {
+      return name == section.stencil || name.starts_with(section.stencil + "@");
+    };
     if (std::error_code ignored; !section.file.empty() && !fs::equivalent(section.file, file, ignored)) continue;
-    if (!section.file.empty() && !section.stencil.empty() && std::ranges::count(stencils, section.stencil) == 0) {
+    if (!section.file.empty() && !section.stencil.empty() && std::ranges::none_of(stencils, is_named)) {
       throw ir::InputError({section.pos, fmt::format("that file has no stencil `{}`", section.stencil),
                             fmt::format("it has {}", fmt::join(stencils, ", ")), "bad-config"});
     }
-    if (section.stencil.empty() || section.stencil == stencil) settings.overlay(section.settings);
+    if (section.stencil.empty() || is_named(stencil)) settings.overlay(section.settings);
   }
   return settings;
 }

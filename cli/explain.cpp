@@ -67,12 +67,11 @@ class Explain final : public Command {
     const Subject subject = subject_.load(path_);
     require_output(subject.parsed.program);
     const verify::VerifyOptions options = scale_.applied_to(judging_.verify_options());
-    const Outcome explained = explaining_inputs(subject, [&] {
-      return precision_.empty() ? explain_point(subject, options) : try_precision(subject, options.limits);
-    });
-
     Outcome outcome;
     introduce(subject, outcome);
+    const Outcome explained = explaining_inputs(subject, [&] {
+      return precision_.empty() ? explain_point(subject, options) : try_precision(subject, options.limits, outcome);
+    });
     absorb(outcome, explained);
     add_keys(outcome.json, explained.json);
     if (subject.seed && !precision_.empty())
@@ -99,11 +98,12 @@ class Explain final : public Command {
                          steps_);
   }
 
-  [[nodiscard]] Outcome try_precision(const Subject& subject, const interp::Limits& limits) const {
+  [[nodiscard]] Outcome try_precision(const Subject& subject, const interp::Limits& limits, Outcome& warned) const {
     const ir::Program& program = subject.parsed.program;
-    const ir::Arrays ieee = interp::run_ieee(program, subject.call, limits);
-    return explain_precision(program, verify::try_single_precision(program, subject.call, ieee, max_error_, limits),
-                             max_error_);
+    const verify::Judge judge(program, subject.call, limits);
+    warn_of_idle_parts(subject, judge, warned);
+    return explain_precision(
+        program, verify::try_single_precision(program, subject.call, judge.ieee(), max_error_, limits), max_error_);
   }
 
   std::string path_, point_, precision_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <exception>
+#include <filesystem>
 #include <functional>
 
 #include "cli/command.h"
@@ -18,6 +19,8 @@ struct Located {
 /// Each path is a case, a file, or a folder with any of those below it. A file gives `stencil`, or else each of its
 /// stencils. In a folder, hidden entries, Python environments and files without such a stencil are passed over.
 [[nodiscard]] std::vector<Located> locate(const std::vector<std::string>& paths, const std::string& stencil);
+
+[[nodiscard]] bool is_same_place(const std::filesystem::path& a, const std::filesystem::path& b);
 
 /// Runs `act` on each, so that an error in one hides none of the others. The outcomes are listed under `stencils`.
 /// `act` fills in the outcome that it is given, and what it has put there is kept if it throws.

@@ -11,10 +11,6 @@
 namespace plumbline::cli {
 namespace {
 
-bool is_same_place(const std::filesystem::path& a, const std::filesystem::path& b) {
-  return std::filesystem::weakly_canonical(absolute(a)) == std::filesystem::weakly_canonical(absolute(b));
-}
-
 class Run final : public Command {
  public:
   Options options() override {
@@ -49,8 +45,9 @@ class Run final : public Command {
     if (outcome.status != verify::Status::Agreed) return outcome;
 
     if (!saved_inputs_.empty())
-      ir::write_data(saved_inputs_, program, ir::make_case("", program, subject.call).inputs.arrays);
-    ir::write_data(output_, program, outputs);
+      ir::write_data(saved_inputs_, program, ir::make_case("", program, subject.call).inputs.arrays,
+                     subject.settings.layout);
+    ir::write_data(output_, program, outputs, subject.settings.layout);
     std::vector<std::string> names;
     for (const auto& output : outputs) names.push_back(output.first);
     outcome.verdict = "written";

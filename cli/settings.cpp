@@ -83,7 +83,8 @@ ir::DataLayout read_layout(const SettingOptions& options) {
 void Settings::overlay(const Settings& nearer) {
   include.insert(include.begin(), nearer.include.begin(), nearer.include.end());
   if (nearer.domain) domain = nearer.domain;
-  if (nearer.origins) origins = nearer.origins;
+  if (nearer.origins && (nearer.origins->all || !origins)) origins = nearer.origins;
+  if (nearer.origins) overlay_map(origins->by_field, nearer.origins->by_field);
   if (nearer.layout.axes.contains("")) layout.axes.clear();
   overlay_map(externals, nearer.externals);
   overlay_map(constants, nearer.constants);

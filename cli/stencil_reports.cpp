@@ -21,7 +21,8 @@ Option StencilReports::html_option() {
 
 void StencilReports::check(const SubjectOptions& subject, const std::vector<Located>& located,
                            const std::string& other) const {
-  if (!junit_.empty() && junit_ == html_) throw usage_error("`--junit` and `--html` name the same file");
+  if (!junit_.empty() && !html_.empty() && is_same_place(junit_, html_))
+    throw usage_error("`--junit` and `--html` name the same file");
   for (const std::string& file : {junit_, html_}) {
     if (file.empty()) continue;
     subject.check_output(other, file);

@@ -51,6 +51,10 @@ ir::Index3 least_origin(const ir::Program& program) {
 ir::Call call_on_file(Subject& subject, const verify::CallRequest& request) {
   const ir::Program& program = subject.parsed.program;
   ir::Npz data = ir::read_data(subject.inputs, program, subject.settings.layout);
+  for (const auto& [name, stored] : subject.settings.layout.variables) {
+    if (!data.arrays.contains(name))
+      data.unusable.try_emplace(name, fmt::format("is to be read from `{}`, which is not there", stored));
+  }
   const std::vector<ir::Diagnostic> doubts = ir::doubt_order(data, program, subject.settings.layout);
   subject.parsed.warnings.insert(subject.parsed.warnings.end(), doubts.begin(), doubts.end());
   try {
@@ -73,6 +77,28 @@ ir::Call call_on_file(Subject& subject, const verify::CallRequest& request) {
 bool has_parameter(const ir::Program& program, const std::string& name) {
   return std::ranges::any_of(program.fields,
                              [&](const ir::Field& field) { return is_parameter(field.role) && field.name == name; });
+}
+
+bool may_have_parameter(const SubjectOptions& options, const Located& located, const std::string& name) try {
+  Subject subject = options.open(located.path, located.stencil);
+  parse(subject);
+  return has_parameter(subject.parsed.program, name);
+} catch (const ir::InputError&) {
+  return ir::read_source(located.path)->text.find(name) != std::string::npos;
+}
+
+/// A misspelt dimension would leave a file read as if nothing had been said.
+void require_dimensions(const ir::DataLayout& layout, std::initializer_list<std::string> files) {
+  std::set<std::string> names;
+  for (const auto& entry : layout.selected) names.insert(entry.first);
+  for (const auto& entry : layout.dimensions) names.insert(entry.first);
+  for (const std::string& file : files) {
+    if (names.empty()) return;
+    for (const std::string& name : ir::dimensions_in(file)) names.erase(name);
+  }
+  if (names.empty()) return;
+  throw usage_error(fmt::format("no NetCDF file that is given has a dimension `{}`", *names.begin()),
+                    "`ncdump -h` lists them");
 }
 
 /// A misspelt name would leave the parameter as it was without a word.
@@ -121,16 +147,16 @@ Options SubjectOptions::options() {
 std::vector<Located> SubjectOptions::locate_all(const std::vector<std::string>& paths) {
   const Settings settings = typed.read();
   std::vector<Located> located = locate(paths, stencil);
-  std::set<std::string> names, files;
-  for (const auto& constant : settings.constants) names.insert(constant.first);
-  for (const auto& parameter : settings.parameters) names.insert(parameter.first);
+  const bool has_names = !settings.constants.empty() || !settings.parameters.empty();
   for (const Located& each : located) {
-    if (located.size() > 1 && !each.stencil.empty() && !names.empty() && stencil.empty()) files.insert(each.path);
-  }
-  for (const std::string& file : files) {
-    const std::string text = ir::read_source(file)->text;
-    for (const std::string& name : names) {
+    if (!has_names || located.size() < 2 || each.stencil.empty()) continue;
+    const std::string text = ir::read_source(each.path)->text;
+    for (const auto& constant : settings.constants) {
+      const std::string& name = constant.first;
       if (text.find(name.substr(name.rfind('.') + 1)) != std::string::npos) shared_names.insert(name);
+    }
+    for (const auto& parameter : settings.parameters) {
+      if (may_have_parameter(*this, each, parameter.first)) shared_names.insert(parameter.first);
     }
   }
   return located;
@@ -169,13 +195,20 @@ void SubjectOptions::bind(Subject& subject) const {
         ir::make_call(program, std::move(subject.stored.inputs), subject.stored.origins, subject.stored.domain);
     return;
   }
-  if (!inputs.empty() && (seed != 0 || !typed.ranges.empty())) {
-    throw usage_error(
-        fmt::format("`{}` chooses random inputs, so it does not go with `--inputs`", seed != 0 ? "--seed" : "--range"));
+  const Settings own = typed.read();
+  require_dimensions(own.layout, {inputs, actual});
+  if (!inputs.empty() && ((seed != 0 && !seeds_a_sample) || !typed.ranges.empty())) {
+    throw usage_error(fmt::format("`{}` chooses random inputs, so it does not go with `--inputs`",
+                                  typed.ranges.empty() ? "--seed" : "--range"));
   }
   Settings& settings = subject.settings;
   std::erase_if(settings.ranges,
                 [&](const auto& range) { return !inputs.empty() || !has_parameter(program, range.first); });
+  if (settings.origins) {
+    std::erase_if(settings.origins->by_field, [&](const auto& origin) {
+      return !has_parameter(program, origin.first) && !(own.origins && own.origins->by_field.contains(origin.first));
+    });
+  }
   const verify::CallRequest request{settings.domain, settings.origins, seed, settings.ranges, seeks_tight_bounds};
   subject.inputs = inputs;
   if (!inputs.empty()) {
@@ -202,6 +235,10 @@ void SubjectOptions::check_output(const std::string& path, const std::string& ou
     if (std::error_code ignored; !fs::equivalent(input, output, ignored)) continue;
     throw ir::file_error(output, "this is one of the command's inputs, and is never overwritten", "choose another name",
                          "output-is-input");
+  }
+  if (const fs::path kind = fs::path(output).extension(); kind == ".py" || kind == ".toml") {
+    throw ir::file_error(output, "a file of this kind may be one of the command's inputs, and is never overwritten",
+                         "choose another name", "output-is-input");
   }
   ir::require_writable(output);
 }

@@ -25,6 +25,8 @@ struct SubjectOptions {
   std::string inputs;
   std::uint64_t seed = 0;
   bool seeks_tight_bounds = true;
+  bool seeds_a_sample = false;
+  std::string actual;  ///< A second data file, to which the layout applies too.
   SettingOptions typed;
   std::set<std::string> shared_names;  ///< Those in `typed` that may be meant for another stencil.
 

@@ -24,6 +24,7 @@ class Verify final : public Command {
   }
 
   Outcome run() override {
+    subject_.seeds_a_sample = scale_.sample > 0;
     Outcome whole = choose_targets();
     const std::vector<Located> located = subject_.locate_all(paths_);
     reports_.check(subject_, located);

@@ -29,10 +29,10 @@ void share_tiles(const Plan& plan, const Boxes& tiles, const Limits& limits, std
   };
 
   // A reduction over I or J takes its terms in order, and all tiles store its result.
-  const bool serial = std::ranges::any_of(plan.steps, &Step::spans_columns);
+  const bool serial = std::ranges::any_of(plan.steps, &Step::spans_columns) || mpfr_buildopt_tls_p() == 0;
   std::vector<std::jthread> helpers;
   for (std::int64_t n = 1; !serial && n < std::min(limits.threads, std::ssize(tiles)); ++n) {
-    helpers.emplace_back([&] { run(), mpfr_free_cache(); });
+    helpers.emplace_back([&] { run(), mpfr_free_cache2(MPFR_FREE_LOCAL_CACHE); });
   }
   run();
   helpers.clear();

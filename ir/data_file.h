@@ -23,8 +23,12 @@ struct DataLayout {
 /// Throws `InputError` if the file is damaged.
 [[nodiscard]] Npz read_data(const std::filesystem::path& path, const Program& program, const DataLayout& layout);
 
-/// Replaces `path` in one step, or throws `InputError` and leaves it as it was.
-void write_data(const std::filesystem::path& path, const Program& program, const Arrays& arrays);
+/// Writes what `read_data` reads back. It replaces `path` in one step, or throws `InputError` and leaves it as it was.
+void write_data(const std::filesystem::path& path, const Program& program, const Arrays& arrays,
+                const DataLayout& layout);
+
+/// Their names. An `.npz` file has none. Throws `InputError`.
+[[nodiscard]] std::set<std::string> dimensions_in(const std::filesystem::path& path);
 
 /// A warning for each array, of those that `read_data` gave, whose axes have no names and look out of order.
 [[nodiscard]] std::vector<Diagnostic> doubt_order(const Npz& data, const Program& program, const DataLayout& layout);

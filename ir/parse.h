@@ -16,8 +16,9 @@ struct ParseOptions {
   std::map<std::string, std::string> definitions;
   /// Where imports are looked for, before the folder that holds the file or its outermost package.
   std::vector<std::filesystem::path> roots;
-  std::set<std::string> optional;                ///< Those of `definitions` that may be meant for other stencils.
-  std::map<std::string, std::string> externals;  ///< Like `definitions`, which come first, but for externals alone.
+  std::set<std::string> optional;  ///< Those of `definitions` that may be meant for other stencils.
+  std::map<std::string, std::string>
+      externals;  ///< For those to which neither `definitions` nor the file gives a value.
 };
 
 struct Parsed {

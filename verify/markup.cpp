@@ -71,6 +71,7 @@ void JunitSuite::add(const std::string& group, const std::string& name, const st
       fmt::format(R"(    <testcase classname="plumbline.{}.{}" name="{}">)", command_, escape(group), escape(name));
   if (!outcome.empty())
     cases_ += fmt::format(R"(<{0} message="{1}">{2}</{0}>)", outcome, escape(message), escape(details));
+  if (outcome.empty() && !details.empty()) cases_ += fmt::format("<system-out>{}</system-out>", escape(details));
   cases_ += "</testcase>\n";
 }
 

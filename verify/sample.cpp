@@ -92,6 +92,9 @@ bool may_lack_meaning(const ir::Program& program) {
   ir::for_each_stmt(program, [&](const ir::Stmt& stmt) {
     // A branch may leave a temporary unwritten, and a loop may not end.
     ir::for_each_body(stmt, [&](const ir::Body&) { doubt = true; });
+    if (const auto* reduce = std::get_if<ir::Reduce>(&stmt.node)) {
+      for (const ir::FieldId target : reduce->targets) doubt |= ir::is_integer(program.fields[target].type);
+    }
     ir::for_each_operand(stmt, [&](const ir::ExprRef& operand) {
       ir::for_each_expr(operand, [&](const ir::Expr& expr) {
         const bool is_whole = ir::is_integer(expr.type) && !std::holds_alternative<ir::Literal>(expr.node);

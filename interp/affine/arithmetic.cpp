@@ -2,7 +2,6 @@
 
 #include <array>
 
-#include "interp/affine/carried.h"
 #include "interp/bounds/library.h"
 #include "interp/functions.h"
 #include "interp/libm.h"
@@ -92,22 +91,23 @@ std::shared_ptr<const AffineForm> negated(AffineForm form) {
 }  // namespace
 
 AffineArithmetic::AffineArithmetic(const ir::Program& program, const ErrorModel& model)
-    : program_(program), model_(model), intervals_(model), carried_(carried_fields(program)) {}
+    : program_(program), model_(model), intervals_(model), carried_(carried_stores(program)) {}
 
 Correlated AffineArithmetic::cast(const Correlated& x, ir::Type from, ir::Type to) const {
   const Bounded result = intervals_.cast(x.bounds, from, to);
+  if (ir::is_float(from) && to >= from) return {result, x.form, to > from || x.widened};
   if (!x.form || !ir::is_float(to) || !is_inexact(result.real)) return {result};
-  if (to >= from) return {result, x.form};
   return with_form(result, {x.form->terms, x.form->rest + either_side(error_in(result.real, to))}, to);
 }
 
 Correlated AffineArithmetic::unary(UnaryOp op, ir::Type type, const Correlated& x) const {
   const Bounded result = intervals_.unary(op, type, x.bounds);
-  if (!x.form) return {result};
+  const bool widened = x.widened && (op == UnaryOp::Negate || op == UnaryOp::Abs);
+  if (!x.form) return {result, nullptr, widened};
   const Interval range = x.bounds.real;
-  if (op == UnaryOp::Negate || (op == UnaryOp::Abs && range.hi < 0)) return {result, negated(*x.form)};
-  if (op == UnaryOp::Abs && range.lo > 0) return {result, x.form};
-  if ((op != UnaryOp::Sqrt && !is_library_function(op)) || !is_inexact(result.real)) return {result};
+  if (op == UnaryOp::Negate || (op == UnaryOp::Abs && range.hi < 0)) return {result, negated(*x.form), widened};
+  if (op == UnaryOp::Abs && range.lo > 0) return {result, x.form, widened};
+  if ((op != UnaryOp::Sqrt && !is_library_function(op)) || !is_inexact(result.real)) return {result, nullptr, widened};
 
   const Operand operand = operand_of(x, slope_of(op, range));
   const double ulps = op == UnaryOp::Sqrt ? 1 : library_ulps(library_error(model_.libm, op, type));
@@ -117,12 +117,14 @@ Correlated AffineArithmetic::unary(UnaryOp op, ir::Type type, const Correlated& 
 
 Correlated AffineArithmetic::binary(BinaryOp op, ir::Type type, const Correlated& a, const Correlated& b) const {
   const Bounded result = intervals_.binary(op, type, a.bounds, b.bounds);
-  if ((!a.form && !b.form) || ir::is_comparison(op) || op == BinaryOp::Modulo) return {result};
+  const bool chooses = op == BinaryOp::Min || op == BinaryOp::Max;
+  Correlated unrelated{result, nullptr, chooses && (a.widened || b.widened)};
+  if ((!a.form && !b.form) || ir::is_comparison(op) || op == BinaryOp::Modulo) return unrelated;
   const Interval x = a.bounds.real, y = b.bounds.real;
-  if (!is_ordinary(x) || !is_ordinary(y) || !is_inexact(result.real)) return {result};
-  if (op == BinaryOp::Min || op == BinaryOp::Max) {
-    if (x.hi >= y.lo && y.hi >= x.lo) return {result};
-    return {result, (x.hi < y.lo) == (op == BinaryOp::Min) ? a.form : b.form};
+  if (!is_ordinary(x) || !is_ordinary(y) || !is_inexact(result.real)) return unrelated;
+  if (chooses) {
+    if (x.hi >= y.lo && y.hi >= x.lo) return unrelated;
+    return {result, (x.hi < y.lo) == (op == BinaryOp::Min) ? a.form : b.form, unrelated.widened};
   }
 
   const auto [by_x, by_y] = slopes_of(op, x, y);
@@ -138,11 +140,11 @@ void AffineArithmetic::evaluated(Correlated& x, const ir::Expr& expr, const ir::
   if (read && (read->access.offset.i != 0 || read->access.offset.j != 0)) x.form = nullptr;
 }
 
-void AffineArithmetic::stored_in(Correlated& x, const Place& place, const ir::Stmt&) {
+void AffineArithmetic::stored_in(Correlated& x, const Place& place, const ir::Stmt& stmt) {
   const ir::Type type = program_.fields[place.field].type;
-  if (!carried_[place.field] || !ir::is_float(type) || !is_inexact(x.bounds.real)) return;
-  AffineForm form =
-      with_own_unknown(x.form ? *x.form : AffineForm{{}, x.bounds.real}, ++unknowns_, error_in(x.bounds.real, type));
+  if (!ir::is_float(type) || !is_inexact(x.bounds.real) || !carried_.contains({&stmt, place.field})) return;
+  AffineForm form = with_own_unknown(x.form ? *x.form : AffineForm{{}, x.bounds.real}, ++unknowns_,
+                                     error_in(x.bounds.real, x.widened ? ir::Type::Float32 : type));
   x.form = is_ordinary(form.range()) ? std::make_shared<const AffineForm>(std::move(form)) : nullptr;
 }
 

@@ -5,6 +5,7 @@
 // may repeat a neighbour's sweep. Even then each use may see the carried value before or after its last rounding.
 #pragma once
 
+#include "interp/affine/carried.h"
 #include "interp/affine/form.h"
 #include "interp/bounds/arithmetic.h"
 
@@ -13,6 +14,7 @@ namespace plumbline::interp {
 struct Correlated {
   Bounded bounds{};
   std::shared_ptr<const AffineForm> form;  ///< Null unless it is a finite float that shares an error.
+  bool widened = false;                    ///< A float64 whose last rounding may have been to float32.
 };
 
 class AffineArithmetic : public Heedless<Correlated> {
@@ -34,7 +36,7 @@ class AffineArithmetic : public Heedless<Correlated> {
   [[nodiscard]] Number unary(ir::UnaryOp op, ir::Type type, const Number& x) const;
   [[nodiscard]] Number binary(ir::BinaryOp op, ir::Type type, const Number& a, const Number& b) const;
   [[nodiscard]] Number join(const Number& a, const Number& b, ir::Type type) const {
-    return {intervals_.join(a.bounds, b.bounds, type)};
+    return {intervals_.join(a.bounds, b.bounds, type), nullptr, a.widened || b.widened};
   }
 
   void accumulate(Total& total, ir::BinaryOp op, ir::Type type, const Number& term) const {
@@ -45,13 +47,13 @@ class AffineArithmetic : public Heedless<Correlated> {
   }
 
   static void evaluated(Number& x, const ir::Expr& expr, const ir::Index3&);
-  void stored_in(Number& x, const Place& place, const ir::Stmt&);
+  void stored_in(Number& x, const Place& place, const ir::Stmt& stmt);
 
  private:
   const ir::Program& program_;
   ErrorModel model_;
   BoundsArithmetic intervals_;
-  std::vector<bool> carried_;
+  Stores carried_;
   std::uint64_t unknowns_ = 0;
 };
 

@@ -8,7 +8,7 @@ namespace plumbline::interp {
 
 bool tighten_bounds(const ir::Program& program, const ir::Call& call, const ErrorModel& model, const Limits& limits,
                     const Boxes& boxes, Bounds& bounds) {
-  if (model.policy == Policy::Fast || std::ranges::count(carried_fields(program), true) == 0) return false;
+  if (model.policy == Policy::Fast || carried_stores(program).empty()) return false;
   const Plan plan(program, call);
   share_tiles(plan, plan.tiles(boxes, AffineArithmetic::kCells), limits, "tighter bounds", [&](const NextTile& next) {
     AffineArithmetic arithmetic(program, model);

@@ -23,7 +23,7 @@ bool is_number(std::string_view text) {
 /// An axis, the number of a data dimension, or nothing.
 std::string role_of(std::string name, const DataLayout& layout) {
   if (const auto given = layout.dimensions.find(name); given != layout.dimensions.end()) return given->second;
-  std::ranges::transform(name, name.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  name = lower_case(name);
   if (name.starts_with("data_")) {
     const std::string number = name.substr(5, name.find('_', 5) - 5);
     return is_number(number) ? number : "";
@@ -77,7 +77,8 @@ class Matching {
   /// Dimensions that count samples come first in a file.
   void drop_spare() {
     const auto counts_samples = [&](std::size_t at) {
-      return stored_[at].name == "savepoint" || stored_[at].name == "rank" || stored_[at].name == "time";
+      const std::string name = lower_case(stored_[at].name);
+      return name == "savepoint" || name == "rank" || name == "time" || name == "tile" || name == "member";
     };
     while (!unnamed_.empty() && (places_.size() + unnamed_.size() > wanted_.size() || counts_samples(unnamed_[0]))) {
       auto spare = std::ranges::find_if(unnamed_, [&](std::size_t at) { return stored_[at].length == 1; });
@@ -91,8 +92,13 @@ class Matching {
 
   void place_axes() {
     const std::string stated = wanted_.size() == 1 ? spelling_of(field_.axes) : stated_axes(field_, layout_);
+    const std::size_t unnamed = unnamed_.size();
     for (const char axis : stated) {
       if (places_.try_emplace({axis}, unnamed_.empty() ? 0 : unnamed_[0]).second) unnamed_.erase(unnamed_.begin());
+    }
+    if (unnamed > unnamed_.size() &&
+        !std::ranges::is_sorted(stated, {}, [&](char axis) { return places_.at({axis}); })) {
+      refuse(fmt::format("their names contradict `--axes {}`", stated));
     }
     for (const char axis : spelling_of(field_.axes)) {
       if (places_.contains({axis})) continue;
@@ -104,7 +110,8 @@ class Matching {
 
   /// By length, since Fortran stores them in reverse.
   void place_data_dimensions() {
-    const bool is_stated = !stated_axes(field_, layout_).empty();
+    const std::string stated = stated_axes(field_, layout_);
+    const bool is_stated = !stated.empty() && !unnamed_.empty() && unnamed_[0] > places_.at({stated.back()});
     for (std::size_t n = 0; n < field_.data_dims.size(); ++n) {
       if (places_.contains(std::to_string(n))) continue;
       const auto fits = [&](std::size_t at) { return stored_[at].length == field_.data_dims[n]; };
@@ -127,6 +134,11 @@ class Matching {
 };
 
 }  // namespace
+
+std::string lower_case(std::string text) {
+  std::ranges::transform(text, text.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  return text;
+}
 
 std::string stated_axes(const Field& field, const DataLayout& layout) {
   const auto stated = layout.axes.find(layout.axes.contains(field.name) ? field.name : "");

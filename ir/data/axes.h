@@ -15,6 +15,8 @@ struct Dimension {
   std::int64_t length = 0;
 };
 
+[[nodiscard]] std::string lower_case(std::string text);
+
 /// What `--axes` says of `field`, less the axes that it lacks. Empty if it says nothing.
 [[nodiscard]] std::string stated_axes(const Field& field, const DataLayout& layout);
 

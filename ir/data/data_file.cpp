@@ -15,22 +15,32 @@ namespace {
 
 using Shape = std::vector<std::int64_t>;
 
-Array in_stated_order(Array stored, const Field& field, const DataLayout& layout) {
-  const std::string stated = data::stated_axes(field, layout), own = spelling_of(field.axes);
-  // One of the wrong rank is left for `make_call` to explain.
-  if (stated.empty() || stated == own || stored.shape.size() != shape_of(field, {}).size()) return stored;
-  std::vector<std::size_t> order(stored.shape.size());
+/// From the order of axes `from` to `to`. One of the wrong rank is left for `make_call` to explain.
+Array reordered(Array array, const Field& field, const std::string& from, const std::string& to) {
+  if (from.empty() || to.empty() || from == to || array.shape.size() != shape_of(field, {}).size()) return array;
+  std::vector<std::size_t> order(array.shape.size());
   std::iota(order.begin(), order.end(), 0);
-  for (std::size_t axis = 0; axis < own.size(); ++axis) order[axis] = stated.find(own[axis]);
-  return data::rearranged(stored, order, stored.type);
+  for (std::size_t axis = 0; axis < to.size(); ++axis) order[axis] = from.find(to[axis]);
+  return data::rearranged(array, order, array.type);
+}
+
+void write_archive(const std::filesystem::path& path, const Program& program, const Arrays& arrays,
+                   const DataLayout& layout) {
+  if (layout.axes.empty() && layout.variables.empty()) return write_npz(path, arrays);
+  Arrays stored;
+  for (const Field& field : program.fields) {
+    if (!arrays.contains(field.name)) continue;
+    try {
+      stored[data::stored_name(field, layout)] =
+          reordered(arrays.at(field.name), field, spelling_of(field.axes), data::stated_axes(field, layout));
+    } catch (const data::Unusable& reason) {
+      throw file_error(path, fmt::format("the array `{}` {}", field.name, reason.what()), "", "unusable-array");
+    }
+  }
+  write_npz(path, stored);
 }
 
 Npz read_archive(const std::filesystem::path& path, const Program& program, const DataLayout& layout) {
-  if (!layout.selected.empty()) {
-    throw file_error(path,
-                     fmt::format("an .npz file has no dimension `{}` to pick from", layout.selected.begin()->first),
-                     "that is for NetCDF files, whose names end in .nc", "usage");
-  }
   std::multiset<std::string> wanted;
   for (const Field& field : program.fields) {
     if (is_parameter(field.role)) wanted.insert(data::stored_name(field, layout));
@@ -46,8 +56,8 @@ Npz read_archive(const std::filesystem::path& path, const Program& program, cons
     wanted.erase(wanted.find(name));
     Array& array = stored.arrays.at(name);
     try {
-      named.arrays[field.name] =
-          in_stated_order(wanted.contains(name) ? Array(array) : std::move(array), field, layout);
+      named.arrays[field.name] = reordered(wanted.contains(name) ? Array(array) : std::move(array), field,
+                                           data::stated_axes(field, layout), spelling_of(field.axes));
     } catch (const data::Unusable& reason) {
       named.unusable[field.name] = reason.what();
     }
@@ -74,9 +84,7 @@ bool fits_better_transposed(Shape shape, const Shape& model) {
 }  // namespace
 
 bool is_netcdf(const std::filesystem::path& path) {
-  std::string extension = path.extension();
-  std::ranges::transform(extension, extension.begin(),
-                         [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  const std::string extension = data::lower_case(path.extension());
   return extension == ".nc" || extension == ".nc4" || extension == ".cdf" || extension == ".netcdf";
 }
 
@@ -84,8 +92,13 @@ Npz read_data(const std::filesystem::path& path, const Program& program, const D
   return is_netcdf(path) ? data::read_netcdf(path, program, layout) : read_archive(path, program, layout);
 }
 
-void write_data(const std::filesystem::path& path, const Program& program, const Arrays& arrays) {
-  is_netcdf(path) ? data::write_netcdf(path, program, arrays) : write_npz(path, arrays);
+void write_data(const std::filesystem::path& path, const Program& program, const Arrays& arrays,
+                const DataLayout& layout) {
+  is_netcdf(path) ? data::write_netcdf(path, program, arrays, layout) : write_archive(path, program, arrays, layout);
+}
+
+std::set<std::string> dimensions_in(const std::filesystem::path& path) {
+  return is_netcdf(path) ? data::netcdf_dimensions(path) : std::set<std::string>();
 }
 
 std::vector<Diagnostic> doubt_order(const Npz& data, const Program& program, const DataLayout& layout) {

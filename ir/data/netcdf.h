@@ -12,6 +12,9 @@ namespace plumbline::ir::data {
 
 [[nodiscard]] Npz read_netcdf(const std::filesystem::path& path, const Program& program, const DataLayout& layout);
 
-void write_netcdf(const std::filesystem::path& path, const Program& program, const Arrays& arrays);
+void write_netcdf(const std::filesystem::path& path, const Program& program, const Arrays& arrays,
+                  const DataLayout& layout);
+
+[[nodiscard]] std::set<std::string> netcdf_dimensions(const std::filesystem::path& path);
 
 }  // namespace plumbline::ir::data

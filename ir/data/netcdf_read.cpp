@@ -37,6 +37,14 @@ Variable variable_of(const Dataset& file, int id) {
   return variable;
 }
 
+std::vector<Variable> variables_of(const Dataset& file) {
+  int count = 0;
+  file.check(PLUMBLINE_NETCDF(nc_inq_nvars)(file.id(), &count));
+  std::vector<Variable> variables;
+  for (int id = 0; id < count; ++id) variables.push_back(variable_of(file, id));
+  return variables;
+}
+
 double element_bytes(const Dataset& file, nc_type type) {
   std::size_t size = 0;
   file.check(PLUMBLINE_NETCDF(nc_inq_type)(file.id(), type, nullptr, &size));
@@ -138,13 +146,19 @@ Array read_variable(const Dataset& file, const Variable& variable, const Field& 
 
 }  // namespace
 
+std::set<std::string> netcdf_dimensions(const std::filesystem::path& path) {
+  require_file(path);
+  std::set<std::string> names;
+  for (const Variable& variable : variables_of(Dataset::open(path))) {
+    for (const Dimension& dimension : variable.dimensions) names.insert(dimension.name);
+  }
+  return names;
+}
+
 Npz read_netcdf(const std::filesystem::path& path, const Program& program, const DataLayout& layout) {
   require_file(path);
   const Dataset file = Dataset::open(path);
-  int count = 0;
-  file.check(PLUMBLINE_NETCDF(nc_inq_nvars)(file.id(), &count));
-  std::vector<Variable> variables;
-  for (int id = 0; id < count; ++id) variables.push_back(variable_of(file, id));
+  const std::vector<Variable> variables = variables_of(file);
   require_whole(path, file, variables);
 
   Npz data{.path = path.string()};

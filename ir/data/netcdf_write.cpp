@@ -30,14 +30,14 @@ std::string dimension_name(const Field& field, std::size_t axis, const Array& ar
   return arrays.contains(name) ? fmt::format("{}_{}", name, array.shape[axis]) : name;
 }
 
-void write_variable(const Dataset& file, const Field& field, const Arrays& arrays) {
+void write_variable(const Dataset& file, const Field& field, const std::string& name, const Arrays& arrays) {
   const Array& array = arrays.at(field.name);
   std::vector<int> dimensions;
   for (std::size_t axis = 0; axis < array.shape.size(); ++axis) {
     dimensions.push_back(define_dimension(file, dimension_name(field, axis, array, arrays), array.shape[axis]));
   }
   int id = 0;
-  file.check(PLUMBLINE_NETCDF(nc_def_var)(file.id(), field.name.c_str(), kTypes[static_cast<std::size_t>(array.type)],
+  file.check(PLUMBLINE_NETCDF(nc_def_var)(file.id(), name.c_str(), kTypes[static_cast<std::size_t>(array.type)],
                                           static_cast<int>(dimensions.size()), dimensions.data(), &id));
   // This is how xarray marks them.
   if (array.type == Type::Bool) file.check(PLUMBLINE_NETCDF(nc_put_att_text)(file.id(), id, "dtype", 4, "bool"));
@@ -46,11 +46,12 @@ void write_variable(const Dataset& file, const Field& field, const Arrays& array
 
 }  // namespace
 
-void write_netcdf(const std::filesystem::path& path, const Program& program, const Arrays& arrays) {
+void write_netcdf(const std::filesystem::path& path, const Program& program, const Arrays& arrays,
+                  const DataLayout& layout) {
   publish(path, [&](const std::filesystem::path& draft) {
     Dataset file = Dataset::create(draft, path);
     for (const Field& field : program.fields) {
-      if (arrays.contains(field.name)) write_variable(file, field, arrays);
+      if (arrays.contains(field.name)) write_variable(file, field, stored_name(field, layout), arrays);
     }
     file.close();
   });

@@ -89,12 +89,9 @@ Value Module::evaluate_attribute(const Node& node, const Environment& environmen
   const std::string spelled = dotted_name(node);
   if (auto value = defined(spelled)) return *value;
   const Value owner = evaluate(node[0], environment);
-  if (const auto* symbol = owner.as<Symbol>()) {
-    Value member = imported(symbol->path + "." + node.text, node);
-    if (!member.as<Symbol>() && !defined(symbol->path + "." + node.text))
-      require_unassigned(node, *environment.place.line);
-    return member;
-  }
+  const auto* symbol = owner.as<Symbol>();
+  if (!symbol || !defined(symbol->path + "." + node.text)) borrowed_.try_emplace(node.text, node);
+  if (symbol) return imported(symbol->path + "." + node.text, node);
   if (owner.as<Definition>() && owner.as<Definition>()->line->is("class")) {
     return class_attribute(*owner.as<Definition>()->line, node);
   }

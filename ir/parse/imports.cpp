@@ -122,7 +122,10 @@ Value Module::imported(const std::string& path, const Node& name) {
   if (auto value = ndsl_value(path)) return *value;
   const std::size_t dot = path.rfind('.');
   const File* file = dot == std::string::npos || is_library(path) ? nullptr : load_module(path.substr(0, dot));
-  if (auto value = file ? member_of(*file, {Kind::Name, path.substr(dot + 1), name.pos}) : std::nullopt) return *value;
+  if (auto value = file ? member_of(*file, {Kind::Name, path.substr(dot + 1), name.pos}) : std::nullopt) {
+    borrowed_.try_emplace(path.substr(dot + 1), name);
+    return *value;
+  }
   if (!file || find_module(path)) return library_value(path, spelled);
   unreadable(name.pos, "unknown-constant",
              fmt::format("{} does not define `{}`", file->lines.front().source->path, path.substr(dot + 1)),
@@ -159,6 +162,7 @@ std::optional<bool> Module::exports(const Binding& star, const std::string& name
 
   const Line& whole = file->lines.front();
   if (const auto lists = file->bindings.by_scope.find({&whole, "__all__"}); lists != file->bindings.by_scope.end()) {
+    if (candidates(whole, name).empty() && !find_module(path + "." + name)) return false;
     if (lists->second.size() > 1 || file->bindings.changed.contains("__all__")) return std::nullopt;
     try {
       return truth_of(apply("in", {name}, assigned_value(lists->second.front()), star.pos()), star.pos());
@@ -172,20 +176,6 @@ std::optional<bool> Module::exports(const Binding& star, const std::string& name
     return binding->line->word(binding->token) != "*" || exports(*binding, name).has_value();
   };
   return all.empty() ? std::optional(false) : std::ranges::any_of(all, is_sure) ? std::optional(true) : std::nullopt;
-}
-
-/// As in `constants.GRAV = 9.8`, in the file that uses it or in the stencil's own.
-void Module::require_unassigned(const Node& attribute, const Line& user) const {
-  const std::string spelled = dotted_name(attribute);
-  for (const File* file : {&file_of(user), &files_.front()}) {
-    const auto change = file->bindings.attributes.find(attribute.text);
-    if (change == file->bindings.attributes.end() ||
-        !file->bindings.changed.contains(spelled.substr(0, spelled.find('.'))))
-      continue;
-    unreadable(attribute.pos, "unknown-constant",
-               fmt::format("`{}` may be changed after its module is imported", spelled),
-               fmt::format("give its value with `-D {}=VALUE`", spelled), {{change->second.pos(), "here"}});
-  }
 }
 
 }  // namespace plumbline::ir::front

@@ -62,6 +62,7 @@ Table make_table() {
     add(table, module + ".inf", {python_float(std::numeric_limits<double>::infinity())});
     add(table, module + ".nan", {python_float(std::numeric_limits<double>::quiet_NaN())});
   }
+  add(table, "numpy.euler_gamma", {python_float(std::numbers::egamma)});
   add(table, "math.tau", {python_float(2 * std::numbers::pi)});
   add(table, "sys.float_info.epsilon", {python_float(std::numeric_limits<double>::epsilon())});
   add(table, "typing.TYPE_CHECKING", {python_bool(false)});

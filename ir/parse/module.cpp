@@ -90,6 +90,7 @@ std::optional<Value> Module::lookup(const Node& name, Place place) {
   const std::string qualified = file.name + "." + name.text;
   if (auto value = defined(qualified)) return value;
   if (auto value = ndsl_value(qualified)) return value;
+  if (name.text == "__name__" && &file != &files_.front()) return Value{file.name};
   if (const auto shared = file.bindings.shared.find(name.text); shared != file.bindings.shared.end()) {
     unsettled(name, shared->second, shared->second.detail);
   }
@@ -143,7 +144,8 @@ const Binding* Module::binding_in(const Line& scope, const Node& name, const Lin
     if (later && binding.how == How::Import && later->how == How::Import && binding.detail == later->detail) continue;
     if (later) unsettled(name, *later, "is bound again, before or after the stencil is built");
     if (binding.how == How::Unknown) unsettled(name, binding, binding.detail);
-    if (star && binding.how != How::Import) unsettled(name, *star, "may be replaced by an `import *`");
+    if (star && (binding.how != How::Import || load_module(absolute_path(star->detail, *star->line))))
+      unsettled(name, *star, "may be replaced by an `import *`");
     if (certainty == Runs::Perhaps && (binding.how != How::Import || all.size() > 1)) {
       unsettled(name, binding, "is set under a condition that Plumbline cannot evaluate, or in a loop or a `try`");
     }

@@ -50,6 +50,11 @@ class Module {
   /// Whether `node` is the language's `name`, under whatever name or module the file has it.
   bool names(const Node& node, Place place, std::string_view name);
 
+  // patches.cpp: what one module does to another's names.
+
+  /// Throws if any module that the stencil's file imports, however indirectly, changes a name that has been used.
+  void require_unpatched();
+
   // ndsl.cpp: what NDSL settles as it is imported.
 
   /// `-D NDSL_LITERAL_PRECISION`, which stands for the environment variable of that name.
@@ -83,7 +88,7 @@ class Module {
   Value imported(const std::string& path, const Node& name);
   std::optional<Value> member_of(const File& file, const Node& name);
   std::optional<bool> exports(const Binding& star, const std::string& name);
-  void require_unassigned(const Node& attribute, const Line& user) const;
+  void load_imports_of(const File& file);
 
   std::optional<Value> ndsl_value(const std::string& path);
   std::optional<Value> ndsl_call(const Value& callee, const std::vector<Value>& arguments);
@@ -116,6 +121,7 @@ class Module {
   std::set<std::pair<const File*, std::string>> resolving_;
   std::map<std::string, std::string> definitions_;
   std::map<std::string, std::optional<Value>> defined_;  ///< Empty while it is being worked out.
+  std::map<std::string, Node> borrowed_;  ///< The members of modules and classes that were used, and where.
   std::map<const Binding*, Value> values_;
   std::map<const Line*, Runs> conditions_;
   std::map<const Line*, Function> functions_;

@@ -183,9 +183,13 @@ Type StencilOptions::literal_int() { return precision("literal_int_precision", T
 Type StencilOptions::literal_float() { return precision("literal_float_precision", Type::Float64, Type::Float32); }
 
 Value StencilOptions::external(const Node& name) {
-  if (auto given = module_.defined(module_.defines(name.text) ? name.text : external_key(name.text))) return *given;
-  const std::optional<Value> value =
-      agreed(name.text, [&](const Dictionary& keywords) { return entry_of(keywords, "externals", {name.text}); });
+  std::optional<Value> value;
+  try {
+    value = agreed(name.text, [&](const Dictionary& keywords) { return entry_of(keywords, "externals", {name.text}); });
+  } catch (const InputError& error) {
+    if (error.diagnostic().rule != "unknown-constant" || !module_.defines(external_key(name.text))) throw;
+  }
+  if (!value) value = module_.defined(external_key(name.text));
   if (value) return *value;
   unreadable(name.pos, "missing-external", fmt::format("the external `{}` has no value", name.text),
              fmt::format("give it one with `-D {}=VALUE`", name.text));

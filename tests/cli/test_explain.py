@@ -64,6 +64,30 @@ class TighterBounds(CommandTest):
         wave[1, 1, 135] += 1e-12
         self.json("compare", *options, "--actual", self.save("off.npz", wave=wave), status=1)
 
+    def assert_allowed(self, file, inputs, **actual):
+        options = ["--inputs", self.save("in.npz", **inputs), "--actual", self.save("a.npz", **actual)]
+        self.assertEqual(self.json("compare", file, *options, "--max-width", 0, status=3)["verdict"], "undecided")
+
+    def test_a_value_outside_a_recurrence_may_be_computed_anew_for_each_use(self):
+        a, b = np.random.default_rng(0).uniform(1, 2, (2, 2, 2, 8))
+        c = a * (1 + 1e-7)
+        fma = np.vectorize(lambda x, y, z: float(Fraction(x) * Fraction(y) + Fraction(z)))
+        out = fma(a, b, -(c * b)) - 0.75 * fma(-c, b, a * b)
+        parameters = "a: Field, b: Field, c: Field, out: Field"
+        sweep = "    with computation(FORWARD), interval(1, None):\n        t = t[0, 0, -1] + a\n"
+        for declared, order, more in [("t", "PARALLEL", sweep), ("t: gtscript.Field[IJ, np.float64]", "FORWARD", "")]:
+            body = f"{declared} = a * b - c * b\nout = t - 0.75 * t"
+            body += "\nu = a\nfor n in range(2):\n    u = u * b"
+            file = self.folder / self.stencil(parameters, body, block=f"computation({order}), interval(...)")
+            file.write_text(file.read_text() + more)
+            self.assert_allowed(file, dict(a=a, b=b, c=c, out=0 * a), out=out)
+
+    def test_a_use_may_see_a_carried_float32_product_before_its_rounding(self):
+        a, b = np.random.default_rng(0).uniform(1, 2, (2, 2, 2, 1)).astype(np.float32)
+        body = "c = float64(a)\nfor n in range(1):\n    c = float32(c) * b\nout = c - c"
+        file = self.stencil("a: gtscript.Field[np.float32], b: gtscript.Field[np.float32], out: Field", body)
+        self.assert_allowed(file, dict(a=a, b=b, out=np.zeros(a.shape)), out=a * b - a.astype(float) * b)
+
 
 class Samples(CommandTest):
     def setUp(self):
@@ -87,6 +111,13 @@ class Samples(CommandTest):
         self.assertEqual(self.compare("--sample", 4, status=1)["fields"][0]["worst"]["point"], [39, 0, 1])
         self.assertIsNone(self.compare("--sample", 1200, status=1)["sampled_columns"])
         self.assertIn("nothing", self.refusal("verify", *self.options, "--sample", 0))
+
+    def test_no_backend_is_blamed_where_a_column_outside_the_sample_has_no_meaning(self):
+        file = self.stencil("a: Field, n: gtscript.Field[IJ, np.int32]", "n = reduce_sum(a, over=K)")
+        a, n = np.ones((5, 5, 2)), np.zeros((5, 5), np.int32)
+        a[2, 2, 0] = np.nan
+        options = ["--inputs", self.save("in.npz", a=a, n=n), "--actual", self.save("a.npz", n=n), "--sample", 4]
+        self.assertEqual(self.json("compare", file, *options, status=2)["verdict"], "no-meaning")
 
     def test_threads_change_no_result(self):
         for arithmetic in ("ieee", "exact"):

@@ -33,7 +33,8 @@ class Netcdf(CommandTest):
         return self.netcdf("in.nc", q=(dimensions, q), out=(dimensions, 0 * q), dt=("", 2.0), **options)
 
     def assert_read(self, *options):
-        np.testing.assert_array_equal(self.output_of(self.file, "--inputs", *options)["out"], self.expected)
+        out = self.output_of(self.file, "--inputs", *options)["out"]
+        np.testing.assert_array_equal(out, self.expected.T if "KJI" in options else self.expected)
 
     def refused(self, *options):
         return self.refusal("run", self.file, "-o", "never.npz", "--inputs", *options)
@@ -49,6 +50,25 @@ class Netcdf(CommandTest):
         self.assert_read(inputs, "--axes", "KJI")
         self.assert_read(inputs, "--dimension", "c=I", "--dimension", "b=J", "--dimension", "a=K")
         self.assertIn("two of them are I", self.refused(self.inputs("x lon z", Q)))
+        self.assertIn("contradict", self.refused(self.inputs("lev b c", Q.T), "--axes", "IJK"))
+        self.assertIn("--select Time=N", self.refused(self.inputs("Time y x", Q.T), "--axes", "KJI"))
+        self.assertIn("`tme`", self.refused(self.inputs("x y z", Q), "--select", "tme=0"))
+
+    def test_data_dimensions_of_one_length_are_never_guessed(self):
+        self.file = self.stencil("m: gtscript.Field[IJK, (np.float64, (2, 2))], out: Field", "out = m[0, 0, 0][0, 1]")
+        self.netcdf("in.nc", m=("q p z y x", Q.reshape(2, 2, 1, 2, 3)), out=("z y x", np.zeros((1, 2, 3))))
+        self.assertIn("--dimension NAME=0", self.refused("in.nc", "--axes", "IJK"))
+        out = self.output_of(self.file, "--inputs", "in.nc", "--dimension", "p=0")["out"]
+        np.testing.assert_array_equal(out, Q.reshape(2, 2, 1, 2, 3)[1, 0].T)
+
+    def test_results_are_written_as_the_inputs_were_and_no_report_goes_stale(self):
+        self.save("in.npz", q=Q.T, result=0 * Q.T, dt=2.0)
+        options = [self.file, "--inputs", "in.npz", "--axes", "KJI", "--variable", "out=result"]
+        np.testing.assert_array_equal(self.output_of(*options)["result"], self.expected.T)
+        self.plumbline("compare", *options, "--actual", "out.npz", "--junit", "j.xml", "--sample", 4, "--seed", 3)
+        self.assertIn("on a sample", (self.folder / "j.xml").read_text())
+        self.refusal("compare", *options, "--actual", "missing.npz", "--junit", "j.xml")
+        self.assertIn('errors="1"', (self.folder / "j.xml").read_text())
 
     def test_a_savepoint_and_a_rank_are_picked(self):
         stack = np.zeros((2, 3, *Q.shape))

@@ -82,10 +82,44 @@ class Projects(CommandTest):
         self.assertIn("-D scale=VALUE", report["stencils"][1]["error"]["help"])
         cases = ET.parse(self.folder / "junit.xml").findall(".//testcase")
         self.assertEqual([(case.get("name"), [child.tag for child in case]) for case in cases],
-                         [("model/column.py:plain", []), ("model/column.py:scaled", ["error"])])  # fmt: skip
+                         [("model/column.py:plain", ["system-out"]), ("model/column.py:scaled", ["error"])])  # fmt: skip
 
     def test_a_report_never_replaces_an_input(self):
         self.assertIn("never overwritten", self.refusal("check", "model", "--junit", "model/column.py"))
+        self.assertIn("never overwritten", self.refusal("check", "model", "--junit", "lib/physics/tools.py"))
+
+    def test_a_name_that_another_module_changes_is_never_guessed(self):
+        self.write("c.py", "G = 1.0\nD = {'g': 1.0}\nclass C: G = 1.0\nif __name__ == '__main__': G = 3.0\n")
+        self.write("patch.py", "import c as d\nd.G = 2.0\n")
+        self.write("late.py", "__all__ = []\nG = 2.0\n__all__ += ['G']\n")
+        for head, value in [
+            ("from c import C\nC.G = 2.0", "C.G"),
+            ("from c import D as E\nE['g'] = 2.0\nG = E['g']", "G"),
+            ("import c\nc.D.update(g=2.0)\nG = c.D['g']", "G"),
+            ("import c\nsetattr(c, 'G', 2.0)", "c.G"),
+            ("import patch\nfrom c import G", "G"),
+            ("from c import *\nfrom late import *", "G"),
+        ]:
+            self.write("s.py", f"{HEADER}{head}\n" + stencil_text("out: Field", f"out = {value}"))
+            self.assertIn("unknown-constant", self.refusal("check", "s.py"), head)
+        self.write("s.py", HEADER + "import c\nx = [0]\nx[0] = c.G\n" + stencil_text("out: Field", "out = c.G"))
+        self.assertIn("out = 1.0", self.plumbline("emit", "s.py").stdout)
+
+    def test_an_external_of_the_settings_gives_way_to_the_decorators(self):
+        self.write("plumbline.toml", "externals.N = 9.0")
+        text = stencil_text("out: Field", "from __externals__ import N\nout = N")
+        self.write("s.py", HEADER + text.replace('"numpy"', '"numpy", externals={"N": 3.0}'))
+        self.assertIn("out = 3.0", self.plumbline("emit", "s.py").stdout)
+
+    def test_the_origin_of_one_field_leaves_the_others_theirs(self):
+        self.write("plumbline.toml", "origin = {_all_ = [1, 1, 0], elsewhere = [2, 2]}")
+        call = self.json("run", self.stencil("x: Field, out: Field", "out = x"), "--origin", "x=2,2,0", "-o", "o.npz")
+        self.assertEqual(call["origin"], {"x": [2, 2, 0], "out": [1, 1, 0]})
+
+    def test_a_range_must_name_a_parameter_of_some_stencil(self):
+        self.write("plumbline.toml", CONFIG)
+        self.plumbline("verify", "model", "-b", "cpu", "--range", "x=1")
+        self.assertIn("no parameter", self.refusal("verify", "model", "-b", "cpu", "--range", "t=1"))
 
     def test_settings_nest_and_an_external_leaves_a_constant_of_its_name_alone(self):
         self.write("plumbline.toml", CONFIG)

@@ -16,6 +16,8 @@ constexpr std::int64_t kProgramsBetweenShrinks = 400;
 /// A wrong guess matters more where the finding is known, since the campaign then passes. Failures that look like one
 /// are all shrunk, up to a few and one more for every so many programs.
 constexpr std::int64_t kFirstKnownShrinks = 4, kProgramsForAKnownShrink = 16;
+/// One refusal of an external backend comes in many forms, each of which takes minutes to shrink.
+constexpr std::size_t kFindingsForARefusal = 3;
 
 std::string name_of(const Finding& finding) { return finding.folder.filename().string(); }
 
@@ -36,7 +38,20 @@ Bucket* Triage::bucket_for(const Suspect& suspect) {
     if (!may_explain(bucket.signature, suspect.signature)) continue;
     if (!closest || bucket.signature.traits.size() > closest->signature.traits.size()) closest = &bucket;
   }
-  return closest;
+  return closest ? closest : worn_bucket_for(suspect);
+}
+
+Bucket* Triage::worn_bucket_for(const Suspect& suspect) {
+  const Signature& look = suspect.signature;
+  if (!is_external(look) || !look.symptom.starts_with("refused: ")) return nullptr;
+  std::vector<std::string> alike;
+  for (const Finding& finding : findings_) {
+    const bool has_symptom = finding.signature.backend == look.backend && finding.signature.symptom == look.symptom;
+    if (has_symptom && finding.shrunk && !is_known_(finding)) alike.push_back(name_of(finding));
+  }
+  if (alike.size() < kFindingsForARefusal) return nullptr;
+  const auto first = std::ranges::find(buckets_, alike.front(), &Bucket::finding);
+  return first == buckets_.end() ? nullptr : &*first;
 }
 
 bool Triage::has_seen(const Suspect& suspect) const {

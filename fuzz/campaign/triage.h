@@ -27,6 +27,8 @@ class Triage {
 
  private:
   Bucket* bucket_for(const Suspect& suspect);
+  /// That of a refusal which has already given enough new findings.
+  Bucket* worn_bucket_for(const Suspect& suspect);
 
   Folder folder_;
   std::vector<Bucket> buckets_;

@@ -82,7 +82,8 @@ class Projects(CommandTest):
         self.assertIn("-D scale=VALUE", report["stencils"][1]["error"]["help"])
         cases = ET.parse(self.folder / "junit.xml").findall(".//testcase")
         self.assertEqual([(case.get("name"), [child.tag for child in case]) for case in cases],
-                         [("model/column.py:plain", ["system-out"]), ("model/column.py:scaled", ["error"])])  # fmt: skip
+                         [("model/column.py:plain", ["system-out"]),
+                          ("model/column.py:scaled", ["error"])])  # fmt: skip
 
     def test_a_report_never_replaces_an_input(self):
         self.assertIn("never overwritten", self.refusal("check", "model", "--junit", "model/column.py"))

@@ -1,0 +1,9 @@
+import numpy as np
+from gt4py.cartesian import gtscript
+from gt4py.cartesian.gtscript import FORWARD, Field, K, computation, interval
+
+
+@gtscript.stencil(backend="debug")
+def reduced(a: Field[np.float64], b: Field[np.float64], out: Field[np.float64]):
+    with computation(FORWARD), interval(...):
+        out = b if K <= 1 else a

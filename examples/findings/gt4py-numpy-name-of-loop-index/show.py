@@ -1,0 +1,39 @@
+# A parameter called i is overwritten by a variable of the generated code.
+# Seen with GT4Py 1.2.6.
+import gt4py.storage
+import numpy as np
+from gt4py.cartesian import gtscript
+from gt4py.cartesian.gtscript import Field, PARALLEL, computation, interval
+
+
+def generated(i: Field[np.float64], std: Field[np.float64]):
+    with computation(PARALLEL), interval(...):
+        std = i
+
+
+stencil = gtscript.stencil(backend='numpy', definition=generated, literal_int_precision=64, literal_float_precision=64, format_source=False)
+AXES = {'i': 'IJK', 'std': 'IJK'}
+
+
+def place(array, axes, origin):
+    if not axes:
+        return array if array.ndim else array[()]
+    dimensions = [*axes, *map(str, range(array.ndim - len(axes)))]
+    aligned = [max(at, 0) for at in origin] + [0] * (array.ndim - len(axes))
+    return gt4py.storage.from_array(
+        array, array.dtype, backend=stencil.backend, aligned_index=aligned, dimensions=dimensions
+    )
+
+
+def run(arrays, origins, domain):
+    placed = {name: place(arrays[name], axes, origins[name]) for name, axes in AXES.items()}
+    stencil(**placed, origin={name: origins[name] for name in AXES if AXES[name]}, domain=domain)
+    arrays.update({name: np.asarray(array) for name, array in placed.items() if array.ndim})
+
+
+nan, inf = np.nan, np.inf
+arrays = {
+    'i': np.array([[[0.0]]], np.float64),
+    'std': np.array([[[0.0]]], np.float64),
+}
+run(arrays, {'i': (0, 0, 0), 'std': (0, 0, 0)}, (1, 1, 1))

@@ -1,0 +1,11 @@
+import numpy as np
+from gt4py.cartesian import gtscript
+from gt4py.cartesian.gtscript import Field, PARALLEL, computation, interval
+
+
+@gtscript.stencil(backend="debug")
+def reduced(out: Field[np.float64], out2: Field[np.float64]):
+    with computation(PARALLEL), interval(...):
+        while out2 > 0:
+            out2 = 0
+            out = 1.0

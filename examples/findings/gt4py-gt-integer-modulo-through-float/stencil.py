@@ -1,0 +1,9 @@
+import numpy as np
+from gt4py.cartesian import gtscript
+from gt4py.cartesian.gtscript import BACKWARD, FORWARD, IJ, IJK, PARALLEL, Field, I, J, K, computation, horizontal, interval, region
+
+
+@gtscript.stencil(backend="debug")
+def reduced(out: Field[np.int64]):
+    with computation(PARALLEL), interval(...):
+        out = 9007199254740993 % 7

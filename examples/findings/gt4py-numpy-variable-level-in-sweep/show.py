@@ -1,0 +1,41 @@
+# In a sweep, a read at a K offset that is the same at every point, but no literal, loses its K axis.
+# Seen with GT4Py 1.2.6.
+import gt4py.storage
+import numpy as np
+from gt4py.cartesian import gtscript
+from gt4py.cartesian.gtscript import FORWARD, Field, computation, interval
+I64_NEG_2 = np.int64(-2)
+
+
+def reduced(out: Field[np.float64], a: Field[np.float64], b: Field[np.float64]):
+    with computation(FORWARD), interval(2, None):
+        out = b[0, 0, +I64_NEG_2] + a
+
+
+stencil = gtscript.stencil(backend='numpy', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
+AXES = {'out': 'IJK', 'a': 'IJK', 'b': 'IJK'}
+
+
+def place(array, axes, origin):
+    if not axes:
+        return array if array.ndim else array[()]
+    dimensions = [*axes, *map(str, range(array.ndim - len(axes)))]
+    aligned = [max(at, 0) for at in origin] + [0] * (array.ndim - len(axes))
+    return gt4py.storage.from_array(
+        array, array.dtype, backend=stencil.backend, aligned_index=aligned, dimensions=dimensions
+    )
+
+
+def run(arrays, origins, domain):
+    placed = {name: place(arrays[name], axes, origins[name]) for name, axes in AXES.items()}
+    stencil(**placed, origin={name: origins[name] for name in AXES if AXES[name]}, domain=domain)
+    arrays.update({name: np.asarray(array) for name, array in placed.items() if array.ndim})
+
+
+nan, inf = np.nan, np.inf
+arrays = {
+    'a': np.full((2, 3, 3), 0.0, np.float64),
+    'b': np.full((2, 3, 3), 0.0, np.float64),
+    'out': np.full((2, 3, 3), 0.0, np.float64),
+}
+run(arrays, {'a': (0, 0, 0), 'b': (0, 0, 0), 'out': (0, 0, 0)}, (2, 3, 3))

@@ -22,6 +22,7 @@ constexpr FeatureSet kOnRequest{Fold};
 
 /// Drafts for one program. More than one is needed only to satisfy a filter.
 constexpr int kMaxDrafts = 400;
+constexpr int kMaxShunned = 100;
 
 /// How many programs in a hundred may use it, given what it needs.
 int share_of(Feature feature) {
@@ -67,15 +68,19 @@ void check(const GeneratorSettings& settings) {
   }
 }
 
-/// The draft as a program with calls, if it passes the filter.
-std::optional<Generated> finish(Draft& draft, const GeneratorSettings& settings) {
+/// The draft as a program with calls, if it passes the filter. It is passed over for being shunned only while there is
+/// `patience` left, since all that has the features asked for may be.
+std::optional<Generated> finish(Draft& draft, const GeneratorSettings& settings, int& patience) {
   Generated generated{draft.source()};
   try {
     generated.program = ir::parse_text(generated.source).program;
     generated.features = features_of(generated.program) | (draft.used() & kOutsideIr);
     const FeatureFilter& filter = settings.features;
     if (!(filter.included - generated.features).empty() || !(filter.excluded & generated.features).empty()) return {};
-    if (settings.shunned && settings.shunned(generated.program)) return {};
+    if (patience > 0 && settings.shunned && settings.shunned(generated.program)) {
+      --patience;
+      return {};
+    }
     if (settings.lowered && !(generated.features & FeatureSet{Scan, Reduction}).empty()) {
       draft.least_levels = std::max(draft.least_levels, static_cast<int>(ir::least_levels(generated.program))) + 2;
     }
@@ -99,18 +104,14 @@ Generated any_program(const GeneratorSettings& settings) {
   const int size = std::min(between(1, 50 * settings.statements), settings.statements);
   const FeatureSet excluded =
       with_dependants(settings.features.excluded | (kOnRequest - settings.features.included - settings.favoured));
-  for (int attempt = 0; attempt < kMaxDrafts; ++attempt) {
+  for (int drafts = 0, patience = kMaxShunned; drafts < kMaxDrafts + kMaxShunned - patience; ++drafts) {
+    const int attempt = drafts - (kMaxShunned - patience);
     FeatureSet included = settings.features.included;
     const FeatureSet enabled = any_swarm(included, excluded);
     // Many features need more room than was asked for.
     Draft draft(enabled, included, size + (included.empty() ? 0 : std::max(0, attempt - 10) / 2));
     settings.one_block ? write_one_block(draft) : write_program(draft);
-    if (std::optional<Generated> generated = finish(draft, settings)) return std::move(*generated);
-  }
-  if (settings.shunned) {
-    GeneratorSettings tolerant = settings;
-    tolerant.shunned = nullptr;
-    return any_program(tolerant);
+    if (std::optional<Generated> generated = finish(draft, settings, patience)) return std::move(*generated);
   }
   throw ir::InputError({{},
                         fmt::format("found no program with these features in {} tries", kMaxDrafts),

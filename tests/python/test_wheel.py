@@ -18,7 +18,7 @@ def run(*words, env=None):
 
 
 def build_options(base):
-    """With the same compiler and relative paths as the checkout's own build, the compiler's cache serves this one too."""
+    """With the compiler and relative paths of the checkout's own build, the compiler's cache serves this one too."""
     launcher = {"CMAKE_CXX_COMPILER_LAUNCHER": "ccache"} if shutil.which("ccache") else {}
     return ["--config-settings=build-dir=build-wheel"], {
         **launcher,

@@ -25,6 +25,9 @@ def answer(request):
         if kind == "crash":
             print("the last words", file=sys.stderr, flush=True)
             os.abort()
+        if kind == "pause":
+            pids = f"{os.getpid()} {os.getpgrp()}"
+            subprocess.run(f"kill -STOP {pids}; sleep 0.3; kill -CONT {pids}", shell=True)
         if kind == "hang":
             time.sleep(1000)
         if kind in ("refused", "unsupported", "nonsense"):

@@ -46,6 +46,9 @@ class Requests(ProtocolTest):
             self.verdicts(self.backend("hang:while"), "--timeout=3s", status=1), ["timed-out", "identical"]
         )
 
+    def test_being_suspended_is_no_crash(self):
+        self.assertEqual(self.verdicts(self.backend("pause")), ["identical"] * 2)
+
     def test_each_answer_has_its_verdict(self):
         for habit, verdict, status in [
             ("wrong", "wrong", 1),

@@ -1,0 +1,11 @@
+import numpy as np
+from gt4py.cartesian import gtscript
+from gt4py.cartesian.gtscript import Field, K, PARALLEL, computation, interval
+
+I64_1 = np.int64(1)
+
+
+@gtscript.stencil(backend="debug")
+def reduced(a: Field[K, np.float64], out: Field[np.float64]):
+    with computation(PARALLEL), interval(...):
+        out = a[+I64_1]

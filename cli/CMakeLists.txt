@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(plumbline ${sources})
 target_link_libraries(plumbline PRIVATE plumbline_fuzz CLI11::CLI11)
 target_include_directories(plumbline SYSTEM PRIVATE ${TOML_INCLUDE_DIRS})

@@ -6,9 +6,15 @@
 #include <set>
 
 #include "cpu/threads.h"
+#include "ir/opt/compile_cache.h"
+#include "verify/external/backend.h"
 
 namespace plumbline::verify {
 namespace {
+
+/// So that a machine whose speed drifts favours no backend.
+constexpr std::int64_t kTurns = 3;
+constexpr std::size_t kFillerBytes = 128 << 20;
 
 /// With the threads that the `cpu` backend has.
 void copy_in_parallel(const std::vector<char>& from, std::vector<char>& to) {
@@ -18,10 +24,12 @@ void copy_in_parallel(const std::vector<char>& from, std::vector<char>& to) {
   });
 }
 
-double seconds_for(const std::function<void()>& work) {
-  const auto start = std::chrono::steady_clock::now();
-  work();
-  return Seconds(std::chrono::steady_clock::now() - start).count();
+/// Fresh inputs lie in the caches, where they would speed up a small run and slow a large one, which must write them
+/// back. Reading something larger leaves every run the same start.
+void empty_caches() {
+  static const std::vector<char> filler(kFillerBytes, 1);
+  const volatile char* const bytes = filler.data();
+  for (std::size_t at = 0; at < kFillerBytes; at += 64) (void)bytes[at];
 }
 
 Timers timers_for(const Target& target, const ir::Program& program) {
@@ -37,17 +45,119 @@ Timers timers_for(const Target& target, const ir::Program& program) {
           }};
 }
 
+void add_to_hash(std::size_t& hash, std::span<const std::byte> bytes) {
+  boost::hash_combine(hash, std::hash<std::string_view>()({reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
+}
+
 std::size_t fingerprint(const ir::Frame& frame) {
   std::size_t hash = 0;
-  for (const ir::View& view : frame.views) {
-    const std::string_view bytes(reinterpret_cast<const char*>(view.memory.data()), view.memory.size());
-    boost::hash_combine(hash, std::hash<std::string_view>()(bytes));
-  }
+  for (const ir::View& view : frame.views) add_to_hash(hash, view.memory);
   return hash;
 }
 
+/// A worker's reply.
 struct Sample {
-  double seconds = 0, copy_seconds = 0;
+  double seconds = 0, copy_seconds = 0, first_result_seconds = 0;
+  bool left_in_frame = false;
+};
+
+/// Times one of our own backends. Judging takes far longer than a run, so a worker stops at a result that it has not
+/// seen before and leaves it in the shared frame.
+class OwnRuns {
+ public:
+  OwnRuns(const Target& target, const ir::Program& program, const ir::Call& call)
+      : target_(target), program_(program), call_(call), shared_(program, call, target.layout) {}
+
+  TimedRuns time(std::int64_t repeats, Seconds timeout) {
+    const WorkerRun run = run_in_worker([&](const Reply& reply) { work(repeats, reply); }, timeout);
+    TimedRuns timed;
+    Sample sample;
+    for (const std::string& bytes : run.replies) {
+      std::memcpy(&sample, bytes.data(), sizeof sample);
+      timed.seconds.push_back(sample.seconds);
+      timed.copy_seconds.push_back(sample.copy_seconds);
+      timed.first_result_seconds = sample.first_result_seconds;
+    }
+    if (run.failure) return {Execution{run.failure}};
+    if (sample.left_in_frame) {
+      timed.execution = {{}, shared_.arrays(), shared_.trespasses()};
+      seen_.insert(fingerprint(shared_.frame()));
+      shared_.reset();
+    }
+    return timed;
+  }
+
+ private:
+  void work(std::int64_t repeats, const Reply& reply) {
+    setenv("PLUMBLINE_CACHE", cache_.path().c_str(), 1);
+    SharedFrame own(program_, call_, target_.layout, SharedFrame::Sharing::Private);
+    Timers timers;
+    const double first = seconds_for([&] { (timers = timers_for(target_, program_)).run(own.frame()); });
+    (void)timers.copy(1);  // Starts its threads, which a small run may not have done.
+    const std::int64_t half = std::max<std::int64_t>(bytes_of_fields(program_, call_.domain) / 2, 1);
+    for (Sample sample; repeats > 0 && !sample.left_in_frame; --repeats) {
+      own.assign(shared_);
+      empty_caches();
+      sample = {timers.run(own.frame()), timers.copy(half), first};
+      sample.left_in_frame = !seen_.contains(fingerprint(own.frame())) || !own.trespasses().empty();
+      if (sample.left_in_frame) shared_.assign(own);
+      reply(std::string(reinterpret_cast<const char*>(&sample), sizeof sample));
+    }
+  }
+
+  const Target& target_;
+  const ir::Program& program_;
+  const ir::Call& call_;
+  SharedFrame shared_;
+  opt::ScratchFolder cache_;  ///< It starts empty, so the first worker's first result is a cold one.
+  std::set<std::size_t> seen_;
+};
+
+/// One target's runs, and the verdict on them.
+class Stopwatch {
+ public:
+  Stopwatch(const Target& target, const ir::Program& program, const ir::Call& call)
+      : target_(target), program_(program), call_(call), measured_{{Verdict::Identical}} {
+    measured_.bytes = bytes_of_fields(program, call.domain);
+  }
+
+  void run_until(std::int64_t repeats, Judge& judge, const VerifyOptions& options) {
+    while (std::ssize(measured_.seconds) < repeats && measured_.result.verdict <= Verdict::Undecided) {
+      TimedRuns timed = time(repeats - std::ssize(measured_.seconds), options.timeout);
+      std::ranges::copy(timed.seconds, std::back_inserter(measured_.seconds));
+      std::ranges::copy(timed.copy_seconds, std::back_inserter(measured_.copy_seconds));
+      if (!measured_.first_result_seconds) measured_.first_result_seconds = timed.first_result_seconds;
+      if (!timed.execution || (!timed.execution->failure && is_judged(*timed.execution))) continue;
+      const Result result = judge_execution(judge, *timed.execution, {target_.model, options.max_width});
+      if (result.verdict > Verdict::Undecided) measured_ = {result, measured_.bytes};
+      if (result.verdict >= measured_.result.verdict) measured_.result = result;
+    }
+  }
+
+  [[nodiscard]] const Measurement& measurement() const { return measured_; }
+
+ private:
+  TimedRuns time(std::int64_t repeats, Seconds timeout) {
+    if (const auto* external = dynamic_cast<const ExternalBackend*>(target_.backend.get())) {
+      return external->time(target_, program_, call_, repeats, timeout);
+    }
+    if (!own_) own_ = std::make_unique<OwnRuns>(target_, program_, call_);
+    return own_->time(repeats, timeout);
+  }
+
+  /// From now on it is.
+  bool is_judged(const Execution& execution) {
+    std::size_t hash = execution.trespasses.size();
+    for (const auto& [name, array] : execution.arrays) add_to_hash(hash, array.bytes);
+    return !judged_.insert(hash).second;
+  }
+
+  const Target& target_;
+  const ir::Program& program_;
+  const ir::Call& call_;
+  Measurement measured_;
+  std::unique_ptr<OwnRuns> own_;
+  std::set<std::size_t> judged_;
 };
 
 }  // namespace
@@ -66,46 +176,28 @@ std::int64_t bytes_of_fields(const ir::Program& program, const ir::Index3& domai
   return total;
 }
 
-// Judging takes far longer than a run, so only results not seen before are judged: a worker stops at such a result and
-// leaves it in the frame, and the next one carries on.
+std::vector<Measurement> measure(std::span<const Target> targets, const ir::Program& program, const ir::Call& call,
+                                 Judge& judge, std::int64_t repeats, const VerifyOptions& options) {
+  std::vector<Stopwatch> watches;
+  for (const Target& target : targets) watches.emplace_back(target, program, call);
+  const std::int64_t turns = targets.size() > 1 ? kTurns : 1;
+  for (std::int64_t turn = 1; turn <= turns; ++turn) {
+    for (Stopwatch& watch : watches) watch.run_until(repeats * turn / turns, judge, options);
+  }
+  std::vector<Measurement> measurements;
+  std::ranges::transform(watches, std::back_inserter(measurements), &Stopwatch::measurement);
+  return measurements;
+}
+
 Measurement measure(const Target& target, const ir::Program& program, const ir::Call& call, Judge& judge,
                     std::int64_t repeats, const VerifyOptions& options) {
-  Measurement measured{{Verdict::Identical}, bytes_of_fields(program, call.domain)};
-  SharedFrame shared(program, call, target.layout);
-  std::set<std::size_t> judged;
+  return measure({&target, 1}, program, call, judge, repeats, options).front();
+}
 
-  const auto work = [&](const Reply& reply) {
-    const Timers timers = timers_for(target, program);
-    shared.reset();
-    (void)timers.run(shared.frame());
-    (void)timers.copy(1);  // Starts its threads, which a small run may not have done.
-    for (auto done = std::ssize(measured.seconds); done < repeats; ++done) {
-      shared.reset();
-      const Sample sample{timers.run(shared.frame()), timers.copy(std::max<std::int64_t>(measured.bytes / 2, 1))};
-      reply(std::string(reinterpret_cast<const char*>(&sample), sizeof sample));
-      if (!judged.contains(fingerprint(shared.frame())) || !shared.trespasses().empty()) return;
-    }
-  };
-
-  while (std::ssize(measured.seconds) < repeats) {
-    const WorkerRun run = run_in_worker(work, options.timeout);
-    for (const std::string& bytes : run.replies) {
-      Sample sample;
-      std::memcpy(&sample, bytes.data(), sizeof sample);
-      measured.seconds.push_back(sample.seconds);
-      measured.copy_seconds.push_back(sample.copy_seconds);
-    }
-    Execution execution{run.failure};
-    if (!run.failure) {
-      execution.trespasses = shared.trespasses();
-      if (!judged.insert(fingerprint(shared.frame())).second && execution.trespasses.empty()) continue;
-      execution.arrays = shared.arrays();
-    }
-    const Result result = judge_execution(judge, execution, {target.model, options.max_width});
-    if (result.verdict > Verdict::Undecided) return {result, measured.bytes};
-    if (result.verdict >= measured.result.verdict) measured.result = result;
-  }
-  return measured;
+double seconds_for(const std::function<void()>& work) {
+  const auto start = std::chrono::steady_clock::now();
+  work();
+  return Seconds(std::chrono::steady_clock::now() - start).count();
 }
 
 double median(std::vector<double> values) {

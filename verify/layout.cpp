@@ -87,19 +87,22 @@ std::array<std::byte, 4> canary_for(ir::Type type, ir::FieldId id) {
 }  // namespace
 
 struct SharedFrame::Slot {
-  Slot(const ir::Field& of, ir::FieldId id, const ir::Argument& given, Layout layout)
+  Slot(const ir::Field& of, ir::FieldId id, const ir::Argument& given, Layout layout, Sharing sharing)
       : field(&of), argument(&given), placed(place(of, given, layout)), canary(canary_for(of.type, id)) {
     const std::int64_t page = sysconf(_SC_PAGESIZE), bytes = placed.size * ir::size_of(of.type);
-    const std::int64_t open = round_up(bytes, page) + 2 * page, faulting = std::max(open, kLeastFaultingBytes);
+    // Arrays that start at the same place in their pages contend for the same sets of the caches.
+    const std::int64_t stagger = static_cast<std::int64_t>(id) * 11 * kRowAlignment % page;
+    const std::int64_t open = round_up(bytes + stagger, page) + 2 * page,
+                       faulting = std::max(open, kLeastFaultingBytes);
     const std::int64_t total = open + 2 * faulting;
     void* whole = mmap(nullptr, total, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (whole == MAP_FAILED) refuse(bytes);
     mapping = std::shared_ptr<void>(whole, [total](void* start) { munmap(start, total); });
     zone = {static_cast<std::byte*>(whole) + faulting, static_cast<std::size_t>(open)};
-    if (mmap(zone.data(), open, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS | MAP_FIXED, -1, 0) == MAP_FAILED) {
-      refuse(bytes);
-    }
-    memory = zone.subspan(page, bytes);
+    const int flags = (sharing == Sharing::Shared ? MAP_SHARED : MAP_PRIVATE) | MAP_ANONYMOUS | MAP_FIXED;
+    if (mmap(zone.data(), open, PROT_READ | PROT_WRITE, flags, -1, 0) == MAP_FAILED) refuse(bytes);
+    if (sharing == Sharing::Private) madvise(zone.data(), open, MADV_HUGEPAGE);
+    memory = zone.subspan(page + stagger, bytes);
   }
 
   [[noreturn]] void refuse(std::int64_t bytes) const {
@@ -176,12 +179,14 @@ struct SharedFrame::Slot {
   std::span<std::byte> memory;  ///< The rows.
 };
 
-SharedFrame::SharedFrame(const ir::Program& program, const ir::Call& call, Layout layout) : frame_{call.domain, {}} {
+SharedFrame::SharedFrame(const ir::Program& program, const ir::Call& call, Layout layout, Sharing sharing)
+    : frame_{call.domain, {}} {
   const std::vector<std::optional<ir::Halo>> halos = ir::compute_halos(program);
   for (ir::FieldId id = 0; id < halos.size(); ++id) {
     const ir::Field& field = program.fields[id];
     const ir::View unused{{}, 0, {}, Lengths(field.data_dims.size())};
-    frame_.views.push_back(halos[id] ? slots_.emplace_back(field, id, call.arguments[id], layout).view() : unused);
+    frame_.views.push_back(halos[id] ? slots_.emplace_back(field, id, call.arguments[id], layout, sharing).view()
+                                     : unused);
   }
   reset();
 }
@@ -191,6 +196,10 @@ SharedFrame::~SharedFrame() = default;
 
 void SharedFrame::reset() {
   for (const Slot& slot : slots_) slot.copy_in();
+}
+
+void SharedFrame::assign(const SharedFrame& other) {
+  for (std::size_t n = 0; n < slots_.size(); ++n) std::ranges::copy(other.slots_[n].zone, slots_[n].zone.begin());
 }
 
 ir::Arrays SharedFrame::arrays() const {

@@ -28,8 +28,11 @@ constexpr bool has_unit_stride(Layout layout) { return layout != Layout::KFirst;
 /// canaries and then pages that fault. `program` and `call` must outlive it.
 class SharedFrame {
  public:
+  /// Shared memory gets no huge pages, so timed runs work on a private copy, which does, as NumPy's arrays do.
+  enum class Sharing : std::uint8_t { Shared, Private };
+
   /// Throws `InputError` if there is not enough memory.
-  SharedFrame(const ir::Program& program, const ir::Call& call, Layout layout);
+  SharedFrame(const ir::Program& program, const ir::Call& call, Layout layout, Sharing sharing = Sharing::Shared);
   SharedFrame(SharedFrame&&) noexcept;
   ~SharedFrame();
 
@@ -37,6 +40,9 @@ class SharedFrame {
 
   /// Copies the call's arrays in again.
   void reset();
+
+  /// Takes the arrays and guard zones of `other`, which has the same call and layout.
+  void assign(const SharedFrame& other);
 
   /// Each parameter that the program uses, inputs too, as it is now.
   [[nodiscard]] ir::Arrays arrays() const;

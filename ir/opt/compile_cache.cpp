@@ -18,6 +18,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* kVersion = "compiled-1";
 // Entries are spread over folders by their names' first two digits. Each folder gets an equal share of the limit, so
 // that eviction looks at one small folder and needs neither an index nor a lock.
 constexpr std::uintmax_t shard_count = 256;
@@ -49,29 +50,6 @@ std::uintmax_t shard_limit() {
   }
   return (std::uintmax_t{megabytes} << 20) / shard_count;
 }
-
-class ScratchFolder {
- public:
-  explicit ScratchFolder(const fs::path& parent) {
-    std::error_code error;
-    fs::create_directories(parent, error);
-    if (error) throw unwritable(error.message());
-    std::string name = parent / "XXXXXX";
-    if (mkdtemp(name.data()) == nullptr) throw unwritable(std::strerror(errno));
-    path_ = name;
-  }
-  ScratchFolder(const ScratchFolder&) = delete;
-  ScratchFolder& operator=(const ScratchFolder&) = delete;
-  ~ScratchFolder() {
-    std::error_code ignored;
-    fs::remove_all(path_, ignored);
-  }
-
-  [[nodiscard]] const fs::path& path() const { return path_; }
-
- private:
-  fs::path path_;
-};
 
 struct Listed {
   fs::path path;
@@ -118,8 +96,23 @@ fs::path cache_folder() {
   throw Unavailable("HOME is not set, so the compile cache has no place; set PLUMBLINE_CACHE to a writable folder");
 }
 
+ScratchFolder::ScratchFolder() {
+  const fs::path parent = cache_folder() / kVersion / "scratch";
+  std::error_code error;
+  fs::create_directories(parent, error);
+  if (error) throw unwritable(error.message());
+  std::string name = parent / "XXXXXX";
+  if (mkdtemp(name.data()) == nullptr) throw unwritable(std::strerror(errno));
+  path_ = name;
+}
+
+ScratchFolder::~ScratchFolder() {
+  std::error_code ignored;
+  fs::remove_all(path_, ignored);
+}
+
 CacheEntry cached(const std::vector<std::string>& key, const Producer& produce) {
-  const fs::path root = cache_folder() / "compiled-1";
+  const fs::path root = cache_folder() / kVersion;
   const std::string name = entry_name(key);
   const fs::path file = root / name.substr(0, 2) / name;
   std::error_code error;
@@ -133,7 +126,7 @@ CacheEntry cached(const std::vector<std::string>& key, const Producer& produce) 
   }
 
   const std::uintmax_t limit = shard_limit();
-  const ScratchFolder scratch(root / "scratch");
+  const ScratchFolder scratch;
   std::string content = produce(scratch.path());
   // The rename is atomic: readers see a whole entry or none, wherever this process is killed.
   write_scratch_file(scratch.path() / name, content + digest(name + content));
@@ -141,7 +134,7 @@ CacheEntry cached(const std::vector<std::string>& key, const Producer& produce) 
   if (!error) fs::rename(scratch.path() / name, file, error);
   if (error) throw unwritable(error.message());
   evict_beside(file, limit);
-  remove_abandoned(root / "scratch");
+  remove_abandoned(scratch.path().parent_path());
   return {std::move(content), file};
 }
 

@@ -11,6 +11,21 @@ namespace plumbline::opt {
 /// `$PLUMBLINE_CACHE`, else `$XDG_CACHE_HOME/plumbline`, else `~/.cache/plumbline`.
 [[nodiscard]] std::filesystem::path cache_folder();
 
+/// A new folder within the cache's. If its process is killed, a later one removes it.
+class ScratchFolder {
+ public:
+  /// Throws `Unavailable`.
+  ScratchFolder();
+  ScratchFolder(const ScratchFolder&) = delete;
+  ScratchFolder& operator=(const ScratchFolder&) = delete;
+  ~ScratchFolder();
+
+  [[nodiscard]] const std::filesystem::path& path() const { return path_; }
+
+ private:
+  std::filesystem::path path_;
+};
+
 struct CacheEntry {
   std::string content;
   std::filesystem::path file;  ///< Holds `content`, then a checksum, until it is evicted.

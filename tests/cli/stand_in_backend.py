@@ -20,7 +20,7 @@ def answer(request):
         print(os.getpid(), text.count("\n"), "def packed" in text, json.dumps(request["options"]), file=file)
     for habit in habits:
         kind, _, word = habit.partition(":")
-        if word not in text:
+        if word not in text or kind == "takes":
             continue
         if kind == "crash":
             print("the last words", file=sys.stderr, flush=True)
@@ -44,7 +44,8 @@ def answer(request):
         if kind == "flatten":
             arrays = {name: array.ravel() for name, array in arrays.items()}
     np.savez(request["output"], **arrays)
-    return {"status": "ok"}
+    seconds = [json.loads(habit.partition(":")[2]) for habit in habits if habit.startswith("takes:")]
+    return {"status": "ok", "seconds": seconds * request.get("repeats", 0)}
 
 
 for line in sys.stdin:

@@ -1,6 +1,8 @@
 // What external backends are given must mean what the generated programs do.
 #include <gtest/gtest.h>
 
+#include <cmath>
+
 #include "fuzz/campaign/pack.h"
 #include "fuzz/generate.h"
 #include "interp/oracle.h"
@@ -25,7 +27,7 @@ TEST(Lowering, PlainGtscriptGivesTheSameBits) {
         const ir::Arrays lowered = interp::run_ieee(plain, call);
         for (const auto& [name, array] : interp::run_ieee(generated.program, call)) {
           ir::with_native_type(array.type, [&, &name = name, &array = array]<class T>(T) {
-            const auto same = [](T a, T b) { return a == b || (a != a && b != b); };
+            const auto same = [](T a, T b) { return a == b || (std::isnan(a) && std::isnan(b)); };
             ASSERT_TRUE(std::ranges::equal(array.as<T>(), lowered.at(name).as<T>(), same)) << generated.source;
           });
         }

@@ -92,3 +92,12 @@ def test_the_example_backend():
     example = ROOT / "examples/backends/with_gt4py.py"
     assert len(example.read_text().splitlines()) < 60
     plumbline("verify", LOOP, CASES / "ext-for-loop", "-b", f"exec:'{sys.executable}' '{example}'")
+
+
+def test_gt4py_is_timed_and_its_result_verified():
+    kernel = ROOT / "examples/kernels/hydrostatic_pressure.py"
+    report = plumbline("bench", kernel, "--against", "gt4py:numpy", "--domain=9,4,6", "--repeats=4")
+    ours, theirs = report["stencils"][0]["results"]
+    assert theirs["verdict"] == "identical" and len(theirs["all_seconds"]) == 4
+    assert report["geomean_speedup"] == pytest.approx(theirs["seconds"] / ours["seconds"])
+    assert plumbline("bench", kernel, "--oracle", "--domain=4,4,6", "--repeats=1")["stencils"][0]["speedup"] > 0

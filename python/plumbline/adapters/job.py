@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -15,6 +15,9 @@ Node = dict[str, Any]
 Arrays = dict[str, np.ndarray]
 Origins = dict[str, tuple[int, ...]]
 Runner = Callable[[Arrays, Origins, tuple[int, ...]], None]
+# Runs once on fresh inputs, and gives the seconds that it took and the arrays as they are then.
+TimedRun = Callable[[], tuple[float, Arrays]]
+Timer = Callable[[Arrays, Origins, tuple[int, ...]], TimedRun]
 
 
 class Failure(Exception):
@@ -54,6 +57,7 @@ class Job:
     options: dict[str, str]
     strict: bool
     stop_after: str
+    timed: bool
 
     @staticmethod
     def of(request: Node) -> "Job":
@@ -66,6 +70,7 @@ class Job:
             options=request["options"],
             strict=request.get("policy") == "strict",
             stop_after=request.get("stop_after", ""),
+            timed="repeats" in request,
         )
 
     @property
@@ -88,6 +93,12 @@ class Adapter(Protocol):
 
     def emit(self, job: Job, stage: str) -> str:
         """The generated `code`, or a `script` that needs only the compiler and defines a `Runner` called `run`."""
+
+
+@runtime_checkable
+class TimingAdapter(Protocol):
+    def build_timer(self, job: Job) -> Timer:
+        """As `build`, for this machine and with no help that the compiler's users would lack."""
 
 
 def option(name: str, values: list[str], summary: str) -> Node:

@@ -4,20 +4,33 @@ Importing a compiler takes seconds, so this process does that once and forks a w
 hang then costs only the worker, and no program sees what another left behind.
 """
 
+import functools
 import gc
 import json
 import multiprocessing
 import shutil
 import signal
 import sys
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from multiprocessing.connection import Connection
 from pathlib import Path
 from typing import TextIO
 
 import numpy as np
 
-from plumbline.adapters.job import Adapter, Failure, Job, Node, Origins, Runner, failure_from
+from plumbline.adapters.job import (
+    Adapter,
+    Arrays,
+    Failure,
+    Job,
+    Node,
+    Origins,
+    Runner,
+    Timer,
+    TimingAdapter,
+    failure_from,
+)
 
 PROTOCOL = 1
 # An expression may nest 500 deep, and emitters take several frames for each level.
@@ -31,13 +44,45 @@ def origins_of(job: Job, origin: list[int] | dict[str, list[int]]) -> Origins:
     return {name: tuple(origin["IJK".index(axis)] for axis in field["axes"]) for name, field in job.parameters.items()}
 
 
-def run_case(job: Job, run: Runner, request: Node) -> None:
+def read_case(job: Job, request: Node) -> tuple[Arrays, Origins, tuple[int, ...]]:
     folder = Path(request["case"])
     case = json.loads((folder / "case.json").read_bytes())
     with np.load(folder / "inputs.npz") as inputs:
-        arrays = dict(inputs)
-    run(arrays, origins_of(job, case["origin"]), tuple(case["domain"]))
+        return dict(inputs), origins_of(job, case["origin"]), tuple(case["domain"])
+
+
+def save(request: Node, arrays: Node) -> None:
     np.savez(request["output"], **arrays)
+
+
+def run_case(job: Job, run: Runner, request: Node) -> Node:
+    arrays, origins, domain = read_case(job, request)
+    run(arrays, origins, domain)
+    save(request, arrays)
+    return {}
+
+
+def time_case(job: Job, timer: Timer, build_seconds: float, request: Node) -> Node:
+    """Only one result is judged, so a run whose result differs from the first's ends the turn, and counts alone."""
+    run = timer(*read_case(job, request))
+    first_result_seconds = build_seconds + run()[0]
+    seconds: list[float] = []
+    results: set[tuple[int, ...]] = set()
+    while len(seconds) < request["repeats"] and len(results) < 2:
+        took, arrays = run()
+        seconds.append(took)
+        results.add(tuple(hash(array.ravel("K").tobytes()) for array in arrays.values()))
+    save(request, arrays)
+    return {"seconds": seconds[-1:] if len(results) > 1 else seconds, "first_result_seconds": first_result_seconds}
+
+
+def build(adapter: Adapter, job: Job) -> Callable[[Node], Node]:
+    """Something that serves a request, and gives the answer's further keys."""
+    if job.timed and isinstance(adapter, TimingAdapter):
+        start = time.perf_counter()
+        timer = adapter.build_timer(job)
+        return functools.partial(time_case, job, timer, time.perf_counter() - start)
+    return functools.partial(run_case, job, adapter.build(job))
 
 
 def work(adapter: Adapter, job: Job, requests: Connection) -> None:
@@ -47,11 +92,10 @@ def work(adapter: Adapter, job: Job, requests: Connection) -> None:
         request = requests.recv()
         try:
             if run is None:
-                run = adapter.build(job)
+                run = build(adapter, job)
             if not adapter.builds_when_run:
                 requests.send({"status": "built"})
-            run_case(job, run, request)
-            requests.send({"status": "ok"})
+            requests.send({"status": "ok", **run(request)})
         except Failure as failure:
             requests.send(failure.reply)
         except Exception as error:

@@ -1,5 +1,6 @@
 """Builds a stencil with one of GT4Py's cartesian backends, and runs it."""
 
+import functools
 import importlib.metadata
 import importlib.util
 import os
@@ -14,8 +15,9 @@ from gt4py.cartesian import backend as backends
 
 from plumbline.adapters.cartesian import releases
 from plumbline.adapters.cartesian.excerpt import Entangled, Excerpt, excerpt
+from plumbline.adapters.cartesian.timing import timed_run
 from plumbline.adapters.cartesian.toolchain import Toolchain
-from plumbline.adapters.job import Failure, Job, Node, Runner, failure_from, import_text, option
+from plumbline.adapters.job import Failure, Job, Node, Runner, Timer, failure_from, import_text, option
 
 PROGRAMS_IN_A_PACK = 24
 BUILD_TIMEOUT = 900
@@ -101,7 +103,7 @@ class Cartesian:
         options = (
             [] if self.on_gpu else [option("storage", list(PLACES), "GT4Py's own allocator, or NumPy's in that order")]
         )
-        hello: Node = {"version": version, "options": options, "build_timeout": BUILD_TIMEOUT}
+        hello: Node = {"version": version, "options": options, "build_timeout": BUILD_TIMEOUT, "times": not self.on_gpu}
         if self.toolchain:
             hello.update(version=f"{version}, {self.toolchain.version()}", pack=PROGRAMS_IN_A_PACK)
             # GCC spends longer on the code that it does not optimise away.
@@ -128,18 +130,26 @@ class Cartesian:
         return ("import cupy\n" if self.on_gpu else "") + "import gt4py.storage\n" + definition.text + driver
 
     def build(self, job: Job) -> Runner:
-        releases.require_known_words(definition_of(job).text)
-        # They reach the compiler through `cxx.py`, since GT4Py reads its own settings only when it is imported.
-        flags = [f"-O{job.options.get('opt-level', 3)}", *(["-ffp-contract=off"] if job.strict else [])]
-        os.environ["PLUMBLINE_CXX_FLAGS"] = " ".join(flags)
-        run: Runner = self.load(self.emit(job, "script"), job.stop_after).run
+        run: Runner = self.build_module(job).run
         if job.stop_after:
             raise Failure("accepted")
         return run
 
-    def load(self, text: str, stop_after: str, name: str = "generated") -> Any:
+    def build_timer(self, job: Job) -> Timer:
+        return functools.partial(timed_run, self.build_module(job))
+
+    def build_module(self, job: Job) -> Any:
+        releases.require_known_words(definition_of(job).text)
+        # They reach the compiler through `cxx.py`, since GT4Py reads its own settings only when it is imported.
+        flags = [f"-O{job.options.get('opt-level', 3)}", *(["-ffp-contract=off"] if job.strict else [])]
+        if job.timed:
+            flags += os.environ.get("GT4PY_EXTRA_COMPILE_OPT_FLAGS", "-march=native").split()
+        os.environ["PLUMBLINE_CXX_FLAGS"] = " ".join(flags)
+        return self.load(self.emit(job, "script"), job.stop_after, precompile=not job.timed)
+
+    def load(self, text: str, stop_after: str, name: str = "generated", precompile: bool = True) -> Any:
         if self.toolchain:
-            self.toolchain.prepare(stop_after)
+            self.toolchain.prepare(stop_after, precompile)
         try:
             return import_text(text, name)
         except (Exception, SystemExit) as error:  # setuptools exits when a compiler fails.

@@ -1,7 +1,7 @@
 """Stands in for the C++ compiler, as `cxx.py FOLDER COMPILER ARGUMENT...`, while GT4Py builds a stencil.
 
 It precompiles the libraries' headers, keeps the compiler's messages, and can stop a build early. The folder's files are
-its only link with the adapter: it reads `stop-after`, and writes `log`, and `accepted` or `broken`.
+its only link with the adapter: it reads `stop-after` and `precompile`, and writes `log`, `accepted` or `broken`.
 """
 
 import hashlib
@@ -59,8 +59,10 @@ def main(folder: Path, command: list[str]) -> int:
             "-pipe",
             *(["-fsyntax-only"] if stop_after else []),
         ]
-        header = precompiled_header(folder, [word for word in command if word != "-fsyntax-only"], source)
-        status, messages = compile_with([*command, "-include", str(header)])
+        status, messages = 1, ""
+        if (folder / "precompile").read_text():
+            header = precompiled_header(folder, [word for word in command if word != "-fsyntax-only"], source)
+            status, messages = compile_with([*command, "-include", str(header)])
         if status != 0 and not re.search(r"\d: error: ", messages):
             status, messages = compile_with(command)
     if status != 0:

@@ -29,10 +29,11 @@ class Toolchain:
     def version(self) -> str:
         return subprocess.run([*self.compiler, "--version"], capture_output=True, text=True).stdout.split("\n")[0]
 
-    def prepare(self, stop_after: str) -> None:
+    def prepare(self, stop_after: str, precompile: bool) -> None:
         for name in ("log", "accepted", "broken"):
             (self.folder / name).unlink(missing_ok=True)
         (self.folder / "stop-after").write_text(stop_after)
+        (self.folder / "precompile").write_text("yes" if precompile else "")
 
     def failure(self, error: BaseException) -> Failure:
         """Why the build that raised `error` ended."""

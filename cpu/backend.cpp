@@ -2,6 +2,7 @@
 
 #include <limits>
 
+#include "cpu/rows.h"
 #include "cpu/runner.h"
 #include "ir/opt/pipeline.h"
 
@@ -11,7 +12,17 @@ namespace {
 constexpr opt::Limits kLimits{.halo_span = 12, .arguments = std::numeric_limits<int>::max()};
 
 CodeStyle style_of(const opt::Settings& settings, bool unit_stride) {
-  return {unit_stride, settings.at("vectorise") == "on", settings.at("predicate") == "on"};
+  return {unit_stride, settings.at("vectorise") == "on", settings.at("predicate") == "on",
+          settings.at("prefetch") == "on", settings.at("stream") != "off"};
+}
+
+/// The shared passes and then this backend's own, up to `last`.
+opt::Optimised optimise(const ir::Program& program, const opt::Settings& settings, const std::string& last = "code") {
+  opt::Optimised result = opt::optimise(program, settings, kLimits, last);
+  if ((last == "rows" || last == "code") && settings.at("rows") == "on" && interleave_rows(result.plan)) {
+    result.fired.emplace_back("rows");
+  }
+  return result;
 }
 
 }  // namespace
@@ -19,8 +30,12 @@ CodeStyle style_of(const opt::Settings& settings, bool unit_stride) {
 const std::vector<opt::Switch>& switches() {
   static const std::vector<opt::Switch> all = [] {
     std::vector<opt::Switch> list = opt::pass_switches();
+    list.push_back(
+        {"rows", {"on", "off"}, "let stages take turns row by row, and keep only a few rows of a temporary"});
     list.push_back({"tile", {"auto", "off", "3x2", "16x4", "64x8"}, "the columns that a thread takes at a time"});
     list.push_back({"vectorise", {"on", "off"}, "run neighbouring points along I in the lanes of a vector"});
+    list.push_back({"prefetch", {"on", "off"}, "ask for rows of the arrays ahead of their use"});
+    list.push_back({"stream", {"on", "off", "always"}, "store outputs round the caches; `on` spares small domains"});
     list.push_back({"threads", {"on", "off", "always"}, "share tiles among threads; `on` spares small domains"});
     list.push_back({"fma", {"on", "off"}, "let the compiler fuse a multiplication and an addition"});
     list.push_back({"opt-level", {"2", "1", "0"}, "how hard the system's compiler optimises"});
@@ -29,10 +44,14 @@ const std::vector<opt::Switch>& switches() {
   return all;
 }
 
-std::vector<std::string> stages() { return opt::stage_names(); }
+std::vector<std::string> stages() {
+  std::vector<std::string> names = opt::stage_names();
+  names.insert(names.end() - 1, "rows");
+  return names;
+}
 
 std::vector<std::string> passes_fired(const ir::Program& program, const opt::Settings& settings) {
-  return opt::optimise(program, opt::complete(settings, switches()), kLimits).fired;
+  return optimise(program, opt::complete(settings, switches())).fired;
 }
 
 /// Nothing here lets the compiler change a value, but for contraction. Integers wrap, since masked-off lanes compute on
@@ -40,7 +59,11 @@ std::vector<std::string> passes_fired(const ir::Program& program, const opt::Set
 std::vector<std::string> compiler_flags(const opt::Settings& given) {
   const opt::Settings settings = opt::complete(given, switches());
   return {"-O" + settings.at("opt-level"),
+          "-fexpensive-optimizations",  // GCC fuses multiplications and additions only with it.
           "-march=native",
+#ifdef __x86_64__
+          "-mprefer-vector-width=512",
+#endif
           "-w",
 #ifdef __SANITIZE_ADDRESS__
           "-fsanitize=address,undefined",  // A sanitizer build checks the generated code too.
@@ -51,6 +74,7 @@ std::vector<std::string> compiler_flags(const opt::Settings& given) {
           "-fno-trapping-math",
           "-fno-exceptions",
           "-fno-asynchronous-unwind-tables",
+          "-fno-ivopts",              // Slow, and the source already has its addresses as a pointer and an index.
           "-fno-tree-slp-vectorize",  // With it, GCC 12 drops a conversion to float32 that is widened again.
           "--param=vect-epilogues-nomask=0",
           settings.at("vectorise") == "on" ? "-fopenmp-simd" : "-fno-tree-vectorize",
@@ -59,19 +83,19 @@ std::vector<std::string> compiler_flags(const opt::Settings& given) {
 
 std::string emit(const ir::Program& program, const opt::Settings& given, bool unit_stride, const std::string& stage) {
   const opt::Settings settings = opt::complete(given, switches());
-  const opt::Plan plan = opt::optimise(program, settings, kLimits, stage).plan;
+  const opt::Plan plan = optimise(program, settings, stage).plan;
   return stage == "code" ? write_source(plan, opt::routines_of(plan), style_of(settings, unit_stride)) : print(plan);
 }
 
 std::function<void(const ir::Frame&)> compile(const ir::Program& program, const opt::Settings& given,
                                               bool unit_stride) {
   const opt::Settings settings = opt::complete(given, switches());
-  opt::Plan plan = opt::optimise(program, settings, kLimits).plan;
+  opt::Plan plan = optimise(program, settings).plan;
   std::vector<opt::Routine> routines = opt::routines_of(plan);
   opt::SharedObject code({write_source(plan, routines, style_of(settings, unit_stride)), compiler_flags(settings), {}});
 
-  const auto runner = std::make_shared<Runner>(std::move(plan), std::move(routines), std::move(code),
-                                               settings.at("tile"), settings.at("threads"), unit_stride);
+  const auto runner =
+      std::make_shared<Runner>(std::move(plan), std::move(routines), std::move(code), settings, unit_stride);
   return [runner](const ir::Frame& frame) { runner->run(frame); };
 }
 

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "cpu/threads.h"
+#include "cpu/traffic.h"
 
 namespace plumbline::cpu {
 namespace {
@@ -11,10 +12,6 @@ using opt::divide_up;
 
 /// Below this many points, waking the threads costs more than they save.
 constexpr std::int64_t kPointsWorthThreads = 32'768;
-/// Rows long enough to stream, and short enough that a tile's temporaries stay in cache.
-constexpr std::int64_t kWidestTile = 320;
-/// Spreads the cost of the rows that a tile recomputes.
-constexpr std::int64_t kRowsWithHalo = 16;
 
 /// Aligned room in `memory` for an array. New memory reads as NaN or -1, so that a missed write shows.
 std::byte* room_in(std::vector<std::byte>& memory, const opt::Layout& layout, ir::Type type) {
@@ -29,14 +26,17 @@ std::byte* room_in(std::vector<std::byte>& memory, const opt::Layout& layout, ir
 /// The arguments of one thread's calls to one routine.
 class ArgumentList {
  public:
-  ArgumentList(ir::Index3 domain, opt::Range levels)
-      : values_{domain.i, domain.j, domain.k, 0, 0, 0, 0, levels.first, levels.last} {}
+  ArgumentList(ir::Index3 domain, opt::Range levels, bool streams)
+      : values_{domain.i, domain.j, domain.k, 0, 0, 0, 0, levels.first, levels.last, streams} {}
 
-  void add(const std::byte* start, const opt::Layout& layout, ir::Type type, bool follows_tile,
+  void add(const std::byte* start, const opt::Layout& layout, ir::Type type, const opt::Placement& placement,
            const std::vector<std::int64_t>& strides) {
     const std::int64_t size = ir::size_of(type),
                        address = reinterpret_cast<std::intptr_t>(start) + layout.origin * size;
-    if (follows_tile) followers_.push_back({values_.size(), address, layout.strides.i * size, layout.strides.j * size});
+    if (placement.storage != opt::Storage::Global) {
+      followers_.push_back(
+          {values_.size(), address, layout.strides.i * size, placement.rows > 0 ? 0 : layout.strides.j * size});
+    }
     values_.push_back(address);
     values_.insert(values_.end(), strides.begin(), strides.end());
   }
@@ -66,13 +66,14 @@ opt::Range part_of(opt::Range whole, std::int64_t length, std::int64_t index) {
 
 }  // namespace
 
-Runner::Runner(opt::Plan plan, std::vector<opt::Routine> routines, opt::SharedObject code, std::string tile,
-               std::string threads, bool unit_stride)
+Runner::Runner(opt::Plan plan, std::vector<opt::Routine> routines, opt::SharedObject code,
+               const opt::Settings& settings, bool unit_stride)
     : plan_(std::move(plan)),
       routines_(std::move(routines)),
       code_(std::move(code)),
-      tile_(std::move(tile)),
-      threads_(std::move(threads)),
+      tile_(settings.at("tile")),
+      threads_(settings.at("threads")),
+      stream_(settings.at("stream")),
       unit_stride_(unit_stride),
       scratch_(plan_.placements.size()) {
   for (const opt::Routine& routine : routines_)
@@ -101,37 +102,34 @@ std::vector<Runner::Array> Runner::place_global_fields(const ir::Frame& frame) {
   return arrays;
 }
 
-opt::Shape Runner::tile_shape(const opt::Invocation& invocation) const {
-  const std::int64_t width = invocation.i.size(), height = invocation.j.size();
-  if (tile_ == "off") return {width, height};
-  if (tile_ != "auto") return opt::parse_shape(tile_);
-  const ir::Extent halo = routines_[invocation.routine].halo;
-  const std::int64_t even_share = divide_up(width, divide_up(width, kWidestTile));
-  return {divide_up(even_share, 16) * 16, halo.j_lo == halo.j_hi ? 1 : std::min(height, kRowsWithHalo)};
+opt::Shape Runner::tile_shape(const opt::Invocation& invocation, int threads) const {
+  if (tile_ == "off") return {invocation.i.size(), invocation.j.size()};
+  return tile_ == "auto" ? tile_for(plan_, routines_[invocation.routine], invocation, threads)
+                         : opt::parse_shape(tile_);
 }
 
 void Runner::invoke(const opt::Invocation& invocation, ir::Index3 domain, const std::vector<Array>& globals) const {
   const opt::Routine& routine = routines_[invocation.routine];
-  const opt::Shape tile = tile_shape(invocation);
-  const std::int64_t across = divide_up(invocation.i.size(), tile.width);
-  const std::int64_t tiles = across * divide_up(invocation.j.size(), tile.height);
   const bool large = domain.i * domain.j * invocation.k.size() >= kPointsWorthThreads;
-  const bool threaded = tiles > 1 && (threads_ == "always" || (threads_ == "on" && large));
+  const bool threaded = tile_ != "off" && (threads_ == "always" || (threads_ == "on" && large));
+  const bool streams = stream_ == "always" || outgrows_caches(plan_, routine, invocation);
 
   const ThreadWork work = [&](int thread, int threads) {
+    const opt::Shape tile = tile_shape(invocation, threads);
+    const std::int64_t across = divide_up(invocation.i.size(), tile.width);
+    const std::int64_t tiles = across * divide_up(invocation.j.size(), tile.height);
     thread_local std::vector<std::vector<std::byte>> own_memory;
     own_memory.resize(std::max(own_memory.size(), routine.fields.size()));
-    ArgumentList arguments(domain, invocation.k);
+    ArgumentList arguments(domain, invocation.k, streams);
     for (std::size_t n = 0; n < routine.fields.size(); ++n) {
       const ir::FieldId id = routine.fields[n];
       const ir::Type type = plan_.program.fields[id].type;
-      const bool is_private = plan_.placements[id].storage != opt::Storage::Global;
       Array array = globals[id];
-      if (is_private) {
+      if (plan_.placements[id].storage != opt::Storage::Global) {
         array.layout = opt::temporary_layout(plan_, id, {tile.width, tile.height, domain.k});
         array.start = room_in(own_memory[n], array.layout, type);
       }
-      arguments.add(array.start, array.layout, type, is_private,
+      arguments.add(array.start, array.layout, type, plan_.placements[id],
                     opt::stride_values(plan_, id, unit_stride_, array.layout));
     }
     for (std::int64_t t = tiles * thread / threads; t < tiles * (thread + 1) / threads; ++t) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cpu/source.h"
+#include "ir/opt/options.h"
 #include "ir/opt/shared_object.h"
 
 namespace plumbline::cpu {
@@ -8,9 +9,8 @@ namespace plumbline::cpu {
 /// Cuts each invocation into tiles, and shares them among OpenMP's threads.
 class Runner {
  public:
-  /// `tile` and `threads` are the values of those switches.
-  Runner(opt::Plan plan, std::vector<opt::Routine> routines, opt::SharedObject code, std::string tile,
-         std::string threads, bool unit_stride);
+  Runner(opt::Plan plan, std::vector<opt::Routine> routines, opt::SharedObject code, const opt::Settings& settings,
+         bool unit_stride);
 
   void run(const ir::Frame& frame);
 
@@ -22,14 +22,14 @@ class Runner {
   };
 
   [[nodiscard]] std::vector<Array> place_global_fields(const ir::Frame& frame);
-  [[nodiscard]] opt::Shape tile_shape(const opt::Invocation& invocation) const;
+  [[nodiscard]] opt::Shape tile_shape(const opt::Invocation& invocation, int threads) const;
   void invoke(const opt::Invocation& invocation, ir::Index3 domain, const std::vector<Array>& globals) const;
 
   opt::Plan plan_;
   std::vector<opt::Routine> routines_;
   opt::SharedObject code_;
   std::vector<Entry*> entries_;
-  std::string tile_, threads_;
+  std::string tile_, threads_, stream_;
   bool unit_stride_;
   std::vector<std::vector<std::byte>> scratch_;  ///< By field. It is kept, since fresh pages cost more than a run.
 };

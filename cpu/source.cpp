@@ -2,7 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <map>
+
+#include "cpu/prelude.h"
+#include "cpu/traffic.h"
 #include "ir/opt/emit/loop_nest.h"
+#include "ir/opt/flow.h"
 #include "ir/opt/lower.h"
 #include "ir/opt/touch.h"
 
@@ -11,19 +16,39 @@ namespace {
 
 using opt::Stage;
 
-/// The points that go through a loop in step, until the last of them leaves it.
-constexpr int kLanes = 16;
+/// At least this many points go through a loop in step, until the last of them leaves it.
+constexpr int kLanesInStep = 32;
 
-/// glibc has vector forms of these, in libmvec.
-bool has_vector_form([[maybe_unused]] const std::string& name) {
-#if defined(__x86_64__) && defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235
-  static const std::set<std::string> names{"acos", "acosh", "asin", "asinh", "atan", "atanh", "cbrt",
-                                           "cos",  "cosh",  "erf",  "erfc",  "exp",  "log",   "log10",
-                                           "pow",  "sin",   "sinh", "tan",   "tanh"};
-  return names.contains(name);
-#else
-  return false;
-#endif
+/// The bytes of the narrowest value in a stage. A vector of those sets how many points run at a time.
+std::int64_t narrowest_in(const opt::Plan& plan, const Stage& stage) {
+  std::int64_t bytes = 8;
+  for (const opt::Touch& touch : opt::touches_of(stage.body)) {
+    const ir::Field& field = plan.program.fields[touch.field];
+    const bool is_mask = field.type == ir::Type::Bool && plan.placements[touch.field].storage == opt::Storage::Register;
+    if (field.axes.i && !is_mask) bytes = std::min<std::int64_t>(bytes, ir::size_of(field.type));
+  }
+  const auto note = [&](const ir::Expr& expr) {
+    if (std::holds_alternative<ir::Cast>(expr.node) && expr.type != ir::Type::Bool)
+      bytes = std::min<std::int64_t>(bytes, ir::size_of(expr.type));
+  };
+  for (const ir::StmtRef& top : stage.body) {
+    ir::for_each_stmt(*top, [&](const ir::Stmt& stmt) {
+      ir::for_each_operand(stmt, [&](const ir::ExprRef& operand) { ir::for_each_expr(operand, note); });
+    });
+  }
+  return bytes;
+}
+
+/// Whether running a point twice does no harm: it overwrites nothing that it reads.
+bool may_repeat(const opt::Plan& plan, const Stage& stage) {
+  const std::vector<ir::Access> exposed = opt::flow_of(stage.body).exposed;
+  return std::ranges::none_of(opt::touches_of(stage.body), [&](const opt::Touch& touch) {
+    const auto may_meet = [&](const ir::Access& read) {
+      return read.field == touch.field && (touch.any_level || read.level || read.offset.k == touch.offset.k);
+    };
+    return touch.writes && plan.placements[touch.field].storage != opt::Storage::Register &&
+           std::ranges::any_of(exposed, may_meet);
+  });
 }
 
 class SourceWriter final : public opt::LoopNestWriter {
@@ -33,27 +58,10 @@ class SourceWriter final : public opt::LoopNestWriter {
 
   std::string source(const std::vector<opt::Routine>& routines) {
     for (const opt::Routine& routine : routines) write_routine(routine);
-    return prelude() + text();
+    return write_prelude(expressions(), simd_) + text();
   }
 
  private:
-  std::string prelude() {
-    std::string code;
-    for (const opt::MathFunction& function : expressions().math_functions()) {
-      const auto* attribute = simd_ && has_vector_form(function.name) ? R"(__attribute__((simd("notinbranch"))) )" : "";
-      for (const std::string type : {"double", "float"}) {
-        code += fmt::format("extern \"C\" {}{} {}{}({}) noexcept;\n", attribute, type, function.name,
-                            type == "float" ? "f" : "", function.arity == 2 ? fmt::format("{0}, {0}", type) : type);
-      }
-    }
-    code += "#define double_from_bits(bits) __builtin_bit_cast(double, bits##LL)\n";
-    code += "#define float_from_bits(bits) __builtin_bit_cast(float, bits)\n";
-    // GCC 12 turns `double(i64(x))` into `trunc(x)`, which is -0.0 for -0.5. A zero that it cannot see keeps them
-    // apart.
-    code += "#define truncated(T, x) T(T(x) + T(zero))\nint unseen_zero = 0;\n";
-    return code + expressions().helper_definitions("__attribute__((always_inline)) static inline");
-  }
-
   void write_routine(const opt::Routine& routine) {
     line("");
     open(fmt::format("extern \"C\" void {}(const i64* a)", routine.name));
@@ -61,7 +69,9 @@ class SourceWriter final : public opt::LoopNestWriter {
     if (collapses(routine.kernel.schedule)) {
       write_collapse(routine.kernel);
     } else {
+      streamed_ = simd_ && style_.stream ? overwritten_fields(plan(), routine) : std::set<ir::FieldId>();
       for (const opt::Sweep& sweep : routine.kernel.sweeps) write(sweep);
+      if (!streamed_.empty()) line("finish_stores();");
     }
     close();
   }
@@ -69,8 +79,8 @@ class SourceWriter final : public opt::LoopNestWriter {
   void declare_arguments(const opt::Routine& routine) {
     line(
         "const i64 ni = a[0], nj = a[1], nk = a[2], i0 = a[3], i1 = a[4], j0 = a[5], j1 = a[6], k0 = a[7], k1 = a[8];");
-    line("const int zero = unseen_zero;");
-    int slot = 9;
+    line("const int streams = a[9], zero = unseen_zero;");
+    int slot = 10;
     for (std::size_t n = 0; n < routine.fields.size(); ++n) {
       const ir::FieldId id = routine.fields[n];
       const std::string type = fmt::format("{}{}", routine.writes[n] ? "" : "const ", opt::memory_type(field(id).type));
@@ -87,47 +97,192 @@ class SourceWriter final : public opt::LoopNestWriter {
   std::string element(const ir::Access& access) override {
     if (field(access.field).role == ir::Role::Scalar) return name(access.field);
     const bool in_register = plan().placements[access.field].storage == opt::Storage::Register;
-    return LoopNestWriter::element(access) + (in_step_ && in_register ? "[i - first]" : "");
+    if (in_register ? in_step_ : in_lanes_ && streamed_.contains(access.field))
+      return in_lanes(access.field) + "[lane]";
+    const auto row = in_register ? rows_.end() : rows_.find(row_of(access));
+    return row == rows_.end() ? LoopNestWriter::element(access)
+                              : fmt::format("{}[{}]", row->second, place_in_row(access));
   }
+
+  std::string row_of(const ir::Access& access) {
+    return fmt::format("{} + ({})", name(access.field), start_of_row(access));
+  }
+
+  /// A pointer for each row that is touched. The compiler would find them too, but that takes half of its time.
+  void declare_rows(const Stage& stage) {
+    for (const ir::StmtRef& stmt : stage.body) {
+      for (const ir::Use& use : ir::uses_of(*stmt)) {
+        const ir::FieldId id = use.access.field;
+        if (plan().placements[id].storage == opt::Storage::Register || field(id).role == ir::Role::Scalar) continue;
+        const auto [row, is_new] =
+            rows_.try_emplace(row_of(use.access), fmt::format("row{}_{}", rows_.size(), name(id)));
+        if (is_new) line(fmt::format("POINTER({}, {});", row->second, row->first));
+      }
+    }
+  }
+
+  /// An array with an element for each lane.
+  [[nodiscard]] std::string in_lanes(ir::FieldId id) const { return "lanes_" + name(id); }
 
   void open_loop(std::string_view index, const Span& span) {
     open(fmt::format("for (i64 {0} = {1}; {0} < {2}; ++{0})", index, span.first, span.last));
   }
 
-  /// The points of a stage are independent, which is all that the pragma claims.
-  void open_vector_loop(const std::string& clause = "") {
-    if (simd_) line("#pragma omp simd" + clause);
-    open_loop("i", {"first", "last"});
+  // Rows.
+
+  void write_level(const opt::Sweep& sweep) override {
+    if (sweep.by_rows) return write_rows(sweep, sweep.stages);
+    for (const Stage& stage : sweep.stages) write_rows(sweep, {&stage, 1});
   }
 
-  void write_points(const Stage& stage) override {
+  /// The stages take turns, a row each.
+  void write_rows(const opt::Sweep& sweep, std::span<const Stage> stages) {
+    int first = std::numeric_limits<int>::max(), last = std::numeric_limits<int>::min();
+    for (const Stage& stage : stages) {
+      first = std::min(first, stage.reach.j_lo - stage.lead), last = std::max(last, stage.reach.j_hi - stage.lead);
+    }
+    open(fmt::format("for (i64 start = {}, stop = {}, turn = start; turn < stop; ++turn)", plus("j0", first),
+                     plus("j1", last)));
+    std::vector<std::vector<ir::Access>> prefetches(stages.size());
+    if (simd_ && style_.prefetch) {
+      prefetches = prefetches_of(plan(), stages, sweep.order, streamed_);
+      // Two turns from now, which may be on another level.
+      line(
+          "const i64 ahead_k = turn + 2 < stop ? 0 : stop - start == 1 ? 2 : 1, ahead_j = 2 - ahead_k * (stop - "
+          "start);");
+    }
+    for (std::size_t s = 0; s < stages.size(); ++s) {
+      write_on_its_levels(sweep, stages[s], [&] {
+        const Span rows = span_along_j(stages[s]);
+        open(fmt::format("if (const i64 j = {}; j >= {} && j < {})", plus("turn", stages[s].lead), rows.first,
+                         rows.last));
+        write_row(stages[s], prefetches[s], sweep.order);
+        close();
+      });
+    }
+    close();
+  }
+
+  void write_row(const Stage& stage, const std::vector<ir::Access>& prefetches, ir::Order order) {
     const Span row = span_along_i(stage);
-    const bool loops = opt::holds_loop(stage.body);
-    open_loop("j", span_along_j(stage));
-    if (loops && simd_ && style_.predicated) {
-      write_row_in_step(stage, row);
+    declare_rows(stage);
+    line(fmt::format("i64 next = {};", row.first));
+    line(fmt::format("const i64 end = {};", row.last));
+    if (simd_ && (style_.predicated || !opt::holds_loop(stage.body))) {
+      declare_lanes(stage);
+      for (std::size_t n = 0; n < prefetches.size(); ++n)
+        declare_ahead(fmt::format("ahead{}", n), prefetches[n], order);
+      for (const ir::FieldId id : streamed_by(stage)) declare_streaming(id, order);
+      open_vectors(stage);
+      for (std::size_t n = 0; n < prefetches.size(); ++n) line(fmt::format("prefetch(ahead{} + first);", n));
+      write_vector(stage);
+      close();
+      close();
+    }
+    open_loop("i", {"next", "end"});
+    declare_registers(stage.body);
+    write(stage.body);
+    close();
+    rows_.clear();
+  }
+
+  /// A pointer to point 0 of the row that `access` will name two turns from now.
+  void declare_ahead(const std::string& pointer, const ir::Access& access, ir::Order order) {
+    std::string text = fmt::format("POINTER({}, {} + ahead_j * sj{} {} ahead_k * sk{}", pointer, row_of(access),
+                                   access.field, order == ir::Order::Backward ? '-' : '+', access.field);
+    for (std::size_t d = 0; d < access.indices.size(); ++d) {
+      text += fmt::format(" + {} * sd{}_{}", expressions().text(*access.indices[d]), access.field, d);
+    }
+    line(text + ");");
+  }
+
+  /// A line that is partly streamed and partly stored is slower than either, so a row is streamed whole or not at all.
+  void declare_streaming(ir::FieldId id, ir::Order order) {
+    line(fmt::format("const bool streams{} = may_stream({} + next, end - next);", id, rows_.at(row_of({id}))));
+    if (style_.prefetch) declare_ahead("ahead_" + name(id), {id}, order);
+  }
+
+  // Vectors.
+
+  void declare_lanes(const Stage& stage) {
+    const std::string lanes = fmt::format("VECTOR / {}", narrowest_in(plan(), stage));
+    const int least = opt::holds_loop(stage.body) ? kLanesInStep : 1;
+    line(fmt::format("constexpr i64 lanes = {0} > {1} ? {0} : {1};", lanes, least));
+  }
+
+  /// Two blocks: a loop over whole vectors, with `i` at the first lane. Where points may run twice, the vectors are
+  /// aligned and the two at the ends overlap their neighbours. Otherwise it leaves the rest of the row from `next`.
+  void open_vectors(const Stage& stage) {
+    if (may_repeat(plan(), stage)) {
+      const std::vector<ir::FieldId> stored = stored_at_centre(stage);
+      open("if (end - next >= lanes) while (next < end)");
+      line(fmt::format("const i64 i = {}(next, end - lanes), askew = {};", expressions().helper("lesser"),
+                       stored.empty() ? "0" : fmt::format("lanes_before({})", element({stored.back()}))));
+      line("const i64 from = i, to = askew ? from + lanes : end - (end - from) % lanes;");
+      line("next = to == end ? end : to - askew;");
     } else {
-      line(fmt::format("const i64 first = {}, last = {};", row.first, row.last));
-      loops ? open_loop("i", {"first", "last"}) : open_vector_loop();
+      open("if (end - next >= lanes)");
+      line("const i64 from = next, to = end - (end - from) % lanes;");
+      line("next = to;");
+    }
+    open("for (i64 first = from; first < to; first += lanes)");
+    line("const i64 i = first;");
+  }
+
+  /// The arrays whose element at the point itself a stage surely writes.
+  [[nodiscard]] std::vector<ir::FieldId> stored_at_centre(const Stage& stage) const {
+    std::vector<ir::FieldId> stored;
+    std::ranges::copy_if(opt::flow_of(stage.body).written, std::back_inserter(stored),
+                         [&](ir::FieldId id) { return plan().placements[id].storage != opt::Storage::Register; });
+    return stored;
+  }
+
+  [[nodiscard]] std::vector<ir::FieldId> streamed_by(const Stage& stage) const {
+    std::vector<ir::FieldId> streamed = stored_at_centre(stage);
+    std::erase_if(streamed, [&](ir::FieldId id) { return !streamed_.contains(id); });
+    return streamed;
+  }
+
+  void write_vector(const Stage& stage) {
+    const std::vector<ir::FieldId> streamed = streamed_by(stage);
+    for (const ir::FieldId id : streamed) {
+      line(fmt::format("alignas(VECTOR) {} {}[lanes];", opt::memory_type(field(id).type), in_lanes(id)));
+    }
+    in_lanes_ = true;
+    if (opt::holds_loop(stage.body)) {
+      write_in_step(stage);
+    } else {
+      open_lanes();
       declare_registers(stage.body);
       write(stage.body);
       close();
     }
-    close();
+    in_lanes_ = false;
+    for (const ir::FieldId id : streamed) {
+      line(fmt::format("if (streams{}) {{ stream({}, {}); }}", id, element({id}), in_lanes(id)));
+      open("else");
+      if (style_.prefetch) line(fmt::format("prefetch(ahead_{} + first);", name(id)));
+      line(fmt::format("store({}, {});", element({id}), in_lanes(id)));
+      close();
+    }
   }
 
-  void write_row_in_step(const Stage& stage, const Span& row) {
-    open(fmt::format("for (i64 first = {}, end = {}; first < end; first += {})", row.first, row.last, kLanes));
-    line(fmt::format("const i64 last = lesser(first + {}, end);", kLanes));
+  /// The points of a stage are independent, which is all that the pragma claims.
+  void open_lanes() {
+    line("#pragma omp simd");
+    open_loop("lane", {"0", "lanes"});
+    line("const i64 i = first + lane;");
+  }
+
+  void write_in_step(const Stage& stage) {
     for (const ir::FieldId id : registers_of(stage.body)) {
       // A mask as wide as the data that it selects from saves packing and unpacking.
       const ir::Type type = field(id).type == ir::Type::Bool ? ir::Type::Int64 : field(id).type;
-      line(fmt::format("{} {}[{}] = {{}};", opt::value_type(type), name(id), kLanes));
+      line(fmt::format("{} {}[lanes] = {{}};", opt::value_type(type), in_lanes(id)));
     }
     in_step_ = true;
     write_in_step(stage.body);
     in_step_ = false;
-    close();
   }
 
   /// Turns the nest inside out: the stencil's loops stay scalar, and each stretch between them is a loop over lanes.
@@ -138,7 +293,7 @@ class SourceWriter final : public opt::LoopNestWriter {
         write_in_step(std::get<ir::While>((*next++)->node));
         continue;
       }
-      open_vector_loop();
+      open_lanes();
       while (next != body.end() && !is_loop(*next)) write(**next++);
       close();
     }
@@ -147,12 +302,14 @@ class SourceWriter final : public opt::LoopNestWriter {
   void write_in_step(const ir::While& loop) {
     open("for (;;)");
     line("i64 running = 0;");
-    line(fmt::format("for (int lane = 0; lane < {}; ++lane) running |= {}[lane];", kLanes,
-                     name(std::get<ir::Read>(loop.condition->node).access.field)));
+    line(fmt::format("for (int lane = 0; lane < lanes; ++lane) running |= {}[lane];",
+                     in_lanes(std::get<ir::Read>(loop.condition->node).access.field)));
     line("if (!running) break;");
     write_in_step(loop.body);
     close();
   }
+
+  // Reductions.
 
   void write_collapse(const opt::Kernel& kernel) {
     const opt::Collapse parts = opt::collapse_of(kernel);
@@ -175,7 +332,9 @@ class SourceWriter final : public opt::LoopNestWriter {
 
   CodeStyle style_;
   bool simd_;
-  bool in_step_ = false;
+  std::set<ir::FieldId> streamed_;
+  std::map<std::string, std::string> rows_;  ///< The names of the pointers at hand, by their values.
+  bool in_lanes_ = false, in_step_ = false;
 };
 
 }  // namespace

@@ -125,7 +125,12 @@ class SourceWriter final : public opt::LoopNestWriter {
     return fmt::format("{}[{}]", name(access.field), index);
   }
 
-  void write_points(const opt::Stage& stage) override {
+  void write_level(const opt::Sweep& sweep) override {
+    for (const opt::Stage& stage : sweep.stages) write_on_its_levels(sweep, stage, [&] { write_points(stage); });
+    write_end_of_level(sweep);
+  }
+
+  void write_points(const opt::Stage& stage) {
     const Span is = span_along_i(stage), js = span_along_j(stage);
     open(fmt::format("if (i >= {} && i < {} && j >= {} && j < {})", is.first, is.last, js.first, js.last));
     declare_registers(stage.body);
@@ -143,7 +148,7 @@ class SourceWriter final : public opt::LoopNestWriter {
     });
   }
 
-  void write_end_of_level(const opt::Sweep& sweep) override {
+  void write_end_of_level(const opt::Sweep& sweep) {
     std::set<ir::FieldId> touched;
     for (const opt::Touch& touch : opt::touches_of(opt::Kernel{.sweeps = {sweep}})) touched.insert(touch.field);
     for (const auto& [id, own] : block_->privates) {

@@ -20,6 +20,7 @@ Pass plain(std::string name, std::string summary, bool (*run)(Plan&)) {
 const std::vector<Pass>& passes() {
   static const std::vector<Pass> all{
       plain("dce", "drop statements on which no output depends", remove_dead_code),
+      plain("inline", "compute cheap temporaries where they are read", inline_temporaries),
       {{"scan", {"inner", "outer"}, "run a sweep a whole column at a time, or a whole level at a time"},
        [](Plan& plan, const Settings&, Limits limits) { return walk_columns(plan, limits); }},
       {{"fuse", {"on", "off"}, "join kernels, so that each tile computes its own temporaries"},
@@ -29,6 +30,7 @@ const std::vector<Pass>& passes() {
       plain("fuse-sweeps", "join the loops over K within a kernel", fuse_sweeps),
       plain("fuse-stages", "join the loops over I and J within a sweep", fuse_stages),
       plain("unroll", "unroll short loops whose rounds are known", unroll_loops),
+      plain("buffer", "read an output back from a temporary, and store it once", buffer_outputs),
       plain("registers", "keep temporaries that stay at their point in variables", demote_to_registers),
       plain("rolling", "keep only the last few levels of a temporary", roll_buffers),
       plain("predicate", "turn branches and loops into masks", predicate_branches),

@@ -15,7 +15,9 @@ std::string spell(const Placement& placement) {
   switch (placement.storage) {
     case Storage::Global: return "global, " + spell(placement.box);
     case Storage::Tile: return "private to a tile, " + spell(placement.box);
-    case Storage::Rolling: return fmt::format("rolling buffer of {}, {}", placement.depth, spell(placement.box));
+    case Storage::Rolling:
+      if (placement.rows > 0) return fmt::format("rolling buffer of {} rows, {}", placement.rows, spell(placement.box));
+      return fmt::format("rolling buffer of {}, {}", placement.depth, spell(placement.box));
     case Storage::Register: break;
   }
   return "register";
@@ -37,11 +39,13 @@ std::string print_temporaries(const Plan& plan) {
 
 std::string print_sweep(const Plan& plan, const Sweep& sweep) {
   constexpr const char* kOrders[] = {"PARALLEL", "FORWARD", "BACKWARD"};
-  std::string text = fmt::format("    sweep {}:\n", kOrders[static_cast<int>(sweep.order)]);
+  std::string text =
+      fmt::format("    sweep {}{}:\n", kOrders[static_cast<int>(sweep.order)], sweep.by_rows ? ", by rows" : "");
   for (const Stage& stage : sweep.stages) {
     text += "        stage " + ir::print(stage.interval);
     if (stage.range != ir::Extent{}) text += fmt::format(", range({})", spell(stage.range));
     if (stage.reach != ir::Extent{}) text += fmt::format(", reach({})", spell(stage.reach));
+    if (stage.lead != 0) text += fmt::format(", lead({})", stage.lead);
     text += ":\n" + ir::print(plan.program, stage.body, 3);
   }
   return text;
@@ -76,6 +80,15 @@ void for_each_pointwise_stage(Plan& plan, const std::function<void(Stage&)>& vis
       for (Stage& stage : sweep.stages) visit(stage);
     }
   }
+}
+
+void remove_empty_stages(Plan& plan) {
+  for (Kernel& kernel : plan.kernels) {
+    for (Sweep& sweep : kernel.sweeps)
+      std::erase_if(sweep.stages, [](const Stage& stage) { return stage.body.empty(); });
+    std::erase_if(kernel.sweeps, [](const Sweep& sweep) { return sweep.stages.empty(); });
+  }
+  std::erase_if(plan.kernels, [](const Kernel& kernel) { return kernel.sweeps.empty(); });
 }
 
 std::string print(const Plan& plan) {

@@ -13,6 +13,7 @@ struct Stage {
   ir::Extent range;  ///< It never runs outside the domain widened by this.
   ir::Extent reach;  ///< For one tile, it runs on that tile widened by this.
   ir::Body body;
+  int lead = 0;  ///< In a sweep by rows, it runs this many rows ahead.
 };
 
 /// One loop over K. At each level, the stages whose interval holds it run in turn.
@@ -20,6 +21,7 @@ struct Stage {
 struct Sweep {
   ir::Order order = ir::Order::Parallel;
   std::vector<Stage> stages;
+  bool by_rows = false;  ///< At each level the stages take turns row by row, in place of each doing all its rows.
 };
 
 enum class Schedule : std::uint8_t {
@@ -48,6 +50,7 @@ struct Placement {
   Storage storage = Storage::Global;
   ir::Extent box;  ///< A temporary covers the domain, or its tile, widened by this.
   int depth = 0;   ///< The levels that a rolling buffer keeps: a power of two.
+  int rows = 0;    ///< If not 0, it keeps only this many rows of one level: a power of two.
 };
 
 struct Plan {
@@ -68,6 +71,9 @@ void for_each_stage(const Kernel& kernel, const std::function<void(const Stage&)
 
 /// Visits the stages whose statements a pass may rewrite freely: all but those of collapsing kernels.
 void for_each_pointwise_stage(Plan& plan, const std::function<void(Stage&)>& visit);
+
+/// And the sweeps and kernels that are then left without any.
+void remove_empty_stages(Plan& plan);
 
 /// The plan as text, for people to read.
 [[nodiscard]] std::string print(const Plan& plan);

@@ -10,7 +10,7 @@ from support import CommandTest, load
 
 # Turns each subtraction of a float field's element into an addition.
 FAULTY_COMPILER = r"""#!/bin/sh
-for word; do case $word in *.cpp) sed -i 's/\] - f\([0-9]\)/] + f\1/g' "$word";; esac; done
+for word; do case $word in *.cpp) sed -i 's/\] - row\([0-9]\)/] + row\1/g' "$word";; esac; done
 exec c++ "$@" -O0
 """
 
@@ -74,7 +74,7 @@ class FuzzTest(CommandTest):
 
     def test_a_known_finding_hides_neither_another_operator_nor_its_own_return(self):
         faulty = {"PLUMBLINE_CXX": self.script("faulty-c++", FAULTY_COMPILER)}
-        text = FAULTY_COMPILER.replace(r"\] - f", r"\] [-*] f")
+        text = FAULTY_COMPILER.replace(r"\] - row", r"\] [-*] row")
         worse = {"PLUMBLINE_CXX": self.script("worse-c++", text)}
         fields = "a: Field, b: Field, out: Field"
         for name, body in (("minus", "out = a - b"), ("times", "out = a * b")):

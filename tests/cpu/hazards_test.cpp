@@ -44,6 +44,34 @@ const std::vector<Hazard> kHazards{
                     out += modes[0, 0, 0][m] * b[1, 0, 0]
                 m += 1
 )"},
+    {"RowsOfATemporaryThatIsWrittenAgain", R"(
+    with computation(PARALLEL), interval(...):
+        t = a / b
+        u = t[0, -2, 0] / t[0, 1, 0]
+        t = b / a
+        out = u[0, 2, 0] + u[0, -1, 0] + t[0, 3, 0]
+)"},
+    {"APointThatCountsItsVisits", R"(
+    with computation(PARALLEL), interval(...):
+        out += a
+)"},
+    {"AnOutputReadBackAndWrittenInBranches", R"(
+    with computation(BACKWARD):
+        with interval(-2, None):
+            out = a
+        with interval(0, -2):
+            if a > 1.0:
+                out = out[0, 0, 2] * 0.5
+            else:
+                out = out[0, 0, 1] - b
+)"},
+    {"ALoopWhoseResultIsStreamed", R"(
+    with computation(PARALLEL), interval(...):
+        t = a * 40.0
+        while t > 1.0:
+            t *= 0.5
+        out = t
+)"},
     // GCC 12 gets each of these two wrong unless it is kept from them.
     {"TruncationLosesTheSignOfZero", R"(
     with computation(PARALLEL), interval(...):
@@ -68,9 +96,12 @@ class Hazards : public testing::TestWithParam<Hazard> {};
 TEST_P(Hazards, AgreeWithTheOracle) {
   const ir::Program program = test::stencil(GetParam().body);
   const std::vector<ir::Call> calls{verify::default_call(program, {.domain = ir::Index3{19, 5, 9}}),
+                                    verify::default_call(program, {.domain = ir::Index3{64, 9, 5}}),
+                                    verify::default_call(program, {.domain = ir::Index3{75, 2, 5}}),
                                     verify::default_call(program, {.domain = ir::Index3{2, 1, 4}})};
   verify::Verifier verifier(program, calls);
-  for (const char* target : {"cpu", "cpu,tile=3x2,threads=always", "cpu,scan=outer,layout=kfirst"}) {
+  for (const char* target : {"cpu", "cpu,stream=always", "cpu,stream=always,layout=fortran",
+                             "cpu,tile=3x2,threads=always", "cpu,scan=outer,layout=kfirst"}) {
     for (const verify::Result& result : verifier.verify(verify::parse_target(target))) {
       EXPECT_EQ(status_of(result.verdict), verify::Status::Agreed) << target << ": " << result.message;
     }

@@ -21,12 +21,13 @@ struct Loops {
   int along_i = 0, vectorised = 0;
 };
 
-/// The loops along I in `source`, and how many of them hold a line that `report` calls vectorised.
+/// The loops along I in `source`, and how many of them hold a line that `report` calls vectorised, or a plain copy.
 Loops count_loops(const std::string& source, const std::string& report) {
   std::set<int> reported;
   std::istringstream remarks(report);
   for (std::string remark; std::getline(remarks, remark);) {
-    if (remark.find("loop vectorized") == std::string::npos) continue;
+    const auto says = [&](const char* words) { return remark.find(words) != std::string::npos; };
+    if (!says("loop vectorized") && !says("0 loops and 1 library calls")) continue;
     reported.insert(std::stoi(remark.substr(remark.rfind(".cpp:") + 5)));
   }
 
@@ -34,7 +35,7 @@ Loops count_loops(const std::string& source, const std::string& report) {
   std::istringstream lines(source);
   std::string line, closing;
   for (int number = 1, start = 0; std::getline(lines, line); ++number) {
-    if (const std::size_t indent = line.find("for (i64 i = "); indent != std::string::npos) {
+    if (const std::size_t indent = line.find("for (i64 lane = "); indent != std::string::npos) {
       start = number - 1, closing = std::string(indent, ' ') + "}";
     } else if (start != 0 && line == closing) {
       ++loops.along_i;
@@ -48,7 +49,7 @@ Loops loops_of(const ir::Program& program, const opt::Settings& settings = {}) {
   const fs::path report = fs::path(testing::TempDir()) / fmt::format("plumbline-vectorised-{}", getpid());
   const std::string source = emit(program, settings, true, "code");
   std::vector<std::string> flags = compiler_flags(settings);
-  flags.push_back("-fopt-info-vec-optimized=" + report.string());
+  flags.push_back("-fopt-info-vec-loop-optimized=" + report.string());
   // The time makes the source new to the cache, so that the compiler runs.
   const auto now = std::chrono::system_clock::now().time_since_epoch().count();
   const opt::SharedObject compiled({fmt::format("{}// {}\n", source, now), flags, {}});
@@ -83,6 +84,20 @@ TEST_F(Vectorisation, EveryInnerLoopOfEachKernel) {
     EXPECT_GT(loops.along_i, 0) << name;
     EXPECT_EQ(loops.vectorised, loops.along_i) << name;
   }
+}
+
+TEST(Rows, ATemporaryKeepsOnlyTheRowsBetweenItsWriterAndItsLastReader) {
+  const ir::Program program = kernel("horizontal_diffusion");
+  EXPECT_NE(emit(program, {}, true, "rows").find("curvature: float64, rolling buffer of 4 rows"), std::string::npos);
+  EXPECT_EQ(emit(program, {{"rows", "off"}}, true, "rows").find("rows"), std::string::npos);
+}
+
+TEST(Streaming, OnlyOutputsThatAreNeverRead) {
+  const auto streams = [](const ir::Program& program) {
+    return emit(program, {}, true, "code").find("{ stream(") != std::string::npos;
+  };
+  EXPECT_TRUE(streams(kernel("implicit_column")));
+  EXPECT_FALSE(streams(test::stencil("\n    with computation(PARALLEL), interval(...):\n        out += a\n")));
 }
 
 TEST_F(Vectorisation, AScanWithABranchRunsAcrossColumns) {

@@ -8,7 +8,9 @@
 namespace plumbline::opt {
 namespace {
 
-Optimised optimised(const std::string& body, const Settings& given = {}) {
+/// Inlining would take away the temporaries that most of these are about, so it is on only where it is asked for.
+Optimised optimised(const std::string& body, Settings given = {}) {
+  given.emplace("inline", "off");
   return optimise(test::stencil(body), complete(given, pass_switches()), {.halo_span = 8, .arguments = 500});
 }
 
@@ -163,6 +165,46 @@ TEST(Predicate, ARunTimeIndexKeepsItsGuard) {
   };
   EXPECT_TRUE(branches("n"));
   EXPECT_FALSE(branches("2"));
+}
+
+bool inlines(const std::string& body) {
+  return print(plan_of(body, {{"inline", "on"}})).find(" t = ") == std::string::npos;
+}
+
+TEST(Inline, MovesACheapValueToWhereItIsRead) {
+  const Plan plan = plan_of(R"(
+    with computation(PARALLEL), interval(...):
+        t = a[1, 0, 0] * flat
+        out = t[0, 1, 0] - t
+)",
+                            {{"inline", "on"}});
+  EXPECT_NE(print(plan).find("out = a[1, 1, 0] * flat[0, 1] - a[1, 0, 0] * flat\n"), std::string::npos) << print(plan);
+}
+
+TEST(Inline, LeavesWhatIsCostlyOrWouldChange) {
+  const std::string block = "\n    with computation(PARALLEL), interval(...):\n        ";
+  EXPECT_TRUE(inlines(block + "t = a * b" + block + "out = t[1, 0, 0] - t\n"));
+  EXPECT_FALSE(inlines(block + "t = a / b" + block + "out = t[1, 0, 0] - t\n"));
+  EXPECT_FALSE(inlines(block + "t = a * b" + block + "a = 0.0" + block + "out = t\n"));
+  EXPECT_FALSE(
+      inlines(block + "t = a * b\n    with computation(PARALLEL), interval(1, None):\n        out = t[0, 0, -1]\n"));
+}
+
+TEST(Buffer, OnlyAnOutputWhoseReadsTheSweepHasWritten) {
+  const auto buffers = [](const std::string& first_level) {
+    return std::ranges::count(optimised(R"(
+    with computation(FORWARD):
+        with interval(0, 1):
+            )" + first_level + R"(
+        with interval(1, None):
+            out = out[0, 0, -1] + a
+)")
+                                  .fired,
+                              "buffer") == 1;
+  };
+  EXPECT_TRUE(buffers("out = a"));
+  EXPECT_FALSE(buffers("out += a"));
+  EXPECT_FALSE(buffers("b = a"));
 }
 
 TEST(Options, AnUnknownNameOrValueIsRefused) {

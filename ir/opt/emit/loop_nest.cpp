@@ -71,21 +71,32 @@ std::string LoopNestWriter::level(const ir::Access& access) {
   return placement.depth == 1 ? "0" : fmt::format("({} & {})", plus("k", access.offset.k), placement.depth - 1);
 }
 
-std::string LoopNestWriter::element(const ir::Access& access) {
+std::string LoopNestWriter::start_of_row(const ir::Access& access) {
   const ir::FieldId id = access.field;
-  if (plan_.placements[id].storage == Storage::Register) return name(id);
+  const int rows = plan_.placements[id].rows;
+  const std::string j = plus("j", access.offset.j);
+  std::vector<std::string> terms;
+  if (field(id).axes.k && !access.level) terms.push_back(fmt::format("{} * sk{}", level(access), id));
+  if (field(id).axes.j)
+    terms.push_back(fmt::format("{} * sj{}", rows > 0 ? fmt::format("({} & {})", j, rows - 1) : j, id));
+  return terms.empty() ? "0" : fmt::format("{}", fmt::join(terms, " + "));
+}
 
-  const ir::Axes axes = field(id).axes;
+std::string LoopNestWriter::place_in_row(const ir::Access& access) {
+  const ir::FieldId id = access.field;
   std::vector<std::string> terms;
   for (std::size_t d = 0; d < access.indices.size(); ++d) {
     terms.push_back(fmt::format("{} * sd{}_{}", expressions_.text(*access.indices[d]), id, d));
   }
-  if (axes.k) terms.push_back(fmt::format("{} * sk{}", level(access), id));
-  if (axes.j) terms.push_back(fmt::format("{} * sj{}", plus("j", access.offset.j), id));
-  if (axes.i) terms.push_back(plus("i", access.offset.i));
+  if (field(id).axes.k && access.level) terms.push_back(fmt::format("{} * sk{}", level(access), id));
+  if (field(id).axes.i) terms.push_back(plus("i", access.offset.i));
   if (has_i_stride(field(id), unit_stride_)) terms.back() += fmt::format(" * si{}", id);
-  if (terms.empty()) terms.emplace_back("0");
-  return fmt::format("{}[{}]", name(id), fmt::join(terms, " + "));
+  return terms.empty() ? "0" : fmt::format("{}", fmt::join(terms, " + "));
+}
+
+std::string LoopNestWriter::element(const ir::Access& access) {
+  if (plan_.placements[access.field].storage == Storage::Register) return name(access.field);
+  return fmt::format("{}[{} + {}]", name(access.field), start_of_row(access), place_in_row(access));
 }
 
 std::vector<ir::FieldId> LoopNestWriter::registers_of(const ir::Body& body) const {
@@ -127,17 +138,17 @@ void LoopNestWriter::write(const Sweep& sweep) {
   const auto [first, last] = levels_of(sweep);
   open(sweep.order == ir::Order::Backward ? fmt::format("for (i64 k = {} - 1; k >= {}; --k)", last, first)
                                           : fmt::format("for (i64 k = {}; k < {}; ++k)", first, last));
-  const bool one_interval = std::all_of(sweep.stages.begin(), sweep.stages.end(), [&](const Stage& stage) {
-    return stage.interval == sweep.stages.front().interval;
-  });
-  for (const Stage& stage : sweep.stages) {
-    const auto [start, end] = stage.interval;
-    if (!one_interval) open(fmt::format("if (k >= {} && k < {})", position(start, "nk"), position(end, "nk")));
-    write_points(stage);
-    if (!one_interval) close();
-  }
-  write_end_of_level(sweep);
+  write_level(sweep);
   close();
+}
+
+void LoopNestWriter::write_on_its_levels(const Sweep& sweep, const Stage& stage, const std::function<void()>& write) {
+  const bool one_interval =
+      std::ranges::all_of(sweep.stages, [&](const Stage& other) { return other.interval == stage.interval; });
+  const auto [start, end] = stage.interval;
+  if (!one_interval) open(fmt::format("if (k >= {} && k < {})", position(start, "nk"), position(end, "nk")));
+  write();
+  if (!one_interval) close();
 }
 
 // Statements.

@@ -22,13 +22,14 @@ class LoopNestWriter {
     std::string first, last;
   };
 
-  /// Runs `stage` on the tile's points at level `k`.
-  virtual void write_points(const Stage& stage) = 0;
-  virtual void write_end_of_level(const Sweep& /*sweep*/) {}
+  /// Runs the sweep's stages on the tile's points at level `k`.
+  virtual void write_level(const Sweep& sweep) = 0;
   /// By default a register is a variable, and all else an array with the strides of `stride_names`.
   [[nodiscard]] virtual std::string element(const ir::Access& access);
 
   void write(const Sweep& sweep);
+  /// What `write` writes runs only if `k` lies in the stage's interval.
+  void write_on_its_levels(const Sweep& sweep, const Stage& stage, const std::function<void()>& write);
   void write(const ir::Body& body);
   void write(const ir::Stmt& stmt);
   void declare_registers(const ir::Body& body);
@@ -47,6 +48,9 @@ class LoopNestWriter {
   [[nodiscard]] std::vector<ir::FieldId> registers_of(const ir::Body& body) const;
   /// The level of `access`, or its slot in a rolling buffer.
   [[nodiscard]] std::string level(const ir::Access& access);
+  /// The two parts of an element's index: that which is the same for all of a row, and the rest.
+  [[nodiscard]] std::string start_of_row(const ir::Access& access);
+  [[nodiscard]] std::string place_in_row(const ir::Access& access);
   [[nodiscard]] Span span_along_i(const Stage& stage);
   [[nodiscard]] Span span_along_j(const Stage& stage);
   [[nodiscard]] static std::string plus(const std::string& base, std::int64_t offset);

@@ -119,7 +119,8 @@ Layout temporary_layout(const Plan& plan, ir::FieldId id, ir::Index3 points) {
   if (field.axes.i) {
     layout.strides.i = add_axis(divide_up(-box.i_lo, line) * line, divide_up(points.i + box.i_hi, line) * line);
   }
-  if (field.axes.j) layout.strides.j = add_axis(-box.j_lo, points.j + box.j_hi);
+  if (field.axes.j)
+    layout.strides.j = placement.rows > 0 ? add_axis(0, placement.rows) : add_axis(-box.j_lo, points.j + box.j_hi);
   if (field.axes.k) layout.strides.k = add_axis(0, placement.storage == Storage::Rolling ? placement.depth : points.k);
   for (const std::int64_t length : field.data_dims) layout.data_strides.push_back(add_axis(0, length));
   return layout;

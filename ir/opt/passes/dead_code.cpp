@@ -68,11 +68,9 @@ bool remove_dead_code(Plan& plan) {
   for (Kernel& kernel : plan.kernels) {
     for (Sweep& sweep : kernel.sweeps) {
       for (Stage& stage : sweep.stages) stage.body = liveness.prune(stage.body);
-      std::erase_if(sweep.stages, [](const Stage& stage) { return stage.body.empty(); });
     }
-    std::erase_if(kernel.sweeps, [](const Sweep& sweep) { return sweep.stages.empty(); });
   }
-  std::erase_if(plan.kernels, [](const Kernel& kernel) { return kernel.sweeps.empty(); });
+  remove_empty_stages(plan);
   return liveness.pruned();
 }
 

@@ -15,6 +15,9 @@ struct Limits {
 /// Drops the statements on which no parameter depends.
 bool remove_dead_code(Plan& plan);
 
+/// Computes a cheap temporary where it is read, at whatever offset, in place of storing it.
+bool inline_temporaries(Plan& plan);
+
 /// Turns kernels that run a level at a time into ones that run whole columns, where tiles need nothing from each other.
 bool walk_columns(Plan& plan, Limits limits);
 
@@ -30,6 +33,10 @@ bool fuse_stages(Plan& plan);
 
 /// Follows integer constants through a stage, and unrolls the short loops whose rounds are then known.
 bool unroll_loops(Plan& plan);
+
+/// Keeps an output that a sweep reads back, or writes in branches, in a temporary. The output itself is then only
+/// stored, once at each point.
+bool buffer_outputs(Plan& plan);
 
 /// Makes a variable of each temporary whose values never leave their point and stage.
 bool demote_to_registers(Plan& plan);

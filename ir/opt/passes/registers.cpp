@@ -1,33 +1,10 @@
-#include <set>
-
+#include "ir/opt/flow.h"
+#include "ir/opt/passes/fold.h"
 #include "ir/opt/passes/passes.h"
 #include "ir/opt/touch.h"
 
 namespace plumbline::opt {
 namespace {
-
-using FieldSet = std::set<ir::FieldId>;
-
-/// Adds to `exposed` each field that `body` may read before it is `written`, and to `written` those that it surely
-/// writes.
-void find_exposed_reads(const ir::Body& body, FieldSet& written, FieldSet& exposed) {
-  const auto note_read = [&](const ir::Expr& expr) {
-    const auto* read = std::get_if<ir::Read>(&expr.node);
-    if (read && !written.contains(read->access.field)) exposed.insert(read->access.field);
-  };
-  for (const ir::StmtRef& stmt : body) {
-    ir::for_each_operand(*stmt, [&](const ir::ExprRef& operand) { ir::for_each_expr(operand, note_read); });
-    std::vector<FieldSet> arms;
-    ir::for_each_body(*stmt,
-                      [&](const ir::Body& arm) { find_exposed_reads(arm, arms.emplace_back(written), exposed); });
-
-    if (const auto* assignment = std::get_if<ir::Assign>(&stmt->node)) written.insert(assignment->target.field);
-    if (!std::holds_alternative<ir::If>(stmt->node)) continue;
-    for (const ir::FieldId id : arms[0]) {
-      if (arms[1].contains(id)) written.insert(id);
-    }
-  }
-}
 
 /// Goes through the stages in order, and rules out each field whose values pass between points or stages.
 class EscapeAnalysis {
@@ -45,9 +22,9 @@ class EscapeAnalysis {
 
  private:
   void add(const Stage& stage) {
-    FieldSet written, exposed;
-    find_exposed_reads(stage.body, written, exposed);
-    for (const ir::FieldId id : exposed) {
+    for (const ir::Access& read : flow_of(stage.body).exposed) {
+      const ir::FieldId id = read.field;
+      if (!is_centre(read)) continue;
       const auto feeds = [&](ir::Interval levels) { return !disjoint(plan_, levels, stage.interval); };
       const std::vector<ir::Interval>& earlier = written_on_[id];
       if (!plan_.program.fields[id].axes.k || std::any_of(earlier.begin(), earlier.end(), feeds)) escapes_[id] = true;

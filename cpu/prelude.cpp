@@ -1,0 +1,71 @@
+#include "cpu/prelude.h"
+
+#include <fmt/core.h>
+
+namespace plumbline::cpu {
+namespace {
+
+constexpr const char* kVectorHelpers = R"(#if defined(__AVX512F__)
+#define VECTOR 64
+#elif defined(__AVX__)
+#define VECTOR 32
+#else
+#define VECTOR 16
+#endif
+typedef i64 Vector __attribute__((vector_size(VECTOR), may_alias));
+typedef i64 Unaligned __attribute__((vector_size(VECTOR), may_alias, aligned(1)));
+#define lanes_before(element) i64((unsigned long)&(element) % VECTOR / sizeof(element))
+#define prefetch(address) \
+  _Pragma("GCC unroll 8") for (unsigned n = 0; n < lanes * sizeof(*(address)); n += 64) \
+    __builtin_prefetch((const char*)(address) + n, 0, 2)
+#if defined(__AVX__)
+#define may_stream(address, count) (streams && (unsigned long)(address) % VECTOR == 0 && (count) % lanes == 0)
+#define stream(element, from) \
+  _Pragma("GCC unroll 8") for (unsigned n = 0; n < sizeof(from) / VECTOR; ++n) \
+    asm("vmovntdq %1, %0" : "=m"(((Vector*)&(element))[n]) : "v"(((Vector*)from)[n]))
+#define finish_stores() if (streams) asm volatile("sfence" ::: "memory")
+#else
+#define may_stream(address, count) false
+#define stream(element, from)
+#define finish_stores()
+#endif
+#define store(element, from) \
+  _Pragma("GCC unroll 8") for (unsigned n = 0; n < sizeof(from) / VECTOR; ++n) \
+    ((Unaligned*)&(element))[n] = ((Vector*)from)[n]
+)";
+
+/// glibc has vector forms of these, in libmvec.
+bool has_vector_form([[maybe_unused]] const std::string& name) {
+#if defined(__x86_64__) && defined(__GLIBC__) && __GLIBC__ * 100 + __GLIBC_MINOR__ >= 235
+  static const std::set<std::string> names{"acos", "acosh", "asin", "asinh", "atan", "atanh", "cbrt",
+                                           "cos",  "cosh",  "erf",  "erfc",  "exp",  "log",   "log10",
+                                           "pow",  "sin",   "sinh", "tan",   "tanh"};
+  return names.contains(name);
+#else
+  return false;
+#endif
+}
+
+}  // namespace
+
+std::string write_prelude(const opt::ExpressionWriter& expressions, bool simd) {
+  std::string code;
+  for (const opt::MathFunction& function : expressions.math_functions()) {
+    const auto* attribute = simd && has_vector_form(function.name) ? R"(__attribute__((simd("notinbranch"))) )" : "";
+    for (const std::string type : {"double", "float"}) {
+      code += fmt::format("extern \"C\" {}{} {}{}({}) noexcept;\n", attribute, type, function.name,
+                          type == "float" ? "f" : "", function.arity == 2 ? fmt::format("{0}, {0}", type) : type);
+    }
+  }
+  code += "#define double_from_bits(bits) __builtin_bit_cast(double, bits##LL)\n";
+  code += "#define float_from_bits(bits) __builtin_bit_cast(float, bits)\n";
+  // GCC 12 turns `double(i64(x))` into `trunc(x)`, which is -0.0 for -0.5. A zero that it cannot see keeps them
+  // apart.
+  code += "#define truncated(T, x) T(T(x) + T(zero))\nint unseen_zero = 0;\n";
+  // Left to see through it, GCC takes the address apart again and adds it up for each element.
+  code += "#define POINTER(name, address) auto* name = address; asm(\"\" : \"+r\"(name))\n";
+  code += expressions.helper_definitions("__attribute__((always_inline)) static inline");
+  return simd ? code + kVectorHelpers : code;
+}
+
+}  // namespace plumbline::cpu

@@ -1,0 +1,155 @@
+#include "cpu/traffic.h"
+
+#include <unistd.h>
+
+#include <map>
+
+#include "ir/opt/passes/fold.h"
+#include "ir/opt/touch.h"
+
+namespace plumbline::cpu {
+namespace {
+
+using opt::divide_up;
+
+/// Rows long enough to stream, and short enough that a few of each temporary fit the nearest cache.
+constexpr std::int64_t kWidestTile = 320;
+/// For each row that a tile recomputes, it has at least this many of its own.
+constexpr std::int64_t kRowsForOneRecomputed = 4;
+constexpr std::int64_t kBytesInAllCaches = 16 << 20;
+
+bool is_global_volume(const opt::Plan& plan, ir::FieldId id) {
+  return plan.placements[id].storage == opt::Storage::Global && plan.program.fields[id].axes == ir::kIJK;
+}
+
+std::int64_t bytes_of_point(const ir::Field& field) {
+  std::int64_t bytes = ir::size_of(field.type);
+  for (const std::int64_t length : field.data_dims) bytes *= length;
+  return bytes;
+}
+
+/// A run of memory that the stages of one interval walk along.
+struct Stream {
+  ir::Access newest;  ///< Its J offset counts from the turn's row.
+  ir::Interval interval;
+  std::vector<std::int64_t> indices;
+};
+
+std::vector<Stream> streams_of(const opt::Plan& plan, std::span<const opt::Stage> stages, ir::Order order) {
+  const int upwards = order == ir::Order::Backward ? -1 : 1;
+  const auto novelty = [&](ir::Offset offset) { return std::pair(upwards * offset.k, offset.j); };
+  std::vector<Stream> streams;
+  for (const opt::Stage& stage : stages) {
+    for (const ir::StmtRef& stmt : stage.body) {
+      for (const ir::Use& use : ir::uses_of(*stmt)) {
+        Stream stream{{use.access.field, {0, use.access.offset.j + stage.lead, use.access.offset.k}}, stage.interval};
+        stream.newest.indices = use.access.indices;
+        for (const ir::ExprRef& index : use.access.indices)
+          stream.indices.push_back(opt::constant_of(*index).value_or(-1));
+        if (!is_global_volume(plan, use.access.field) || use.access.absolute || !use.regions.empty() ||
+            std::ranges::count(stream.indices, -1) > 0)
+          continue;
+        const auto known = std::ranges::find_if(streams, [&](const Stream& other) {
+          return other.newest.field == use.access.field && other.interval == stage.interval &&
+                 other.indices == stream.indices;
+        });
+        if (known == streams.end()) {
+          streams.push_back(stream);
+        } else if (novelty(stream.newest.offset) > novelty(known->newest.offset)) {
+          *known = stream;
+        }
+      }
+    }
+  }
+  return streams;
+}
+
+/// The levels of each field that a tile comes back to after it has been through all its rows.
+std::map<ir::FieldId, std::int64_t> levels_kept(const opt::Plan& plan, const opt::Routine& routine, std::int64_t all) {
+  struct Seen {
+    const opt::Sweep* sweep;
+    int lowest, highest;
+  };
+  std::map<ir::FieldId, Seen> seen;
+  std::map<ir::FieldId, std::int64_t> kept;
+  for (const opt::Sweep& sweep : routine.kernel.sweeps) {
+    for (const opt::Stage& stage : sweep.stages) {
+      for (const opt::Touch& touch : opt::touches_of(stage.body)) {
+        Seen& first = seen.try_emplace(touch.field, Seen{&sweep, touch.offset.k, touch.offset.k}).first->second;
+        first.lowest = std::min(first.lowest, touch.offset.k), first.highest = std::max(first.highest, touch.offset.k);
+        const opt::Placement& placement = plan.placements[touch.field];
+        std::int64_t levels =
+            placement.storage == opt::Storage::Rolling ? placement.depth : first.highest - first.lowest + 1;
+        if (placement.storage == opt::Storage::Global && levels == 1) levels = 0;
+        if (placement.storage == opt::Storage::Tile || first.sweep != &sweep || touch.any_level) levels = all;
+        if (!plan.program.fields[touch.field].axes.k) levels = 1;
+        if (placement.storage == opt::Storage::Register || placement.rows > 0) levels = 0;
+        kept[touch.field] = std::max(kept[touch.field], levels);
+      }
+    }
+  }
+  return kept;
+}
+
+}  // namespace
+
+std::set<ir::FieldId> overwritten_fields(const opt::Plan& plan, const opt::Routine& routine) {
+  std::map<ir::FieldId, int> other_touches;
+  opt::for_each_stage(routine.kernel, [&](const opt::Stage& stage) {
+    for (const opt::Touch& touch : opt::touches_of(stage.body)) ++other_touches[touch.field];
+    for (const ir::StmtRef& stmt : stage.body) {
+      const auto* assignment = std::get_if<ir::Assign>(&stmt->node);
+      if (assignment && opt::is_centre(assignment->target)) --other_touches[assignment->target.field];
+    }
+  });
+  std::set<ir::FieldId> fields;
+  for (const auto& [id, count] : other_touches) {
+    if (count == 0 && is_global_volume(plan, id)) fields.insert(id);
+  }
+  return fields;
+}
+
+std::vector<std::vector<ir::Access>> prefetches_of(const opt::Plan& plan, std::span<const opt::Stage> stages,
+                                                   ir::Order order, const std::set<ir::FieldId>& streamed) {
+  std::vector<double> work;
+  for (const opt::Stage& stage : stages) work.push_back(static_cast<double>(opt::touches_of(stage.body).size()));
+  std::vector<std::vector<ir::Access>> prefetches(stages.size());
+  const auto load_of = [&](std::size_t s) { return static_cast<double>(prefetches[s].size() + 1) / work[s]; };
+  for (Stream& stream : streams_of(plan, stages, order)) {
+    if (streamed.contains(stream.newest.field)) continue;
+    std::optional<std::size_t> idlest;
+    for (std::size_t s = 0; s < stages.size(); ++s) {
+      if (stages[s].interval == stream.interval && (!idlest || load_of(s) < load_of(*idlest))) idlest = s;
+    }
+    stream.newest.offset.j -= stages[idlest.value()].lead;
+    prefetches[*idlest].push_back(stream.newest);
+  }
+  return prefetches;
+}
+
+opt::Shape tile_for(const opt::Plan& plan, const opt::Routine& routine, const opt::Invocation& invocation,
+                    int threads) {
+  const std::int64_t across = divide_up(invocation.i.size(), kWidestTile), rows = invocation.j.size();
+  const std::int64_t width = divide_up(divide_up(invocation.i.size(), across), 16) * 16;
+  const std::vector<opt::Touch> touches = opt::touches_of(routine.kernel);
+  if (std::ranges::all_of(touches, [](const opt::Touch& touch) { return touch.offset.j == 0; })) return {width, 1};
+
+  std::int64_t bytes_of_row = 1;
+  for (const auto& [id, levels] : levels_kept(plan, routine, invocation.k.size())) {
+    const ir::Field& field = plan.program.fields[id];
+    if (field.axes.j) bytes_of_row += levels * width * bytes_of_point(field);
+  }
+  static const std::int64_t room = std::max<std::int64_t>(sysconf(_SC_LEVEL2_CACHE_SIZE), 256 << 10) / 2;
+  const std::int64_t least = std::max<std::int64_t>(kRowsForOneRecomputed * (routine.halo.j_hi - routine.halo.j_lo), 1);
+  const std::int64_t parts = divide_up(rows, std::max(room / bytes_of_row, least));
+  return {width, divide_up(rows, divide_up(parts, threads) * threads)};
+}
+
+bool outgrows_caches(const opt::Plan& plan, const opt::Routine& routine, const opt::Invocation& invocation) {
+  std::int64_t bytes = 0;
+  for (const ir::FieldId id : routine.fields)
+    bytes += is_global_volume(plan, id) ? bytes_of_point(plan.program.fields[id]) : 0;
+  return bytes * invocation.i.size() * invocation.j.size() * invocation.k.size() > kBytesInAllCaches;
+}
+
+}  // namespace plumbline::cpu

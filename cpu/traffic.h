@@ -1,0 +1,30 @@
+// How a routine's data should move between memory and the caches.
+#pragma once
+
+#include <set>
+#include <span>
+
+#include "ir/opt/emit/routine.h"
+
+namespace plumbline::cpu {
+
+/// The arrays that the routine overwrites without reading. Their stores may go round the caches, which saves reading
+/// each line from memory first.
+[[nodiscard]] std::set<ir::FieldId> overwritten_fields(const opt::Plan& plan, const opt::Routine& routine);
+
+/// For each of some stages that take turns row by row, the elements whose later rows it asks for ahead of time. Each
+/// array's newest row is asked for once, and the asking is spread over the stages so that memory is never idle.
+[[nodiscard]] std::vector<std::vector<ir::Access>> prefetches_of(const opt::Plan& plan,
+                                                                 std::span<const opt::Stage> stages, ir::Order order,
+                                                                 const std::set<ir::FieldId>& streamed);
+
+/// The columns that a thread takes at a time: enough rows that few are computed twice, and few enough that what is
+/// used again is still in the cache.
+[[nodiscard]] opt::Shape tile_for(const opt::Plan& plan, const opt::Routine& routine, const opt::Invocation& invocation,
+                                  int threads);
+
+/// Whether the arrays are too large for anyone to find them in the caches afterwards.
+[[nodiscard]] bool outgrows_caches(const opt::Plan& plan, const opt::Routine& routine,
+                                   const opt::Invocation& invocation);
+
+}  // namespace plumbline::cpu

@@ -62,6 +62,8 @@ std::string write_prelude(const opt::ExpressionWriter& expressions, bool simd) {
   // GCC 12 turns `double(i64(x))` into `trunc(x)`, which is -0.0 for -0.5. A zero that it cannot see keeps them
   // apart.
   code += "#define truncated(T, x) T(T(x) + T(zero))\nint unseen_zero = 0;\n";
+  // It also turns `float(0.75 * double(x))` into a float32 product, which it may then fuse and so never round.
+  code += "#define to_float32(x) float((x) * one)\n";
   // Left to see through it, GCC takes the address apart again and adds it up for each element.
   code += "#define POINTER(name, address) auto* name = address; asm(\"\" : \"+r\"(name))\n";
   code += expressions.helper_definitions("__attribute__((always_inline)) static inline");

@@ -80,6 +80,7 @@ class SourceWriter final : public opt::LoopNestWriter {
     line(
         "const i64 ni = a[0], nj = a[1], nk = a[2], i0 = a[3], i1 = a[4], j0 = a[5], j1 = a[6], k0 = a[7], k1 = a[8];");
     line("const int streams = a[9], zero = unseen_zero;");
+    line("const double one = zero + 1;");
     int slot = 10;
     for (std::size_t n = 0; n < routine.fields.size(); ++n) {
       const ir::FieldId id = routine.fields[n];

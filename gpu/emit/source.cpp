@@ -23,6 +23,7 @@ class SourceWriter final : public opt::LoopNestWriter {
   std::string source() {
     return "#define double_from_bits(bits) __longlong_as_double(i64(bits##LL))\n"
            "#define float_from_bits(bits) __int_as_float(int(bits))\n"
+           "#define to_float32(x) float(x)\n"
            "#define truncated(T, x) T(x)\n" +
            expressions().helper_definitions("static __device__ inline") + text();
   }

@@ -130,9 +130,10 @@ class BrokenCompiler(CommandTest):
         os.mkfifo(self.folder / "alive")
         env = {**os.environ, **self.compiler("exec 9>alive; echo >&9; sleep 120")}
         for ending in signal.SIGINT, signal.SIGKILL, "timeout":
-            with self.subTest(ending), open(
-                os.open(self.folder / "alive", os.O_RDONLY | os.O_NONBLOCK), "rb", 0
-            ) as alive:
+            with (
+                self.subTest(ending),
+                open(os.open(self.folder / "alive", os.O_RDONLY | os.O_NONBLOCK), "rb", 0) as alive,
+            ):
                 timeout = "3s" if ending == "timeout" else "2m"
                 process = subprocess.Popen(
                     [PLUMBLINE, "verify", self.stencil(*COPY), "-b", "cpu", "--timeout", timeout],

@@ -72,10 +72,14 @@ const std::vector<Hazard> kHazards{
             t *= 0.5
         out = t
 )"},
-    // GCC 12 gets each of these two wrong unless it is kept from them.
+    // GCC 12 gets each of these three wrong unless it is kept from them.
     {"TruncationLosesTheSignOfZero", R"(
     with computation(PARALLEL), interval(...):
         out = int(a - 1.25)
+)"},
+    {"ANarrowedProductIsNotFused", R"(
+    with computation(PARALLEL), interval(...):
+        out = float32(0.75 * float32(a)) - float32(0.75)
 )"},
     {"NarrowingThenWideningRounds", R"(
     with computation(PARALLEL), interval(...):

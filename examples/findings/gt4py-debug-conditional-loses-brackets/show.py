@@ -11,8 +11,10 @@ def reduced(a: Field[np.float64], b: Field[np.float64], c: Field[bool], out: Fie
         out = 2.0 * (a if c else b)
 
 
-stencil = gtscript.stencil(backend='debug', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'a': 'IJK', 'b': 'IJK', 'c': 'IJK', 'out': 'IJK'}
+stencil = gtscript.stencil(
+    backend="debug", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"a": "IJK", "b": "IJK", "c": "IJK", "out": "IJK"}
 
 
 def place(array, axes, origin):
@@ -33,12 +35,12 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'a': np.array([[[0.0]]], np.float64),
-    'b': np.array([[[1.0]]], np.float64),
-    'c': np.array([[[False]]], np.bool),
-    'out': np.array([[[0.0]]], np.float64),
+    "a": np.array([[[0.0]]], np.float64),
+    "b": np.array([[[1.0]]], np.float64),
+    "c": np.array([[[False]]], np.bool),
+    "out": np.array([[[0.0]]], np.float64),
 }
-run(arrays, {'a': (0, 0, 0), 'b': (0, 0, 0), 'c': (0, 0, 0), 'out': (0, 0, 0)}, (1, 1, 1))
-actual = arrays['out'][(0, 0, 0)].item()
+run(arrays, {"a": (0, 0, 0), "b": (0, 0, 0), "c": (0, 0, 0), "out": (0, 0, 0)}, (1, 1, 1))
+actual = arrays["out"][(0, 0, 0)].item()
 print("out(0, 0, 0) is", actual, "and should be 2.0")
 raise SystemExit(0 if 2.0 <= actual <= 2.0 else 1)

@@ -11,8 +11,10 @@ def reduced(out: Field[np.float64], j: np.float64):
         out = j
 
 
-stencil = gtscript.stencil(backend='debug', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'out': 'IJK', 'j': ''}
+stencil = gtscript.stencil(
+    backend="debug", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"out": "IJK", "j": ""}
 
 
 def place(array, axes, origin):
@@ -33,10 +35,10 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'j': np.array(1.0, np.float64),
-    'out': np.array([[[0.0]]], np.float64),
+    "j": np.array(1.0, np.float64),
+    "out": np.array([[[0.0]]], np.float64),
 }
-run(arrays, {'j': (), 'out': (0, 0, 0)}, (1, 1, 1))
-actual = arrays['out'][(0, 0, 0)].item()
+run(arrays, {"j": (), "out": (0, 0, 0)}, (1, 1, 1))
+actual = arrays["out"][(0, 0, 0)].item()
 print("out(0, 0, 0) is", actual, "and should be 1.0")
 raise SystemExit(0 if 1.0 <= actual <= 1.0 else 1)

@@ -12,8 +12,10 @@ def reduced(out: Field[np.float64]):
             out = 1.0
 
 
-stencil = gtscript.stencil(backend='debug', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'out': 'IJK'}
+stencil = gtscript.stencil(
+    backend="debug", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"out": "IJK"}
 
 
 def place(array, axes, origin):
@@ -34,6 +36,6 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'out': np.array([[[0.0]]], np.float64),
+    "out": np.array([[[0.0]]], np.float64),
 }
-run(arrays, {'out': (0, 0, 0)}, (1, 1, 1))
+run(arrays, {"out": (0, 0, 0)}, (1, 1, 1))

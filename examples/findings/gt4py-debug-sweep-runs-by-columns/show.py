@@ -13,8 +13,10 @@ def reduced(out: Field[IJ, np.float64], out2: Field[np.float64]):
         out = t[-1, 0, 0]
 
 
-stencil = gtscript.stencil(backend='debug', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'out': 'IJ', 'out2': 'IJK'}
+stencil = gtscript.stencil(
+    backend="debug", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"out": "IJ", "out2": "IJK"}
 
 
 def place(array, axes, origin):
@@ -35,10 +37,10 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'out': np.array([[0.0]], np.float64),
-    'out2': np.full((1, 1, 2), 0.0, np.float64),
+    "out": np.array([[0.0]], np.float64),
+    "out2": np.full((1, 1, 2), 0.0, np.float64),
 }
-run(arrays, {'out': (0, 0), 'out2': (0, 0, 0)}, (1, 1, 2))
-actual = arrays['out2'][(0, 0, 1)].item()
+run(arrays, {"out": (0, 0), "out2": (0, 0, 0)}, (1, 1, 2))
+actual = arrays["out2"][(0, 0, 1)].item()
 print("out2(0, 0, 1) is", actual, "and should be 1.0")
 raise SystemExit(0 if 1.0 <= actual <= 1.0 else 1)

@@ -4,6 +4,7 @@ import gt4py.storage
 import numpy as np
 from gt4py.cartesian import gtscript
 from gt4py.cartesian.gtscript import Field, K, PARALLEL, computation, interval
+
 I64_1 = np.int64(1)
 
 
@@ -12,8 +13,10 @@ def reduced(a: Field[K, np.float64], out: Field[np.float64]):
         out = a[+I64_1]
 
 
-stencil = gtscript.stencil(backend='debug', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'a': 'K', 'out': 'IJK'}
+stencil = gtscript.stencil(
+    backend="debug", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"a": "K", "out": "IJK"}
 
 
 def place(array, axes, origin):
@@ -34,10 +37,10 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'a': np.array([1.0, 2.0, 3.0, 4.0, 5.0], np.float64),
-    'out': np.array([[[0.0]]], np.float64),
+    "a": np.array([1.0, 2.0, 3.0, 4.0, 5.0], np.float64),
+    "out": np.array([[[0.0]]], np.float64),
 }
-run(arrays, {'a': (2,), 'out': (0, 0, 0)}, (1, 1, 1))
-actual = arrays['out'][(0, 0, 0)].item()
+run(arrays, {"a": (2,), "out": (0, 0, 0)}, (1, 1, 1))
+actual = arrays["out"][(0, 0, 0)].item()
 print("out(0, 0, 0) is", actual, "and should be 4.0")
 raise SystemExit(0 if 4.0 <= actual <= 4.0 else 1)

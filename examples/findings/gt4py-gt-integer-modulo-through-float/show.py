@@ -11,8 +11,14 @@ def reduced(out: Field[np.int64]):
         out = 9007199254740993 % 7
 
 
-stencil = gtscript.stencil(backend='gt:cpu_ifirst', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'out': 'IJK'}
+stencil = gtscript.stencil(
+    backend="gt:cpu_ifirst",
+    definition=reduced,
+    literal_int_precision=64,
+    literal_float_precision=64,
+    format_source=False,
+)
+AXES = {"out": "IJK"}
 
 
 def place(array, axes, origin):
@@ -33,9 +39,9 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'out': np.array([[[3, 4]], [[1, 1]]], np.int64),
+    "out": np.array([[[3, 4]], [[1, 1]]], np.int64),
 }
-run(arrays, {'out': (0, 0, 0)}, (2, 1, 2))
-actual = arrays['out'][(0, 0, 0)].item()
+run(arrays, {"out": (0, 0, 0)}, (2, 1, 2))
+actual = arrays["out"][(0, 0, 0)].item()
 print("out(0, 0, 0) is", actual, "and should be 5")
 raise SystemExit(0 if 5 <= actual <= 5 else 1)

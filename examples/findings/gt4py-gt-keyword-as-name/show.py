@@ -11,8 +11,14 @@ def reduced(auto: Field[np.float64], out: Field[np.float64]):
         out = auto
 
 
-stencil = gtscript.stencil(backend='gt:cpu_ifirst', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'auto': 'IJK', 'out': 'IJK'}
+stencil = gtscript.stencil(
+    backend="gt:cpu_ifirst",
+    definition=reduced,
+    literal_int_precision=64,
+    literal_float_precision=64,
+    format_source=False,
+)
+AXES = {"auto": "IJK", "out": "IJK"}
 
 
 def place(array, axes, origin):
@@ -33,7 +39,9 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'auto': np.array([[[1.4454028592046682, 0.5563488186768251]], [[0.9327655059867663, 0.8044052019605875]]], np.float64),
-    'out': np.array([[[0.5698594336763809, 0.536813753364987]], [[0.7567643705234063, 1.009157826195695]]], np.float64),
+    "auto": np.array(
+        [[[1.4454028592046682, 0.5563488186768251]], [[0.9327655059867663, 0.8044052019605875]]], np.float64
+    ),
+    "out": np.array([[[0.5698594336763809, 0.536813753364987]], [[0.7567643705234063, 1.009157826195695]]], np.float64),
 }
-run(arrays, {'auto': (0, 0, 0), 'out': (0, 0, 0)}, (2, 1, 2))
+run(arrays, {"auto": (0, 0, 0), "out": (0, 0, 0)}, (2, 1, 2))

@@ -1,6 +1,20 @@
 import numpy as np
 from gt4py.cartesian import gtscript
-from gt4py.cartesian.gtscript import BACKWARD, FORWARD, IJ, IJK, PARALLEL, Field, I, J, K, computation, horizontal, interval, region
+from gt4py.cartesian.gtscript import (
+    BACKWARD,
+    FORWARD,
+    IJ,
+    IJK,
+    PARALLEL,
+    Field,
+    I,
+    J,
+    K,
+    computation,
+    horizontal,
+    interval,
+    region,
+)
 
 
 @gtscript.stencil(backend="debug")

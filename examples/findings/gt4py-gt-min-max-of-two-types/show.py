@@ -11,8 +11,14 @@ def reduced(a: Field[IJK, (np.float64, (3,))], b: Field[np.int64], out: Field[np
         out = a[0, 0, 0][min(b, 2)]
 
 
-stencil = gtscript.stencil(backend='gt:cpu_ifirst', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'a': 'IJK', 'b': 'IJK', 'out': 'IJK'}
+stencil = gtscript.stencil(
+    backend="gt:cpu_ifirst",
+    definition=reduced,
+    literal_int_precision=64,
+    literal_float_precision=64,
+    format_source=False,
+)
+AXES = {"a": "IJK", "b": "IJK", "out": "IJK"}
 
 
 def place(array, axes, origin):
@@ -33,8 +39,24 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'a': np.array([[[[1.0784138733112876, 0.774167571179865, 0.799982915447897], [1.3682602344571801, 0.922245898350111, 1.4841678446859794]]], [[[0.5264924804049913, 1.459457293801731, 0.7218118637360375], [1.4369179106761898, 0.8190834985628588, 0.7866426679608217]]]], np.float64),
-    'b': np.array([[[2, 0]], [[1, 0]]], np.int64),
-    'out': np.array([[[0.5698594336763809, 0.536813753364987]], [[0.7567643705234063, 1.009157826195695]]], np.float64),
+    "a": np.array(
+        [
+            [
+                [
+                    [1.0784138733112876, 0.774167571179865, 0.799982915447897],
+                    [1.3682602344571801, 0.922245898350111, 1.4841678446859794],
+                ]
+            ],
+            [
+                [
+                    [0.5264924804049913, 1.459457293801731, 0.7218118637360375],
+                    [1.4369179106761898, 0.8190834985628588, 0.7866426679608217],
+                ]
+            ],
+        ],
+        np.float64,
+    ),
+    "b": np.array([[[2, 0]], [[1, 0]]], np.int64),
+    "out": np.array([[[0.5698594336763809, 0.536813753364987]], [[0.7567643705234063, 1.009157826195695]]], np.float64),
 }
-run(arrays, {'a': (0, 0, 0), 'b': (0, 0, 0), 'out': (0, 0, 0)}, (2, 1, 2))
+run(arrays, {"a": (0, 0, 0), "b": (0, 0, 0), "out": (0, 0, 0)}, (2, 1, 2))

@@ -11,8 +11,10 @@ def reduced(a: Field[np.float64], b: Field[np.int64], out: Field[IJK, (np.float6
         out[0, 0, 0][b[1, 0, 0]] = a
 
 
-stencil = gtscript.stencil(backend='debug', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'a': 'IJK', 'b': 'IJK', 'out': 'IJK'}
+stencil = gtscript.stencil(
+    backend="debug", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"a": "IJK", "b": "IJK", "out": "IJK"}
 
 
 def place(array, axes, origin):
@@ -33,8 +35,8 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'a': np.array([[[0.0]]], np.float64),
-    'b': np.full((2, 1, 1), 0, np.int64),
-    'out': np.full((1, 1, 1, 2), 0.0, np.float64),
+    "a": np.array([[[0.0]]], np.float64),
+    "b": np.full((2, 1, 1), 0, np.int64),
+    "out": np.full((1, 1, 1, 2), 0.0, np.float64),
 }
-run(arrays, {'a': (0, 0, 0), 'b': (0, 0, 0), 'out': (0, 0, 0)}, (1, 1, 1))
+run(arrays, {"a": (0, 0, 0), "b": (0, 0, 0), "out": (0, 0, 0)}, (1, 1, 1))

@@ -17,8 +17,10 @@ def reduced(out: Field[np.float64], a: Field[np.float64], out2: Field[np.float64
         out = t4[0, 1, 0]
 
 
-stencil = gtscript.stencil(backend='numpy', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'out': 'IJK', 'a': 'IJK', 'out2': 'IJK'}
+stencil = gtscript.stencil(
+    backend="numpy", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"out": "IJK", "a": "IJK", "out2": "IJK"}
 
 
 def place(array, axes, origin):
@@ -39,11 +41,11 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'a': np.array([[[0.0]]], np.float64),
-    'out': np.array([[[0.0]]], np.float64),
-    'out2': np.array([[[0.0]]], np.float64),
+    "a": np.array([[[0.0]]], np.float64),
+    "out": np.array([[[0.0]]], np.float64),
+    "out2": np.array([[[0.0]]], np.float64),
 }
-run(arrays, {'a': (0, 0, 0), 'out': (0, 0, 0), 'out2': (0, 0, 0)}, (1, 1, 1))
-actual = arrays['out'][(0, 0, 0)].item()
+run(arrays, {"a": (0, 0, 0), "out": (0, 0, 0), "out2": (0, 0, 0)}, (1, 1, 1))
+actual = arrays["out"][(0, 0, 0)].item()
 print("out(0, 0, 0) is", actual, "and should be 1.0")
 raise SystemExit(0 if 1.0 <= actual <= 1.0 else 1)

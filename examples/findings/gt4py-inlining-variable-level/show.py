@@ -4,6 +4,7 @@ import gt4py.storage
 import numpy as np
 from gt4py.cartesian import gtscript
 from gt4py.cartesian.gtscript import Field, PARALLEL, computation, interval
+
 I64_NEG_1 = np.int64(-1)
 
 
@@ -16,8 +17,10 @@ def reduced(a: Field[np.float64], b: Field[np.float64], out: Field[np.float64], 
             out = t[0, 1, 0]
 
 
-stencil = gtscript.stencil(backend='numpy', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'a': 'IJK', 'b': 'IJK', 'out': 'IJK', 'out2': 'IJK'}
+stencil = gtscript.stencil(
+    backend="numpy", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"a": "IJK", "b": "IJK", "out": "IJK", "out2": "IJK"}
 
 
 def place(array, axes, origin):
@@ -38,9 +41,9 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'a': np.full((1, 2, 2), 0.0, np.float64),
-    'b': np.full((1, 1, 2), 0.0, np.float64),
-    'out': np.full((1, 1, 2), 0.0, np.float64),
-    'out2': np.full((1, 1, 2), 0.0, np.float64),
+    "a": np.full((1, 2, 2), 0.0, np.float64),
+    "b": np.full((1, 1, 2), 0.0, np.float64),
+    "out": np.full((1, 1, 2), 0.0, np.float64),
+    "out2": np.full((1, 1, 2), 0.0, np.float64),
 }
-run(arrays, {'a': (0, 0, 0), 'b': (0, 0, 0), 'out': (0, 0, 0), 'out2': (0, 0, 0)}, (1, 1, 2))
+run(arrays, {"a": (0, 0, 0), "b": (0, 0, 0), "out": (0, 0, 0), "out2": (0, 0, 0)}, (1, 1, 2))

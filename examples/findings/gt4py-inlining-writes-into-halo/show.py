@@ -15,8 +15,14 @@ def reduced(out: Field[np.float64]):
         out = t2[0, 1, 0]
 
 
-stencil = gtscript.stencil(backend='gt:cpu_ifirst', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'out': 'IJK'}
+stencil = gtscript.stencil(
+    backend="gt:cpu_ifirst",
+    definition=reduced,
+    literal_int_precision=64,
+    literal_float_precision=64,
+    format_source=False,
+)
+AXES = {"out": "IJK"}
 
 
 def place(array, axes, origin):
@@ -37,9 +43,9 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'out': np.full((3, 4, 2), 1.0, np.float64),
+    "out": np.full((3, 4, 2), 1.0, np.float64),
 }
-run(arrays, {'out': (2, 2, 1)}, (1, 1, 1))
-actual = arrays['out'][(2, 3, 1)].item()
+run(arrays, {"out": (2, 2, 1)}, (1, 1, 1))
+actual = arrays["out"][(2, 3, 1)].item()
 print("out(2, 3, 1) is", actual, "and should be 1.0")
 raise SystemExit(0 if 1.0 <= actual <= 1.0 else 1)

@@ -13,8 +13,10 @@ def reduced(out: Field[np.float64]):
         t = 2.0
 
 
-stencil = gtscript.stencil(backend='debug', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'out': 'IJK'}
+stencil = gtscript.stencil(
+    backend="debug", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"out": "IJK"}
 
 
 def place(array, axes, origin):
@@ -35,9 +37,9 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'out': np.full((2, 1, 1), 0.0, np.float64),
+    "out": np.full((2, 1, 1), 0.0, np.float64),
 }
-run(arrays, {'out': (0, 0, 0)}, (2, 1, 1))
-actual = arrays['out'][(1, 0, 0)].item()
+run(arrays, {"out": (0, 0, 0)}, (2, 1, 1))
+actual = arrays["out"][(1, 0, 0)].item()
 print("out(1, 0, 0) is", actual, "and should be 1.0")
 raise SystemExit(0 if 1.0 <= actual <= 1.0 else 1)

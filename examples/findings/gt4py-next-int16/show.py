@@ -2,7 +2,49 @@
 # Seen with GT4Py 1.2.6.
 import numpy as np
 import gt4py.next as gtx
-from gt4py.next import Dims, Field, abs, arccos, arccosh, arcsin, arcsinh, arctan, arctanh, astype, broadcast, cbrt, ceil, cos, cosh, exp, floor, fmod, gamma, isfinite, isinf, isnan, log, max_over, maximum, min_over, minimum, neighbor_sum, sin, sinh, sqrt, tan, tanh, trunc, where, float32, float64, int8, int16, int32, int64
+from gt4py.next import (
+    Dims,
+    Field,
+    abs,
+    arccos,
+    arccosh,
+    arcsin,
+    arcsinh,
+    arctan,
+    arctanh,
+    astype,
+    broadcast,
+    cbrt,
+    ceil,
+    cos,
+    cosh,
+    exp,
+    floor,
+    fmod,
+    gamma,
+    isfinite,
+    isinf,
+    isnan,
+    log,
+    max_over,
+    maximum,
+    min_over,
+    minimum,
+    neighbor_sum,
+    sin,
+    sinh,
+    sqrt,
+    tan,
+    tanh,
+    trunc,
+    where,
+    float32,
+    float64,
+    int8,
+    int16,
+    int32,
+    int64,
+)
 
 BACKEND = None
 
@@ -29,7 +71,18 @@ def stage0(b_1: Field[Dims[I, J, K], int16], a_0_3: float64, a_0_0: float64, a_0
 
 
 @gtx.program(grid_type=gtx.GridType.CARTESIAN)
-def program1(b_1: Field[Dims[I, J, K], int16], a_0_3: float64, a_0_0: float64, a_0_1: float64, a_0_2: float64, out_2: Field[Dims[I, J, K], float64], n0: int32, n1: int32, n2: int32, n3: int32):
+def program1(
+    b_1: Field[Dims[I, J, K], int16],
+    a_0_3: float64,
+    a_0_0: float64,
+    a_0_1: float64,
+    a_0_2: float64,
+    out_2: Field[Dims[I, J, K], float64],
+    n0: int32,
+    n1: int32,
+    n2: int32,
+    n3: int32,
+):
     stage0(b_1, a_0_3, a_0_0, a_0_1, a_0_2, out=(out_2), domain={I: (n0, n1), J: (n0, n2), K: (n0, n3)})
 
 
@@ -38,20 +91,20 @@ def run(arrays, origins, domain):
     data = {"": np.arange(nk), **arrays}
     origins = {"": (0,), **origins}
     parts = [
-        (data['b'], 'IJK', origins['b']),
-        (data['a'][..., 3], '', origins['a']),
-        (data['a'][..., 0], '', origins['a']),
-        (data['a'][..., 1], '', origins['a']),
-        (data['a'][..., 2], '', origins['a']),
-        (data['out'], 'IJK', origins['out']),
+        (data["b"], "IJK", origins["b"]),
+        (data["a"][..., 3], "", origins["a"]),
+        (data["a"][..., 0], "", origins["a"]),
+        (data["a"][..., 1], "", origins["a"]),
+        (data["a"][..., 2], "", origins["a"]),
+        (data["out"], "IJK", origins["out"]),
     ]
     call(program1, parts, [0, ni, nj, nk])
 
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'a': np.full((4,), 0.0, np.float64),
-    'b': np.array([[[0]]], np.int16),
-    'out': np.array([[[0.0]]], np.float64),
+    "a": np.full((4,), 0.0, np.float64),
+    "b": np.array([[[0]]], np.int16),
+    "out": np.array([[[0.0]]], np.float64),
 }
-run(arrays, {'a': (), 'b': (0, 0, 0), 'out': (0, 0, 0)}, (1, 1, 1))
+run(arrays, {"a": (), "b": (0, 0, 0), "out": (0, 0, 0)}, (1, 1, 1))

@@ -11,8 +11,10 @@ def reduced(Δp: Field[np.float64], out: Field[np.float64]):
         out = Δp
 
 
-stencil = gtscript.stencil(backend='debug', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'Δp': 'IJK', 'out': 'IJK'}
+stencil = gtscript.stencil(
+    backend="debug", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"Δp": "IJK", "out": "IJK"}
 
 
 def place(array, axes, origin):
@@ -33,7 +35,7 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'out': np.array([[[0.0]]], np.float64),
-    'Δp': np.array([[[0.0]]], np.float64),
+    "out": np.array([[[0.0]]], np.float64),
+    "Δp": np.array([[[0.0]]], np.float64),
 }
-run(arrays, {'out': (0, 0, 0), 'Δp': (0, 0, 0)}, (1, 1, 1))
+run(arrays, {"out": (0, 0, 0), "Δp": (0, 0, 0)}, (1, 1, 1))

@@ -11,8 +11,10 @@ def reduced(out: Field[np.float64], a: Field[IJK, (np.float64, (2,))], b: Field[
         out = a[0, 0, 0][b]
 
 
-stencil = gtscript.stencil(backend='numpy', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'out': 'IJK', 'a': 'IJK', 'b': 'IJK'}
+stencil = gtscript.stencil(
+    backend="numpy", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"out": "IJK", "a": "IJK", "b": "IJK"}
 
 
 def place(array, axes, origin):
@@ -33,8 +35,8 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'a': np.full((1, 1, 1, 2), 0.0, np.float64),
-    'b': np.array([[[0]]], np.int64),
-    'out': np.array([[[0.0]]], np.float64),
+    "a": np.full((1, 1, 1, 2), 0.0, np.float64),
+    "b": np.array([[[0]]], np.int64),
+    "out": np.array([[[0.0]]], np.float64),
 }
-run(arrays, {'a': (0, 0, 0), 'b': (0, 0, 0), 'out': (0, 0, 0)}, (1, 1, 1))
+run(arrays, {"a": (0, 0, 0), "b": (0, 0, 0), "out": (0, 0, 0)}, (1, 1, 1))

@@ -15,8 +15,10 @@ def reduced(out: Field[np.float64]):
         out = t[0, -2, 0]
 
 
-stencil = gtscript.stencil(backend='numpy', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'out': 'IJK'}
+stencil = gtscript.stencil(
+    backend="numpy", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"out": "IJK"}
 
 
 def place(array, axes, origin):
@@ -37,6 +39,6 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'out': np.full((1, 2, 1), 0.0, np.float64),
+    "out": np.full((1, 2, 1), 0.0, np.float64),
 }
-run(arrays, {'out': (0, 0, 0)}, (1, 2, 1))
+run(arrays, {"out": (0, 0, 0)}, (1, 2, 1))

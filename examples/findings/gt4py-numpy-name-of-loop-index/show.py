@@ -11,8 +11,10 @@ def generated(i: Field[np.float64], std: Field[np.float64]):
         std = i
 
 
-stencil = gtscript.stencil(backend='numpy', definition=generated, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'i': 'IJK', 'std': 'IJK'}
+stencil = gtscript.stencil(
+    backend="numpy", definition=generated, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"i": "IJK", "std": "IJK"}
 
 
 def place(array, axes, origin):
@@ -33,7 +35,7 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'i': np.array([[[0.0]]], np.float64),
-    'std': np.array([[[0.0]]], np.float64),
+    "i": np.array([[[0.0]]], np.float64),
+    "std": np.array([[[0.0]]], np.float64),
 }
-run(arrays, {'i': (0, 0, 0), 'std': (0, 0, 0)}, (1, 1, 1))
+run(arrays, {"i": (0, 0, 0), "std": (0, 0, 0)}, (1, 1, 1))

@@ -12,8 +12,10 @@ def reduced(out: Field[np.float64], a: Field[np.float64]):
             out = a
 
 
-stencil = gtscript.stencil(backend='numpy', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'out': 'IJK', 'a': 'IJK'}
+stencil = gtscript.stencil(
+    backend="numpy", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"out": "IJK", "a": "IJK"}
 
 
 def place(array, axes, origin):
@@ -34,7 +36,7 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'a': np.array([[[0.0]]], np.float64),
-    'out': np.full((2, 3, 4), 0.0, np.float64),
+    "a": np.array([[[0.0]]], np.float64),
+    "out": np.full((2, 3, 4), 0.0, np.float64),
 }
-run(arrays, {'a': (0, 0, 0), 'out': (1, 1, 2)}, (1, 1, 1))
+run(arrays, {"a": (0, 0, 0), "out": (1, 1, 2)}, (1, 1, 1))

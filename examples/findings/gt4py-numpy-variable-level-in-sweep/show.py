@@ -4,6 +4,7 @@ import gt4py.storage
 import numpy as np
 from gt4py.cartesian import gtscript
 from gt4py.cartesian.gtscript import FORWARD, Field, computation, interval
+
 I64_NEG_2 = np.int64(-2)
 
 
@@ -12,8 +13,10 @@ def reduced(out: Field[np.float64], a: Field[np.float64], b: Field[np.float64]):
         out = b[0, 0, +I64_NEG_2] + a
 
 
-stencil = gtscript.stencil(backend='numpy', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'out': 'IJK', 'a': 'IJK', 'b': 'IJK'}
+stencil = gtscript.stencil(
+    backend="numpy", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"out": "IJK", "a": "IJK", "b": "IJK"}
 
 
 def place(array, axes, origin):
@@ -34,8 +37,8 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'a': np.full((2, 3, 3), 0.0, np.float64),
-    'b': np.full((2, 3, 3), 0.0, np.float64),
-    'out': np.full((2, 3, 3), 0.0, np.float64),
+    "a": np.full((2, 3, 3), 0.0, np.float64),
+    "b": np.full((2, 3, 3), 0.0, np.float64),
+    "out": np.full((2, 3, 3), 0.0, np.float64),
 }
-run(arrays, {'a': (0, 0, 0), 'b': (0, 0, 0), 'out': (0, 0, 0)}, (2, 3, 3))
+run(arrays, {"a": (0, 0, 0), "b": (0, 0, 0), "out": (0, 0, 0)}, (2, 3, 3))

@@ -4,6 +4,7 @@ import gt4py.storage
 import numpy as np
 from gt4py.cartesian import gtscript
 from gt4py.cartesian.gtscript import Field, K, PARALLEL, computation, interval
+
 I64_1 = np.int64(1)
 
 
@@ -12,8 +13,10 @@ def reduced(a: Field[K, np.float64], out: Field[np.float64]):
         out = a[+I64_1]
 
 
-stencil = gtscript.stencil(backend='numpy', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'a': 'K', 'out': 'IJK'}
+stencil = gtscript.stencil(
+    backend="numpy", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"a": "K", "out": "IJK"}
 
 
 def place(array, axes, origin):
@@ -34,7 +37,7 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'a': np.full((5,), 0.0, np.float64),
-    'out': np.array([[[0.0]]], np.float64),
+    "a": np.full((5,), 0.0, np.float64),
+    "out": np.array([[[0.0]]], np.float64),
 }
-run(arrays, {'a': (1,), 'out': (0, 0, 0)}, (1, 1, 1))
+run(arrays, {"a": (1,), "out": (0, 0, 0)}, (1, 1, 1))

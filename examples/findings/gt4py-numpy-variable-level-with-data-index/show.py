@@ -11,8 +11,10 @@ def reduced(a: Field[IJK, (np.float64, (4,))], b: Field[np.int64], out: Field[np
         out = a[0, 0, b][1]
 
 
-stencil = gtscript.stencil(backend='numpy', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'a': 'IJK', 'b': 'IJK', 'out': 'IJK'}
+stencil = gtscript.stencil(
+    backend="numpy", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"a": "IJK", "b": "IJK", "out": "IJK"}
 
 
 def place(array, axes, origin):
@@ -33,8 +35,8 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'a': np.full((4, 6, 3, 4), 0.0, np.float64),
-    'b': np.full((2, 3, 2), 0, np.int64),
-    'out': np.full((2, 3, 2), 0.0, np.float64),
+    "a": np.full((4, 6, 3, 4), 0.0, np.float64),
+    "b": np.full((2, 3, 2), 0, np.int64),
+    "out": np.full((2, 3, 2), 0.0, np.float64),
 }
-run(arrays, {'a': (1, 2, 0), 'b': (0, 0, 0), 'out': (0, 0, 0)}, (2, 3, 2))
+run(arrays, {"a": (1, 2, 0), "b": (0, 0, 0), "out": (0, 0, 0)}, (2, 3, 2))

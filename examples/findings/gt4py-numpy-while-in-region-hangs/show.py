@@ -8,13 +8,15 @@ from gt4py.cartesian.gtscript import Field, I, PARALLEL, computation, horizontal
 
 def reduced(out: Field[np.float64]):
     with computation(PARALLEL), interval(...):
-        with horizontal(region[:I[-1], :]):
+        with horizontal(region[: I[-1], :]):
             while out > 1:
                 out = 1
 
 
-stencil = gtscript.stencil(backend='numpy', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
-AXES = {'out': 'IJK'}
+stencil = gtscript.stencil(
+    backend="numpy", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
+)
+AXES = {"out": "IJK"}
 
 
 def place(array, axes, origin):
@@ -35,6 +37,6 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'out': np.array([[[2.0]]], np.float64),
+    "out": np.array([[[2.0]]], np.float64),
 }
-run(arrays, {'out': (0, 0, 0)}, (1, 1, 1))
+run(arrays, {"out": (0, 0, 0)}, (1, 1, 1))

@@ -144,10 +144,10 @@ subroutine algorithm(spare0, out_0)
 end subroutine
 end module
 """
-FIELDS, SCALARS = [None], ['out']
+FIELDS, SCALARS = [None], ["out"]
 
-SOURCES = lfric_sources(ALGORITHM, len(FIELDS), len(SCALARS), 'serial', fuse=True)
-library = build_library(SOURCES, ['-O2', '-fopenmp'])
+SOURCES = lfric_sources(ALGORITHM, len(FIELDS), len(SCALARS), "serial", fuse=True)
+library = build_library(SOURCES, ["-O2", "-fopenmp"])
 
 
 def run(arrays, origins, domain):
@@ -161,9 +161,9 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'out': np.array(0.0, np.float64),
+    "out": np.array(0.0, np.float64),
 }
-run(arrays, {'out': ()}, (1, 1, 1))
-actual = arrays['out'][()].item()
+run(arrays, {"out": ()}, (1, 1, 1))
+actual = arrays["out"][()].item()
 print("out() is", actual, "and should be 1.0")
 raise SystemExit(0 if 1.0 <= actual <= 1.0 else 1)

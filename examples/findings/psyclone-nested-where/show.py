@@ -86,22 +86,22 @@ end
 tree = FortranReader().psyir_from_source(SOURCE)
 transformations.ChunkLoopTrans().apply(tree.walk(nodes.Loop)[4], chunksize=2)
 transformations.ChunkLoopTrans().apply(tree.walk(nodes.Loop)[6], chunksize=2)
-transformations.OMPLoopTrans(omp_directive='paralleldo').apply(tree.walk(nodes.Loop)[3], enable_reductions=True)
-library = build_library([FortranWriter()(tree), ENTRY], ['-O2', '-fopenmp'])
+transformations.OMPLoopTrans(omp_directive="paralleldo").apply(tree.walk(nodes.Loop)[3], enable_reductions=True)
+library = build_library([FortranWriter()(tree), ENTRY], ["-O2", "-fopenmp"])
 
 
 def run(arrays, origins, domain):
-    call_stencil(library, arrays, {name: origins[name] for name in ['a', 'out', 'b', 'c']}, domain)
+    call_stencil(library, arrays, {name: origins[name] for name in ["a", "out", "b", "c"]}, domain)
 
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'a': np.full((1, 1, 3), 1.0, np.float64),
-    'b': np.array([[[True, False, False]]], np.bool),
-    'c': np.full((1, 1, 3), True, np.bool),
-    'out': np.full((1, 1, 3), 0.0, np.float64),
+    "a": np.full((1, 1, 3), 1.0, np.float64),
+    "b": np.array([[[True, False, False]]], np.bool),
+    "c": np.full((1, 1, 3), True, np.bool),
+    "out": np.full((1, 1, 3), 0.0, np.float64),
 }
-run(arrays, {'a': (0, 0, 0), 'b': (0, 0, 0), 'c': (0, 0, 0), 'out': (0, 0, 0)}, (1, 1, 3))
-actual = arrays['out'][(0, 0, 1)].item()
+run(arrays, {"a": (0, 0, 0), "b": (0, 0, 0), "c": (0, 0, 0), "out": (0, 0, 0)}, (1, 1, 3))
+actual = arrays["out"][(0, 0, 1)].item()
 print("out(0, 0, 1) is", actual, "and should be 0.0")
 raise SystemExit(0 if 0.0 <= actual <= 0.0 else 1)

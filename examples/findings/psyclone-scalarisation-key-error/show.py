@@ -84,15 +84,15 @@ transformations.LoopFuseTrans().apply(tree.walk(nodes.Loop)[4], tree.walk(nodes.
 transformations.LoopFuseTrans().apply(tree.walk(nodes.Loop)[5], tree.walk(nodes.Loop)[7])
 transformations.LoopFuseTrans().apply(tree.walk(nodes.Loop)[6], tree.walk(nodes.Loop)[7])
 transformations.ScalarisationTrans().apply(tree.walk(nodes.Loop)[6])
-library = build_library([FortranWriter()(tree), ENTRY], ['-O2', '-fopenmp'])
+library = build_library([FortranWriter()(tree), ENTRY], ["-O2", "-fopenmp"])
 
 
 def run(arrays, origins, domain):
-    call_stencil(library, arrays, {name: origins[name] for name in ['out']}, domain)
+    call_stencil(library, arrays, {name: origins[name] for name in ["out"]}, domain)
 
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'out': np.array([[[0.0]]], np.float64),
+    "out": np.array([[[0.0]]], np.float64),
 }
-run(arrays, {'out': (0, 0, 0)}, (1, 1, 1))
+run(arrays, {"out": (0, 0, 0)}, (1, 1, 1))

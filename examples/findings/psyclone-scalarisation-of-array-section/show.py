@@ -78,17 +78,17 @@ end
 tree = FortranReader().psyir_from_source(SOURCE)
 transformations.ScalarisationTrans().apply(tree.walk(nodes.Loop)[0])
 transformations.ArrayAssignment2LoopsTrans().apply(tree.walk(nodes.Assignment)[1])
-transformations.OMPLoopTrans(omp_directive='paralleldo').apply(tree.walk(nodes.Loop)[0], enable_reductions=True)
-library = build_library([FortranWriter()(tree), ENTRY], ['-O2', '-fopenmp'])
+transformations.OMPLoopTrans(omp_directive="paralleldo").apply(tree.walk(nodes.Loop)[0], enable_reductions=True)
+library = build_library([FortranWriter()(tree), ENTRY], ["-O2", "-fopenmp"])
 
 
 def run(arrays, origins, domain):
-    call_stencil(library, arrays, {name: origins[name] for name in ['a', 'out']}, domain)
+    call_stencil(library, arrays, {name: origins[name] for name in ["a", "out"]}, domain)
 
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'a': np.array([[[0.0]]], np.float64),
-    'out': np.array([[[0.0]]], np.float64),
+    "a": np.array([[[0.0]]], np.float64),
+    "out": np.array([[[0.0]]], np.float64),
 }
-run(arrays, {'a': (0, 0, 0), 'out': (0, 0, 0)}, (1, 1, 1))
+run(arrays, {"a": (0, 0, 0), "out": (0, 0, 0)}, (1, 1, 1))

@@ -110,6 +110,7 @@ std::string ExpressionWriter::helper_definitions(std::string_view qualifiers) co
 
 std::string ExpressionWriter::cast(const ir::Cast& node, Type to) {
   const std::string operand = text(*node.operand);
+  if (node.operand->type == Type::Float64 && to == Type::Float32) return fmt::format("to_float32({})", operand);
   if (!ir::is_float(node.operand->type) || !ir::is_integer(to)) return converted(to, operand);
   return fmt::format("truncated({}, {})", value_type(to), operand);
 }

@@ -20,7 +20,8 @@ struct MathFunction {
   bool operator<(const MathFunction& other) const { return name < other.name; }
 };
 
-/// A backend defines three macros for it: `double_from_bits(bits)`, `float_from_bits(bits)` and `truncated(T, x)`.
+/// A backend defines four macros for it: `double_from_bits(bits)`, `float_from_bits(bits)`, `truncated(T, x)` and
+/// `to_float32(x)`.
 class ExpressionWriter {
  public:
   /// `element` gives the variable or array element for an access.

@@ -74,7 +74,7 @@ def name_of(stencil: Any) -> str:
 def require_apart(fields: dict[str, Any], call: Call) -> None:
     """The oracle gives each parameter memory of its own."""
     changed = {name for name in fields if call.before[name].tobytes() != call.after[name].tobytes()}
-    for a, b in itertools.combinations(fields, 2):
+    for a, b in itertools.combinations(sorted(fields), 2):
         if {a, b} & changed and (fields[a] is fields[b] or np.shares_memory(on_host(fields[a]), on_host(fields[b]))):
             raise InputError(f"`{a}` and `{b}` share memory, which the call changes")
 

@@ -14,10 +14,8 @@ def reduced(a: np.float64, out: Field[np.float64]):
             out = t[0, -1, -1]
 
 
-stencil = gtscript.stencil(
-    backend="numpy", definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False
-)
-AXES = {"a": "", "out": "IJK"}
+stencil = gtscript.stencil(backend='numpy', definition=reduced, literal_int_precision=64, literal_float_precision=64, format_source=False)
+AXES = {'a': '', 'out': 'IJK'}
 
 
 def place(array, axes, origin):
@@ -38,10 +36,10 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    "a": np.array(0.0, np.float64),
-    "out": np.full((1, 1, 3), 0.0, np.float64),
+    'a': np.array(7.25, np.float64),
+    'out': np.full((1, 1, 3), 0.0, np.float64),
 }
-run(arrays, {"a": (), "out": (0, 0, 0)}, (1, 1, 3))
-actual = arrays["out"][(0, 0, 2)].item()
-print("out(0, 0, 2) is", actual, "and should be 0.0")
-raise SystemExit(0 if 0.0 <= actual <= 0.0 else 1)
+run(arrays, {'a': (), 'out': (0, 0, 0)}, (1, 1, 3))
+actual = arrays['out'][(0, 0, 2)].item()
+print("out(0, 0, 2) is", actual, "and should be 7.25")
+raise SystemExit(0 if 7.25 <= actual <= 7.25 else 1)

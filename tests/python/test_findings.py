@@ -28,13 +28,18 @@ def test_our_own_backend_agrees_with_the_oracle_on_each():
 
 
 def test_they_still_fail():
-    assert plumbline("replay", *QUICK, status=1)["still_failing"] == len(QUICK)
+    assert plumbline("replay", *QUICK, "--timeout=10s", status=1)["still_failing"] == len(QUICK)
 
 
 @pytest.mark.parametrize("finding", QUICK, ids=lambda finding: finding.name)
 def test_the_script_shows_the_fault_without_plumbline(finding):
     found = json.loads((finding / "case.json").read_bytes())["found"]
-    done = subprocess.run([sys.executable, "-I", finding / "show.py"], capture_output=True, text=True)
+    command = [sys.executable, "-I", finding / "show.py"]
+    if found["verdict"] == "timed-out":
+        with pytest.raises(subprocess.TimeoutExpired):
+            subprocess.run(command, timeout=20)
+        return
+    done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert done.returncode != 0
     if found["verdict"] == "wrong":
         assert "and should be" in done.stdout, done.stderr

@@ -28,6 +28,8 @@ struct Compiler {
   fs::path program;
   std::string identity;
   std::string banner;  ///< All that `--version` prints.
+
+  [[nodiscard]] bool is_gcc() const { return banner.find("Free Software Foundation") != std::string::npos; }
 };
 
 struct Outcome {
@@ -84,7 +86,7 @@ std::string read_cpu_identity() {
 /// Reading the C and C++ libraries takes the linker longer than a small source takes to compile, and this process has
 /// both loaded. The start-up files go too: with `-ffast-math` one would switch the whole process to flush subnormals.
 Words library_flags(const Compiler& compiler, const Words& flags) {
-  if (compiler.banner.find("Free Software Foundation") == std::string::npos) return {"-nostartfiles"};
+  if (!compiler.is_gcc()) return {"-nostartfiles"};
   Words libraries = {"-nostdlib", "-fno-use-linker-plugin", "-lm", "-lgcc"};
   if (std::find(flags.begin(), flags.end(), "-fopenmp") != flags.end()) libraries.emplace_back("-lgomp");
   return libraries;
@@ -96,6 +98,8 @@ Outcome compile(const Compiler& compiler, const std::string& source, const Words
   for (const Words& more : {flags, library_flags(compiler, flags)}) {
     arguments.insert(arguments.end(), more.begin(), more.end());
   }
+  // GCC would make `memcpy` of a loop that copies a few vectors, and do that in narrower ones.
+  if (compiler.is_gcc()) arguments.emplace_back("-fno-tree-loop-distribute-patterns");
   // Clang stops at 256 levels of brackets, and the language's 500 levels may take several each.
   if (compiler.banner.find("clang") != std::string::npos) arguments.emplace_back("-fbracket-depth=4096");
   Outcome outcome = run(compiler.program, arguments, scratch);

@@ -21,13 +21,12 @@ struct Loops {
   int along_i = 0, vectorised = 0;
 };
 
-/// The loops along I in `source`, and how many of them hold a line that `report` calls vectorised, or a plain copy.
+/// The loops along I in `source`, and how many of them hold a line that `report` calls vectorised.
 Loops count_loops(const std::string& source, const std::string& report) {
   std::set<int> reported;
   std::istringstream remarks(report);
   for (std::string remark; std::getline(remarks, remark);) {
-    const auto says = [&](const char* words) { return remark.find(words) != std::string::npos; };
-    if (!says("loop vectorized") && !says("0 loops and 1 library calls")) continue;
+    if (remark.find("loop vectorized") == std::string::npos) continue;
     reported.insert(std::stoi(remark.substr(remark.rfind(".cpp:") + 5)));
   }
 
@@ -49,7 +48,7 @@ Loops loops_of(const ir::Program& program, const opt::Settings& settings = {}) {
   const fs::path report = fs::path(testing::TempDir()) / fmt::format("plumbline-vectorised-{}", getpid());
   const std::string source = emit(program, settings, true, "code");
   std::vector<std::string> flags = compiler_flags(settings);
-  flags.push_back("-fopt-info-vec-loop-optimized=" + report.string());
+  flags.push_back("-fopt-info-vec-optimized=" + report.string());
   // The time makes the source new to the cache, so that the compiler runs.
   const auto now = std::chrono::system_clock::now().time_since_epoch().count();
   const opt::SharedObject compiled({fmt::format("{}// {}\n", source, now), flags, {}});

@@ -40,7 +40,7 @@ concept Arithmetic = requires(A a, typename A::Number x, typename A::Total total
 /// What the evaluator tells an arithmetic that follows where values come from. These defaults ignore it.
 template <class Number>
 struct Heedless {
-  /// The number is the value of that expression at that point.
+  /// The number is the value of that expression at that point. A literal is told of only once.
   static void evaluated(Number&, const ir::Expr&, const ir::Index3&) {}
   /// A condition or an index took part in choosing the first number.
   static void chosen_by(Number&, const Number&) {}

@@ -34,7 +34,7 @@ class Evaluator : Statements<A> {
   /// A reduction under way, for one element of its targets.
   struct Total {
     std::array<typename A::Total, 2> by_target;
-    Poison poison;
+    decltype(Value::poison) poison;
   };
 
   /// Those of a reduction over I or J. They outlive a box.

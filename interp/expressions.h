@@ -1,8 +1,10 @@
 // The meaning of an expression at a point.
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <unordered_map>
 
+#include "interp/formula.h"
 #include "interp/memory.h"
 
 namespace plumbline::interp {
@@ -29,14 +31,18 @@ template <Arithmetic A>
 class Expressions {
  protected:
   using Number = typename A::Number;
-  using Value = interp::Value<Number>;
+  using Value = interp::Value<A>;
 
   Expressions(const Plan& plan, A& arithmetic) : plan_(plan), arithmetic_(arithmetic), memory_(plan, arithmetic) {}
 
-  Value evaluate(const ir::ExprRef& expr) {
-    Value value = std::visit([&](const auto& node) { return this->value_of(node, *expr); }, expr->node);
-    if (!value.poison) arithmetic_.evaluated(value.number, *expr, point_);
-    return value;
+  /// The value stands until `expr` is evaluated again.
+  [[gnu::flatten, gnu::noinline]] const Value& evaluate(const ir::ExprRef& expr) {
+    Formula<Value>& formula = formula_of(expr);
+    for (Term& term : formula.operations) {
+      std::visit([&](const auto& node) { this->compute(node, term); }, term.expr->node);
+      if (!term.value.poison) arithmetic_.evaluated(term.value.number, *term.expr, point_);
+    }
+    return *formula.result;
   }
 
   Truth truth(const Value& condition) {
@@ -49,20 +55,24 @@ class Expressions {
     return {at(pos, [&] { return arithmetic_.cast(value.number, from, to); })};
   }
 
-  /// Evaluates and checks the indices of `access`. `chosen` is what is read or written there.
-  Places locate(const ir::Access& access, Number& chosen) {
-    const ir::Offset by = access.offset;
-    Places places{{access.field, {point_.i + by.i, point_.j + by.j, point_.k + by.k}}};
+  [[nodiscard]] Place place_of(const ir::Access& access) const {
+    return {access.field, {point_.i + access.offset.i, point_.j + access.offset.j, point_.k + access.offset.k}};
+  }
+
+  /// Checks the indices of `access`, whose values `value_of` gives in turn. `chosen` is what is read or written there.
+  template <class ValueOf>
+  Places locate(const ir::Access& access, const ValueOf& value_of, Number& chosen) {
+    Places places{place_of(access)};
     if (access.level) {
       const std::int64_t base = access.absolute ? 0 : point_.k;
-      const IntegerRange level = index(access, std::nullopt, base, chosen, places.strays);
+      const IntegerRange level = index(access, std::nullopt, value_of(access.level), base, chosen, places.strays);
       places.first.point.k = level.lo;
       places.levels = level.hi - level.lo + 1;
     }
     std::int64_t last = 0;
     for (std::size_t n = 0; n < access.indices.size(); ++n) {
       const std::int64_t length = plan_.program.fields[access.field].data_dims[n];
-      const IntegerRange range = index(access, n, 0, chosen, places.strays);
+      const IntegerRange range = index(access, n, value_of(access.indices[n]), 0, chosen, places.strays);
       places.first.component = places.first.component * length + range.lo;
       last = last * length + range.hi;
     }
@@ -72,8 +82,10 @@ class Expressions {
 
   /// Stops the run if `value`, or a condition that guards it, is poison.
   void require_sound(const Value& value, Sink sink, const ir::SourcePos& pos) const {
-    const Poison poison = value.poison ? value.poison : guard_.poison;
-    if (poison) stop_poisoned(plan_.program, *poisoned_reads_[poison.read - 1], poison, sink, pos, point_);
+    if constexpr (A::kCertain) {
+      const Poison& poison = value.poison ? value.poison : guard_.poison;
+      if (poison) stop_poisoned(plan_.program, *poisoned_reads_[poison.read - 1], poison, sink, pos, point_);
+    }
   }
 
   /// Does an operation, and stops the run at `pos` if it has no result.
@@ -96,75 +108,117 @@ class Expressions {
   /// A read joins at most this many elements that its indices may name; past that it may give anything.
   static constexpr std::int64_t kMostCandidates = 1024;
 
-  Value value_of(const ir::Literal& literal, const ir::Expr& expr) {
-    return {arithmetic_.number(scalar_of(literal), expr.type)};
+  using Term = interp::Term<Value>;
+
+  Formula<Value>& formula_of(const ir::ExprRef& expr) {
+    const auto found = formulas_.find(expr.get());
+    return found != formulas_.end() ? found->second : new_formula(expr);
   }
 
-  Value value_of(const ir::Level&, const ir::Expr& expr) {
-    return {arithmetic_.number({.integer = point_.k}, expr.type)};
+  /// Literals are the same at every point, so they are evaluated only here.
+  [[gnu::noinline]] Formula<Value>& new_formula(const ir::ExprRef& expr) {
+    Formula<Value>& formula = formulas_.try_emplace(expr.get(), expr).first->second;
+    for (Term& term : formula.literals) {
+      compute(std::get<ir::Literal>(term.expr->node), term);
+      arithmetic_.evaluated(term.value.number, *term.expr, point_);
+    }
+    return formula;
   }
 
-  Value value_of(const ir::Read& read, const ir::Expr& expr) {
+  template <class Operation>
+  void set(Term& term, const Operation& operation) {
+    make_in(term.value.number, [&] { return at(term.expr->pos, operation); });
+    term.value.poison = {};
+  }
+
+  void compute(const ir::Literal& literal, Term& term) {
+    set(term, [&] { return arithmetic_.number(scalar_of(literal), term.expr->type); });
+  }
+
+  void compute(const ir::Level&, Term& term) {
+    set(term, [&] { return arithmetic_.number({.integer = point_.k}, term.expr->type); });
+  }
+
+  void compute(const ir::Read& read, Term& term) {
+    term.operands.empty() ? fetch(place_of(read.access), term) : fetch_by_index(read, term);
+  }
+
+  [[gnu::noinline]] void fetch_by_index(const ir::Read& read, Term& term) {
     Number indices{};
-    const Places places = locate(read.access, indices);
-    Value value = memory_.read(places.first);
-    if constexpr (A::kCertain) {
-      if (memory_.is_unwritten(value)) value.poison = poison_from(expr, places.first.point);
-    } else if (!places.is_one()) {
-      if (places.strays || places.levels * places.components > kMostCandidates)
-        return {arithmetic_.anything(expr.type)};
-      places.for_each([&](const Place& place) {
-        value.number = arithmetic_.join(value.number, memory_.read(place).number, expr.type);
-      });
-    }
-    arithmetic_.chosen_by(value.number, indices);
-    return value;
-  }
-
-  Value value_of(const ir::Cast& cast, const ir::Expr& expr) {
-    return convert(evaluate(cast.operand), cast.operand->type, expr.type, expr.pos);
-  }
-
-  Value value_of(const ir::Unary& unary, const ir::Expr& expr) {
-    const Value operand = evaluate(unary.operand);
-    if (operand.poison) return operand;
-    return {at(expr.pos, [&] { return arithmetic_.unary(unary.op, unary.operand->type, operand.number); })};
-  }
-
-  Value value_of(const ir::Binary& binary, const ir::Expr& expr) {
-    const Value lhs = evaluate(binary.lhs), rhs = evaluate(binary.rhs);
-    if (lhs.poison || rhs.poison) {
-      // `False and x` and `True or x` do not depend on `x`.
-      const Value& other = lhs.poison ? rhs : lhs;
-      const bool logical = binary.op == ir::BinaryOp::And || binary.op == ir::BinaryOp::Or;
-      const Truth deciding = binary.op == ir::BinaryOp::Or ? Truth::True : Truth::False;
-      if (logical && !other.poison && truth(other) == deciding) return other;
-      return lhs.poison ? lhs : rhs;
-    }
-    return {at(expr.pos, [&] { return arithmetic_.binary(binary.op, binary.lhs->type, lhs.number, rhs.number); })};
-  }
-
-  Value value_of(const ir::Select& select, const ir::Expr& expr) {
-    const Value condition = evaluate(select.condition);
-    const Value if_true = evaluate(select.if_true), if_false = evaluate(select.if_false);
-    if (condition.poison) return condition;
+    auto index = term.operands.begin();
+    const Places places = locate(
+        read.access, [&](const ir::ExprRef&) -> const Value& { return **index++; }, indices);
+    fetch(places.first, term);
     if constexpr (!A::kCertain) {
-      if (truth(condition) == Truth::Either) return {arithmetic_.join(if_true.number, if_false.number, expr.type)};
+      if (!places.is_one()) join_all(places, term.value.number, term.expr->type);
     }
-    Value value = truth(condition) == Truth::True ? if_true : if_false;
-    arithmetic_.chosen_by(value.number, condition.number);
-    return value;
+    arithmetic_.chosen_by(term.value.number, indices);
+  }
+
+  [[gnu::always_inline]] void fetch(const Place& place, Term& term) {
+    if (memory_.read(place, term.value)) return;
+    if constexpr (A::kCertain) {
+      term.value = {{}, poison_from(*term.expr, place.point)};
+    } else {
+      term.value = {arithmetic_.anything(term.expr->type)};
+    }
+  }
+
+  [[gnu::noinline]] void join_all(const Places& places, Number& number, ir::Type type) {
+    if (places.strays || places.levels * places.components > kMostCandidates) {
+      number = arithmetic_.anything(type);
+      return;
+    }
+    places.for_each([&](const Place& place) { number = arithmetic_.join(number, memory_.read(place).number, type); });
+  }
+
+  void compute(const ir::Cast& cast, Term& term) {
+    const Value& operand = *term.operands[0];
+    if (operand.poison || cast.operand->type == term.expr->type) return void(term.value = operand);
+    set(term, [&] { return arithmetic_.cast(operand.number, cast.operand->type, term.expr->type); });
+  }
+
+  void compute(const ir::Unary& unary, Term& term) {
+    const Value& operand = *term.operands[0];
+    if (operand.poison) return void(term.value = operand);
+    set(term, [&] { return arithmetic_.unary(unary.op, unary.operand->type, operand.number); });
+  }
+
+  void compute(const ir::Binary& binary, Term& term) {
+    const Value &lhs = *term.operands[0], &rhs = *term.operands[1];
+    if (lhs.poison || rhs.poison) return void(term.value = with_poison(binary.op, lhs, rhs));
+    set(term, [&] { return arithmetic_.binary(binary.op, binary.lhs->type, lhs.number, rhs.number); });
+  }
+
+  /// `False and x` and `True or x` do not depend on `x`.
+  const Value& with_poison(ir::BinaryOp op, const Value& lhs, const Value& rhs) {
+    const Value& other = lhs.poison ? rhs : lhs;
+    const bool logical = op == ir::BinaryOp::And || op == ir::BinaryOp::Or;
+    const Truth deciding = op == ir::BinaryOp::Or ? Truth::True : Truth::False;
+    if (logical && !other.poison && truth(other) == deciding) return other;
+    return lhs.poison ? lhs : rhs;
+  }
+
+  void compute(const ir::Select&, Term& term) {
+    const Value& condition = *term.operands[0];
+    if (condition.poison) return void(term.value = condition);
+    if constexpr (!A::kCertain) {
+      const Number &if_true = term.operands[1]->number, &if_false = term.operands[2]->number;
+      if (truth(condition) == Truth::Either)
+        return set(term, [&] { return arithmetic_.join(if_true, if_false, term.expr->type); });
+    }
+    term.value = *term.operands[truth(condition) == Truth::True ? 1 : 2];
+    arithmetic_.chosen_by(term.value.number, condition.number);
   }
 
   /// The values of `base` plus a data index, or without `dimension` plus the level.
-  IntegerRange index(const ir::Access& access, std::optional<std::size_t> dimension, std::int64_t base, Number& chosen,
-                     bool& strays) {
+  IntegerRange index(const ir::Access& access, std::optional<std::size_t> dimension, const Value& value,
+                     std::int64_t base, Number& chosen, bool& strays) {
     const ir::Field& field = plan_.program.fields[access.field];
     const ir::ExprRef& expr = dimension ? access.indices[*dimension] : access.level;
     const IntegerRange valid =
         dimension ? IntegerRange{0, field.data_dims[*dimension] - 1} : plan_.shapes[access.field].levels;
 
-    const Value value = evaluate(expr);
     if (!std::holds_alternative<ir::Literal>(expr->node)) require_sound(value, Sink::Index, expr->pos);
     arithmetic_.chosen_by(chosen, value.number);
     const IntegerRange range = arithmetic_.range(value.number);
@@ -178,13 +232,14 @@ class Expressions {
     return valid;
   }
 
-  Poison poison_from(const ir::Expr& read, ir::Index3 point) {
+  [[gnu::noinline]] Poison poison_from(const ir::Expr& read, ir::Index3 point) {
     const auto [entry, is_new] = read_numbers_.try_emplace(&read, poisoned_reads_.size() + 1);
     if (is_new) poisoned_reads_.push_back(&read);
     return {entry->second, static_cast<std::int32_t>(point.i), static_cast<std::int32_t>(point.j),
             static_cast<std::int32_t>(point.k)};
   }
 
+  boost::unordered_flat_map<const ir::Expr*, Formula<Value>> formulas_;
   std::vector<const ir::Expr*> poisoned_reads_;
   std::unordered_map<const ir::Expr*, std::uint32_t> read_numbers_;
 };

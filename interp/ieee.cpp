@@ -1,5 +1,6 @@
 #include "interp/ieee.h"
 
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <mutex>
 
 #include "interp/evaluator.h"
@@ -21,27 +22,14 @@ double modulo(double a, double b) {
   return (rest < 0) != (b < 0) ? rest + b : rest;
 }
 
-/// float64 has over twice the digits of float32, so rounding these results again gives float32's own.
-double arithmetic(BinaryOp op, double a, double b) {
-  switch (op) {
-    case BinaryOp::Add: return a + b;
-    case BinaryOp::Subtract: return a - b;
-    case BinaryOp::Multiply: return a * b;
-    case BinaryOp::Divide: return a / b;
-    case BinaryOp::Modulo: return modulo(a, b);
-    case BinaryOp::Min: return std::isnan(b) || below(b, a) ? b : a;
-    case BinaryOp::Max: return std::isnan(b) || below(a, b) ? b : a;
-    default: throw std::logic_error("not an operation on floats");
-  }
-}
-
-/// Notes which statements store.
+/// Notes which statements store, if anyone asks.
 struct WatchedIeee : Ieee {
-  StatementSet stored;
+  boost::unordered_flat_set<const ir::Stmt*> stored;
   const ir::Stmt* last = nullptr;
+  bool watches = false;
 
   void stored_by(Scalar&, ir::Type, const ir::Stmt& stmt) {
-    if (std::exchange(last, &stmt) != &stmt) stored.insert(&stmt);
+    if (watches && std::exchange(last, &stmt) != &stmt) stored.insert(&stmt);
   }
 };
 
@@ -73,12 +61,21 @@ Scalar Ieee::unary(UnaryOp op, ir::Type type, Scalar x) {
   }
 }
 
+/// float64 has over twice the digits of float32, so rounding a result again gives float32's own.
 Scalar Ieee::binary(BinaryOp op, ir::Type type, Scalar a, Scalar b) {
   if (!ir::is_float(type)) return {.integer = integer_binary(op, type, a.integer, b.integer)};
-  if (op == BinaryOp::Power) return {.real = correctly_rounded_power(type, a.real, b.real)};
-  if (!ir::is_comparison(op)) return {.real = nearest(arithmetic(op, a.real, b.real), type)};
-  if (std::isunordered(a.real, b.real)) return {.integer = op == BinaryOp::NotEqual};
-  return {.integer = compare(op, (a.real > b.real) - (a.real < b.real))};
+  const double x = a.real, y = b.real;
+  switch (op) {
+    case BinaryOp::Add: return {.real = nearest(x + y, type)};
+    case BinaryOp::Subtract: return {.real = nearest(x - y, type)};
+    case BinaryOp::Multiply: return {.real = nearest(x * y, type)};
+    case BinaryOp::Divide: return {.real = nearest(x / y, type)};
+    case BinaryOp::Modulo: return {.real = nearest(modulo(x, y), type)};
+    case BinaryOp::Power: return {.real = correctly_rounded_power(type, x, y)};
+    case BinaryOp::Min: return std::isnan(y) || below(y, x) ? b : a;
+    case BinaryOp::Max: return std::isnan(y) || below(x, y) ? b : a;
+    default: return {.integer = std::isunordered(x, y) ? op == BinaryOp::NotEqual : compare(op, (x > y) - (x < y))};
+  }
 }
 
 ir::Arrays run_ieee(const ir::Program& program, const ir::Call& call, const Limits& limits, const Boxes& boxes,
@@ -87,13 +84,13 @@ ir::Arrays run_ieee(const ir::Program& program, const ir::Call& call, const Limi
   Outputs outputs(plan);
   std::mutex mutex;
   share_tiles(plan, plan.tiles(boxes, Ieee::kCells), limits, "ieee", [&](const NextTile& next) {
-    WatchedIeee arithmetic;
+    WatchedIeee arithmetic{.watches = stored != nullptr};
     Evaluator evaluator(plan, arithmetic, limits);
     while (const std::optional<Box> box = next()) {
       evaluator.run(*box, [&](const Place& place, Scalar value) { outputs.set(place, value); });
     }
     const std::lock_guard lock(mutex);
-    if (stored) stored->merge(arithmetic.stored);
+    if (stored) stored->insert(arithmetic.stored.begin(), arithmetic.stored.end());
   });
   return std::move(outputs).by_name();
 }

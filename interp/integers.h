@@ -7,14 +7,10 @@ namespace plumbline::interp {
 
 /// For a comparison's operands that are ordered; `order` is negative, zero or positive.
 constexpr bool compare(ir::BinaryOp op, int order) {
-  switch (op) {
-    case ir::BinaryOp::Less: return order < 0;
-    case ir::BinaryOp::LessEqual: return order <= 0;
-    case ir::BinaryOp::Greater: return order > 0;
-    case ir::BinaryOp::GreaterEqual: return order >= 0;
-    case ir::BinaryOp::Equal: return order == 0;
-    default: return order != 0;
-  }
+  // A bit each for less, equal and greater. A branch on the order would be mispredicted half of the time.
+  constexpr int kTrueOf[] = {0b001, 0b011, 0b100, 0b110, 0b010, 0b101};
+  return (kTrueOf[static_cast<int>(op) - static_cast<int>(ir::BinaryOp::Less)] >> ((order >= 0) + (order > 0)) & 1) !=
+         0;
 }
 
 /// Narrowing wraps, and bool is `!= 0`.

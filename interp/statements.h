@@ -12,7 +12,7 @@ class Statements : public Expressions<A> {
  protected:
   using Base = Expressions<A>;
   using Base::arithmetic_, Base::guard_, Base::memory_, Base::plan_, Base::point_;
-  using Base::at, Base::convert, Base::evaluate, Base::locate, Base::require_sound, Base::truth;
+  using Base::at, Base::convert, Base::evaluate, Base::locate, Base::place_of, Base::require_sound, Base::truth;
   using typename Base::Number;
   using typename Base::Value;
 
@@ -33,17 +33,17 @@ class Statements : public Expressions<A> {
     for (const ir::StmtRef& stmt : body) execute(*stmt);
   }
 
-  void store(const Place& place, Value value, const ir::Stmt& stmt) {
+  void store(const Place& place, const Value& value, const ir::Stmt& stmt) {
     const ir::Field& field = plan_.program.fields[place.field];
     if (ir::is_parameter(field.role)) require_sound(value, Sink::Output, stmt.pos);
-    if (guard_.poison && !value.poison) value.poison = guard_.poison;
-    arithmetic_.chosen_by(value.number, guard_.number);
-    arithmetic_.stored_by(value.number, field.type, stmt);
-    arithmetic_.stored_in(value.number, place, stmt);
     if constexpr (!A::kCertain) {
-      if (journal_.in_doubt()) journal_.note(memory_.cell(place), memory_.read(place), field.type);
+      if (journal_.in_doubt()) note_in_journal(place);
     }
-    memory_.cell(place) = std::move(value);
+    Value& cell = memory_.write(place) = value;
+    if (guard_.poison && !cell.poison) cell.poison = guard_.poison;
+    arithmetic_.chosen_by(cell.number, guard_.number);
+    arithmetic_.stored_by(cell.number, field.type, stmt);
+    arithmetic_.stored_in(cell.number, place, stmt);
   }
 
   /// Converts `value` to the field's type, and stores it at the current point.
@@ -57,8 +57,14 @@ class Statements : public Expressions<A> {
   static constexpr std::int64_t kMostDoubtfulTests = 64, kMostRoundsInDoubt = 2048;
 
   void perform(const ir::Assign& assign, const ir::Stmt& stmt) {
+    if (assign.target.level || !assign.target.indices.empty()) return store_by_index(assign, stmt);
+    store(place_of(assign.target), evaluate(assign.value), stmt);
+  }
+
+  void store_by_index(const ir::Assign& assign, const ir::Stmt& stmt) {
     Value value = evaluate(assign.value);
-    const Places places = locate(assign.target, value.number);
+    const Places places = locate(
+        assign.target, [&](const ir::ExprRef& index) { return evaluate(index); }, value.number);
     if constexpr (!A::kCertain) {
       const ir::Type type = assign.value->type;
       if (places.strays) value.number = arithmetic_.anything(type);
@@ -68,7 +74,7 @@ class Statements : public Expressions<A> {
         });
       }
     }
-    store(places.first, std::move(value), stmt);
+    store(places.first, value, stmt);
   }
 
   void perform(const ir::If& branch, const ir::Stmt& stmt) {
@@ -156,6 +162,11 @@ class Statements : public Expressions<A> {
     if (guard_.poison) return;
     if (!condition.poison) arithmetic_.chosen_by(condition.number, guard_.number);
     guard_ = std::move(condition);
+  }
+
+  [[gnu::noinline]] void note_in_journal(const Place& place) {
+    const Value before = memory_.read(place);
+    journal_.note(memory_.write(place), before, plan_.program.fields[place.field].type);
   }
 
   /// Both count. Only `bounds` has conditions that go either way.

@@ -32,10 +32,18 @@ IntegerRange truncate(Interval x, ir::Type to) {
 /// Under `fast`: whether `x` is one finite number, whatever the sign of a zero.
 bool is_known(Interval x) { return x.lo == x.hi && x.is_finite() && !x.nan; }
 
+bool is_product(BinaryOp op) { return op == BinaryOp::Multiply || op == BinaryOp::Divide || op == BinaryOp::Power; }
+
 Form form_of(BinaryOp op, Form a, Form b) {
-  if (op == BinaryOp::Multiply || op == BinaryOp::Divide || op == BinaryOp::Power) return Form::Product;
+  if (is_product(op)) return Form::Product;
   if (op != BinaryOp::Add && op != BinaryOp::Subtract) return std::max(a, b);
   return std::max(a, b) >= Form::Product ? Form::MultiplyAdd : Form::Sum;
+}
+
+/// To a compiler, `x * -1.0`, `x / -1.0` and `-0.0 - x` are negations. That matters only to a multiply-add.
+bool is_negated(const Bounded& x, BinaryOp op, const Bounded& other) {
+  if (x.form != Form::MultiplyAdd || other.real.lo != other.real.hi) return false;
+  return other.real.is_point() && other.real.holds(op == BinaryOp::Subtract ? -0.0 : -1);
 }
 
 double width_of(const Bounded& x, ir::Type type) {
@@ -45,14 +53,9 @@ double width_of(const Bounded& x, ir::Type type) {
 
 }  // namespace
 
-Bounded BoundsArithmetic::number(Scalar value, ir::Type type) const {
-  Bounded x{};
-  x.float32 = type == ir::Type::Float32;
-  if (ir::is_float(type)) {
-    settle(x, Interval::of(value.real), type);
-  } else {
-    x.integer = {value.integer, value.integer};
-  }
+Bounded BoundsArithmetic::fast_number(double value, ir::Type type) const {
+  Bounded x{.float32 = type == ir::Type::Float32};
+  settle(x, Interval::of(value), type);
   return x;
 }
 
@@ -119,30 +122,37 @@ Bounded BoundsArithmetic::unary(UnaryOp op, ir::Type type, const Bounded& x) con
   return result;
 }
 
-Bounded BoundsArithmetic::merged(const Bounded& a, const Bounded& b, ir::Type type, bool relative) const {
+const Bounded& BoundsArithmetic::wider(const Bounded& a, const Bounded& b, ir::Type type, bool relative) const {
   const auto width = relative ? relative_width : width_of;
-  Bounded result = log_ && width(b, type) > width(a, type) ? b : a;
+  return log_ && width(b, type) > width(a, type) ? b : a;
+}
+
+Bounded BoundsArithmetic::merged(const Bounded& a, const Bounded& b, ir::Type type) const {
+  Bounded result = wider(a, b, type, false);
   result.float32 = a.float32 || b.float32;
   return result;
 }
 
-Bounded BoundsArithmetic::binary(BinaryOp op, ir::Type type, const Bounded& a, const Bounded& b) const {
+/// Each result is built where it is returned: to copy one that was just written takes as long as the operation.
+[[gnu::flatten]] Bounded BoundsArithmetic::binary(BinaryOp op, ir::Type type, const Bounded& a,
+                                                  const Bounded& b) const {
   if (is_fast() && ir::is_float(type)) return fast_binary(op, type, a, b);
-  Bounded result = merged(a, b, type, op == BinaryOp::Multiply || op == BinaryOp::Divide || op == BinaryOp::Power);
-  if (!ir::is_float(type)) {
-    result.integer = range_binary(op, type, a.integer, b.integer);
-  } else if (ir::is_comparison(op)) {
-    result.integer = compare(op, a.real, b.real);
-  } else {
-    // To a compiler, `x * -1.0`, `x / -1.0` and `-0.0 - x` are negations.
-    const auto operand = [&](const Bounded& x, Interval other) {
-      const double negator = op == BinaryOp::Subtract ? -0.0 : -1;
-      return x.form == Form::MultiplyAdd && other.is_point() && other.holds(negator) ? before_negation(x) : x.real;
-    };
-    result.real = real_binary(op, type, operand(a, b.real), operand(b, a.real));
-    result.form = form_of(op, a.form, b.form);
-  }
-  return result;
+  const std::uint32_t link = log_ ? wider(a, b, type, is_product(op)).link : 0;
+  const bool float32 = a.float32 | b.float32;
+  if (!ir::is_float(type))
+    return {.integer = range_binary(op, type, a.integer, b.integer), .link = link, .float32 = float32};
+  if (ir::is_comparison(op)) return {.integer = compare(op, a.real, b.real), .link = link, .float32 = float32};
+  const bool negates = is_negated(a, op, b) || is_negated(b, op, a);
+  return {.real = negates ? with_negation(op, type, a, b) : real_binary(op, type, a.real, b.real),
+          .link = link,
+          .float32 = float32,
+          .form = form_of(op, a.form, b.form)};
+}
+
+[[gnu::noinline]] Interval BoundsArithmetic::with_negation(BinaryOp op, ir::Type type, const Bounded& a,
+                                                           const Bounded& b) const {
+  return real_binary(op, type, is_negated(a, op, b) ? before_negation(a) : a.real,
+                     is_negated(b, op, a) ? before_negation(b) : b.real);
 }
 
 /// GCC fuses `-(a * b + c)` into the one instruction for `-(a * b) - c`, whose exact zero has the other sign.
@@ -151,7 +161,7 @@ Interval BoundsArithmetic::before_negation(const Bounded& x) const {
   return fusable && x.real.has_zero() ? hull(x.real, {-0.0, 0.0, false}) : x.real;
 }
 
-Interval BoundsArithmetic::real_binary(BinaryOp op, ir::Type type, Interval a, Interval b) const {
+Interval BoundsArithmetic::real_binary(BinaryOp op, ir::Type type, const Interval& a, const Interval& b) const {
   switch (op) {
     case BinaryOp::Add: return add(a, b, rounding(type));
     case BinaryOp::Subtract: return add(a, negate(b), rounding(type));
@@ -165,8 +175,9 @@ Interval BoundsArithmetic::real_binary(BinaryOp op, ir::Type type, Interval a, I
   }
 }
 
-Bounded BoundsArithmetic::fast_binary(BinaryOp op, ir::Type type, const Bounded& a, const Bounded& b) const {
-  Bounded result = merged(a, b, type, false);
+[[gnu::noinline]] Bounded BoundsArithmetic::fast_binary(BinaryOp op, ir::Type type, const Bounded& a,
+                                                        const Bounded& b) const {
+  Bounded result = merged(a, b, type);
   const bool known = is_known(a.real) && is_known(b.real);
   if (ir::is_comparison(op)) {
     // A backend may move terms from one side to the other.
@@ -201,7 +212,7 @@ Bounded BoundsArithmetic::fast_binary(BinaryOp op, ir::Type type, const Bounded&
 }
 
 Bounded BoundsArithmetic::join(const Bounded& a, const Bounded& b, ir::Type type) const {
-  Bounded result = merged(a, b, type, false);
+  Bounded result = merged(a, b, type);
   if (!ir::is_float(type)) {
     result.integer = hull(a.integer, b.integer);
     return result;

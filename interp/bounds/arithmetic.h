@@ -37,7 +37,11 @@ class BoundsArithmetic : public Heedless<Bounded> {
 
   explicit BoundsArithmetic(const ErrorModel& model, WideningLog* log = nullptr) : model_(model), log_(log) {}
 
-  [[nodiscard]] Bounded number(Scalar value, ir::Type type) const;
+  [[nodiscard]] Bounded number(Scalar value, ir::Type type) const {
+    if (!ir::is_float(type)) return {.integer = {value.integer, value.integer}};
+    if (is_fast()) return fast_number(value.real, type);
+    return {.real = Interval::of(value.real), .float32 = type == ir::Type::Float32};
+  }
   [[nodiscard]] static Bounded anything(ir::Type type);
   [[nodiscard]] static IntegerRange range(const Bounded& x) { return x.integer; }
 
@@ -59,12 +63,16 @@ class BoundsArithmetic : public Heedless<Bounded> {
   [[nodiscard]] Rounding rounding(ir::Type type) const { return {type, model_.policy == Policy::Contract}; }
   [[nodiscard]] bool is_fast() const { return model_.policy == Policy::Fast; }
 
+  /// The operand to which a result owes more of its width.
+  [[nodiscard]] const Bounded& wider(const Bounded& a, const Bounded& b, ir::Type type, bool relative) const;
   /// Starts the result of an operation on both.
-  [[nodiscard]] Bounded merged(const Bounded& a, const Bounded& b, ir::Type type, bool relative) const;
-  [[nodiscard]] Interval real_binary(ir::BinaryOp op, ir::Type type, Interval a, Interval b) const;
+  [[nodiscard]] Bounded merged(const Bounded& a, const Bounded& b, ir::Type type) const;
+  [[nodiscard]] Interval real_binary(ir::BinaryOp op, ir::Type type, const Interval& a, const Interval& b) const;
+  [[nodiscard]] Interval with_negation(ir::BinaryOp op, ir::Type type, const Bounded& a, const Bounded& b) const;
   [[nodiscard]] Interval before_negation(const Bounded& x) const;
   /// Sets `x` to a value that backends take as it is.
   void settle(Bounded& x, Interval value, ir::Type type) const;
+  [[nodiscard]] Bounded fast_number(double value, ir::Type type) const;
   [[nodiscard]] Bounded fast_binary(ir::BinaryOp op, ir::Type type, const Bounded& a, const Bounded& b) const;
 
   ErrorModel model_;

@@ -1,7 +1,7 @@
 // Sets of floats, and the operations that IEEE 754 specifies on them.
 #pragma once
 
-#include "interp/scalar.h"
+#include "interp/bounds/rounding.h"
 
 namespace plumbline::interp {
 
@@ -18,9 +18,14 @@ struct Interval {
   [[nodiscard]] bool has_numbers() const { return lo <= hi; }
   [[nodiscard]] bool is_point() const { return lo == hi && std::signbit(lo) == std::signbit(hi); }
   [[nodiscard]] bool is_finite() const { return lo > -kInfinity && hi < kInfinity && has_numbers(); }
-  [[nodiscard]] bool has_zero() const { return lo <= 0 && hi >= 0; }
+  [[nodiscard]] bool has_zero() const { return (lo <= 0) & (hi >= 0); }
   [[nodiscard]] bool holds(double x) const { return std::isnan(x) ? nan : !below(x, lo) && !below(hi, x); }
   [[nodiscard]] double magnitude() const { return std::max(-lo, hi); }
+
+  /// Whether it is finite, and its ends have the same sign. Its magnitudes then run from `least` to `most`.
+  [[nodiscard]] bool has_one_sign() const { return is_finite() && std::signbit(lo) == std::signbit(hi); }
+  [[nodiscard]] double least() const { return std::min(std::abs(lo), std::abs(hi)); }
+  [[nodiscard]] double most() const { return std::max(std::abs(lo), std::abs(hi)); }
 };
 
 inline Interval hull(Interval a, Interval b) {
@@ -45,28 +50,41 @@ void for_each_landmark(Interval x, const Visit& visit) {
   if (!x.is_point()) visit(x.hi);
 }
 
-/// How an operation's result is rounded.
-struct Rounding {
-  ir::Type type;
-  /// Down at `lo` and up at `hi`, which holds the true result and its rounding to any wider type. If false: to nearest.
-  bool outward;
-};
-
-/// The greatest value of `type` that is not above `x`, and the least that is not below it.
-[[nodiscard]] double round_down(long double x, ir::Type type);
-[[nodiscard]] double round_up(long double x, ir::Type type);
-
 [[nodiscard]] inline Interval negate(Interval x) { return {-x.hi, -x.lo, x.nan}; }
 [[nodiscard]] Interval absolute(Interval x);
-[[nodiscard]] Interval add(Interval a, Interval b, Rounding rounding);
-[[nodiscard]] Interval multiply(Interval a, Interval b, Rounding rounding);
-[[nodiscard]] Interval divide(Interval a, Interval b, Rounding rounding);
+
+/// `+`, `*` or `/` on any two sets. The three below come here for those with infinities or zeros.
+[[nodiscard]] Interval on_any_sets(ir::BinaryOp op, const Interval& a, const Interval& b, Rounding rounding);
+
+[[nodiscard]] inline Interval add(const Interval& a, const Interval& b, Rounding rounding) {
+  if (!a.is_finite() || !b.is_finite()) return on_any_sets(ir::BinaryOp::Add, a, b, rounding);
+  return {sum_of(a.lo, b.lo).down(rounding), sum_of(a.hi, b.hi).up(rounding), a.nan || b.nan};
+}
+
+/// The product or quotient of two sets of one sign each, from its least and greatest magnitude.
+[[nodiscard]] inline Interval with_sign(double least, double most, const Interval& a, const Interval& b) {
+  const double sign = std::copysign(1.0, a.lo) * std::copysign(1.0, b.lo);
+  return {std::min(sign * least, sign * most), std::max(sign * least, sign * most), a.nan || b.nan};
+}
+
+[[nodiscard]] inline Interval multiply(const Interval& a, const Interval& b, Rounding rounding) {
+  if (!a.has_one_sign() || !b.has_one_sign()) return on_any_sets(ir::BinaryOp::Multiply, a, b, rounding);
+  return with_sign(product_of(a.least(), b.least()).down(rounding), product_of(a.most(), b.most()).up(rounding), a, b);
+}
+
+[[nodiscard]] inline Interval divide(const Interval& a, const Interval& b, Rounding rounding) {
+  if (!a.has_one_sign() || !b.has_one_sign() || b.least() == 0)
+    return on_any_sets(ir::BinaryOp::Divide, a, b, rounding);
+  return with_sign(quotient_of(a.least(), b.most()).down(rounding), quotient_of(a.most(), b.least()).up(rounding), a,
+                   b);
+}
+
 [[nodiscard]] Interval modulo(Interval a, Interval b, Rounding rounding);
 [[nodiscard]] Interval square_root(Interval x, Rounding rounding);
 /// Either operand, where one is NaN or both are zero.
 [[nodiscard]] Interval minimum(Interval a, Interval b);
 
 /// The results that a comparison may have.
-[[nodiscard]] IntegerRange compare(ir::BinaryOp op, Interval a, Interval b);
+[[nodiscard]] IntegerRange compare(ir::BinaryOp op, const Interval& a, const Interval& b);
 
 }  // namespace plumbline::interp

@@ -23,7 +23,7 @@ double ulp_at(long double size, ir::Type type) {
 
 /// All values of the same sign within `ulps` of the correctly rounded one, where the true value is finite and near
 /// `value`. The slack is measured in the binade above, if that is near, so that it holds for larger results too.
-Interval around(long double value, double ulps, ir::Type type) {
+[[gnu::flatten]] Interval around(long double value, double ulps, ir::Type type) {
   if (std::isnan(value)) return Interval::only_nan();
   const Format format = format_of(type);
   const long double size = std::min<long double>(std::abs(value), format.largest * 2.0L);

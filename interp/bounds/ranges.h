@@ -15,10 +15,10 @@ constexpr IntegerRange bools(bool may_be_false, bool may_be_true) {
 /// The results of a comparison between two ranges that are not empty.
 template <class Range>
 IntegerRange compare_ends(ir::BinaryOp op, Range a, Range b) {
-  const bool less = a.lo < b.hi, equal = a.lo <= b.hi && b.lo <= a.hi, greater = a.hi > b.lo;
+  const bool less = a.lo<b.hi, equal = (a.lo <= b.hi) & (b.lo <= a.hi), greater = a.hi> b.lo;
   const auto may_be = [&](bool result) {
-    return (less && compare(op, -1) == result) || (equal && compare(op, 0) == result) ||
-           (greater && compare(op, 1) == result);
+    return (less & (compare(op, -1) == result)) | (equal & (compare(op, 0) == result)) |
+           (greater & (compare(op, 1) == result));
   };
   return bools(may_be(false), may_be(true));
 }

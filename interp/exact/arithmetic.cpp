@@ -37,6 +37,18 @@ Rational rational_of(const Real& x) {
   return value;
 }
 
+/// `operation` on two rationals, neither of which is copied.
+template <class Operation>
+auto on_rationals(const Real& a, const Real& b, const Operation& operation) {
+  thread_local Rational spares[2];
+  const auto view = [](const Real& x, Rational& spare) -> const Rational& {
+    if (x.big) return std::get<Rational>(x.big->value);
+    mpq_set_d(spare.backend().data(), x.machine.real);
+    return spare;
+  };
+  return operation(view(a, spares[0]), view(b, spares[1]));
+}
+
 std::int64_t bits_of(const Rational& x) {
   const auto& parts = x.backend().data();
   return static_cast<std::int64_t>(mpz_sizeinbase(mpq_numref(parts), 2) + mpz_sizeinbase(mpq_denref(parts), 2));
@@ -105,8 +117,13 @@ struct Reals {
     if (!is_finite(a) || !is_finite(b)) return machine((a.big ? 0 : a.machine.real) + (b.big ? 0 : b.machine.real));
     if (is_zero(a) && is_zero(b)) return machine(a.machine.real + b.machine.real);
     if (is_zero(a) || is_zero(b)) return is_zero(a) ? b : a;
-    return is_rational(a) && is_rational(b) ? make(rational_of(a) + rational_of(b))
+    return is_rational(a) && is_rational(b) ? make(on_rationals(a, b, std::plus()))
                                             : by_enclosures(BinaryOp::Add, a, b);
+  }
+
+  [[nodiscard]] Real difference(const Real& a, const Real& b) const {
+    const bool ordinary = is_rational(a) && is_rational(b) && !is_zero(a) && !is_zero(b);
+    return ordinary ? make(on_rationals(a, b, std::minus())) : sum(a, negative(b));
   }
 
   /// `op` is `Multiply` or `Divide`.
@@ -118,7 +135,7 @@ struct Reals {
       return {Ieee::binary(op, kFloat64, stand_in(a), stand_in(b))};
     }
     if (!rationals) return by_enclosures(op, a, b);
-    return make(op == BinaryOp::Multiply ? rational_of(a) * rational_of(b) : rational_of(a) / rational_of(b));
+    return make(op == BinaryOp::Multiply ? on_rationals(a, b, std::multiplies()) : on_rationals(a, b, std::divides()));
   }
 
   [[nodiscard]] Real whole(UnaryOp op, const Real& x) const {
@@ -158,7 +175,8 @@ struct Reals {
     if (is_nan(a) || is_nan(b)) return op == BinaryOp::NotEqual;
     if (!is_finite(a) || !is_finite(b))
       return compare(op, (is_finite(a) ? b.machine.real < 0 : a.machine.real > 0) ? 1 : -1);
-    if (is_rational(a) && is_rational(b)) return compare(op, rational_of(a).compare(rational_of(b)));
+    if (is_rational(a) && is_rational(b))
+      return compare(op, on_rationals(a, b, [](const Rational& x, const Rational& y) { return x.compare(y); }));
     if (a.big == b.big) return compare(op, 0);
     const Enclosure x = enclose(a), y = enclose(b);
     const int least = mpfr_cmp(x.lo, y.hi), most = mpfr_cmp(x.hi, y.lo);
@@ -211,7 +229,7 @@ ExactNumber ExactArithmetic::binary(BinaryOp op, ir::Type type, const Number& a,
   const Reals reals{precision_};
   switch (op) {
     case BinaryOp::Add: return reals.sum(a, b);
-    case BinaryOp::Subtract: return reals.sum(a, reals.negative(b));
+    case BinaryOp::Subtract: return reals.difference(a, b);
     case BinaryOp::Multiply:
     case BinaryOp::Divide: return reals.product(op, a, b);
     case BinaryOp::Modulo: return reals.modulo(a, b);

@@ -39,7 +39,13 @@ class Expressions {
   [[gnu::flatten, gnu::noinline]] const Value& evaluate(const ir::ExprRef& expr) {
     Formula<Value>& formula = formula_of(expr);
     for (Term& term : formula.operations) {
-      std::visit([&](const auto& node) { this->compute(node, term); }, term.expr->node);
+      if (const auto* read = std::get_if<ir::Read>(&term.expr->node)) {
+        compute(*read, term);
+      } else if (const auto* binary = std::get_if<ir::Binary>(&term.expr->node)) {
+        compute(*binary, term);
+      } else {
+        compute_rarer(term);
+      }
       if (!term.value.poison) arithmetic_.evaluated(term.value.number, *term.expr, point_);
     }
     return *formula.result;
@@ -128,7 +134,11 @@ class Expressions {
   template <class Operation>
   void set(Term& term, const Operation& operation) {
     make_in(term.value.number, [&] { return at(term.expr->pos, operation); });
-    term.value.poison = {};
+    term.value.poison.clear();
+  }
+
+  [[gnu::noinline]] void compute_rarer(Term& term) {
+    std::visit([&](const auto& node) { this->compute(node, term); }, term.expr->node);
   }
 
   void compute(const ir::Literal& literal, Term& term) {
@@ -156,7 +166,8 @@ class Expressions {
   }
 
   [[gnu::always_inline]] void fetch(const Place& place, Term& term) {
-    if (memory_.read(place, term.value)) return;
+    if (memory_.read(place, term.value)) [[likely]]
+      return;
     if constexpr (A::kCertain) {
       term.value = {{}, poison_from(*term.expr, place.point)};
     } else {
@@ -186,7 +197,8 @@ class Expressions {
 
   void compute(const ir::Binary& binary, Term& term) {
     const Value &lhs = *term.operands[0], &rhs = *term.operands[1];
-    if (lhs.poison || rhs.poison) return void(term.value = with_poison(binary.op, lhs, rhs));
+    if (lhs.poison || rhs.poison) [[unlikely]]
+      return void(term.value = with_poison(binary.op, lhs, rhs));
     set(term, [&] { return arithmetic_.binary(binary.op, binary.lhs->type, lhs.number, rhs.number); });
   }
 

@@ -72,8 +72,8 @@ Scalar Ieee::binary(BinaryOp op, ir::Type type, Scalar a, Scalar b) {
     case BinaryOp::Divide: return {.real = nearest(x / y, type)};
     case BinaryOp::Modulo: return {.real = nearest(modulo(x, y), type)};
     case BinaryOp::Power: return {.real = correctly_rounded_power(type, x, y)};
-    case BinaryOp::Min: return std::isnan(y) || below(y, x) ? b : a;
-    case BinaryOp::Max: return std::isnan(y) || below(x, y) ? b : a;
+    case BinaryOp::Min: return {.real = std::isnan(y) || below(y, x) ? y : x};
+    case BinaryOp::Max: return {.real = std::isnan(y) || below(x, y) ? y : x};
     default: return {.integer = std::isunordered(x, y) ? op == BinaryOp::NotEqual : compare(op, (x > y) - (x < y))};
   }
 }

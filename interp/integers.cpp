@@ -17,20 +17,32 @@ constexpr const char* kGuardIt = "guard it with `if`; `x if c else y`, `and` and
               "compute it in a wider integer type, or in floats", "integer-overflow"};
 }
 
+[[noreturn]] void throw_overflow(BinaryOp op, std::int64_t a, std::int64_t b, ir::Type type) {
+  throw_overflow(fmt::format("{} {} {}", a, ir::spelling_of(op), b), type);
+}
+
+[[noreturn]] void throw_division_by_zero(std::int64_t a) {
+  throw Fault{fmt::format("integer division by zero: {} % 0", a), kGuardIt, "division-by-zero"};
+}
+
+[[noreturn]] void throw_negative_power(std::int64_t a, std::int64_t b) {
+  throw Fault{fmt::format("an integer to a negative power is unspecified: {} ** {}", a, b),
+              "convert the base with `float(x)`", "negative-power"};
+}
+
 /// Empty if it overflows int64.
-std::optional<std::int64_t> arithmetic(BinaryOp op, std::int64_t a, std::int64_t b) {
+inline std::optional<std::int64_t> arithmetic(BinaryOp op, std::int64_t a, std::int64_t b) {
   std::int64_t result = 0;
   switch (op) {
     case BinaryOp::Add: return __builtin_add_overflow(a, b, &result) ? std::nullopt : std::optional{result};
     case BinaryOp::Subtract: return __builtin_sub_overflow(a, b, &result) ? std::nullopt : std::optional{result};
     case BinaryOp::Multiply: return __builtin_mul_overflow(a, b, &result) ? std::nullopt : std::optional{result};
     case BinaryOp::Modulo:
-      if (b == 0) throw Fault{fmt::format("integer division by zero: {} % 0", a), kGuardIt, "division-by-zero"};
+      if (b == 0) throw_division_by_zero(a);
       return floored_modulo(a, b);
     case BinaryOp::Power:
-      if (b >= 0) return integer_power(a, b);
-      throw Fault{fmt::format("an integer to a negative power is unspecified: {} ** {}", a, b),
-                  "convert the base with `float(x)`", "negative-power"};
+      if (b < 0) throw_negative_power(a, b);
+      return integer_power(a, b);
     case BinaryOp::Min:
     case BinaryOp::And: return std::min(a, b);
     case BinaryOp::Max:
@@ -80,7 +92,7 @@ std::int64_t integer_binary(BinaryOp op, ir::Type type, std::int64_t a, std::int
   if (ir::is_comparison(op)) return compare(op, (a > b) - (a < b));
   const std::optional<std::int64_t> result = arithmetic(op, a, b);
   if (result && *result >= range_of(type).lo && *result <= range_of(type).hi) return *result;
-  throw_overflow(fmt::format("{} {} {}", a, ir::spelling_of(op), b), type);
+  throw_overflow(op, a, b, type);
 }
 
 }  // namespace plumbline::interp

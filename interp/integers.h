@@ -5,12 +5,13 @@
 
 namespace plumbline::interp {
 
+/// For each comparison from `Less` on, a bit each for whether it holds of operands that are greater, equal and less.
+inline constexpr int kOrdersThatHold[] = {0b001, 0b011, 0b100, 0b110, 0b010, 0b101};
+
 /// For a comparison's operands that are ordered; `order` is negative, zero or positive.
 constexpr bool compare(ir::BinaryOp op, int order) {
-  // A bit each for less, equal and greater. A branch on the order would be mispredicted half of the time.
-  constexpr int kTrueOf[] = {0b001, 0b011, 0b100, 0b110, 0b010, 0b101};
-  return (kTrueOf[static_cast<int>(op) - static_cast<int>(ir::BinaryOp::Less)] >> ((order >= 0) + (order > 0)) & 1) !=
-         0;
+  const int orders = kOrdersThatHold[static_cast<int>(op) - static_cast<int>(ir::BinaryOp::Less)];
+  return (orders >> ((order >= 0) + (order > 0)) & 1) != 0;
 }
 
 /// Narrowing wraps, and bool is `!= 0`.

@@ -9,6 +9,7 @@ namespace plumbline::interp {
 /// Where numbers are sets, an unwritten element may be anything, so nothing is poison.
 struct NoPoison {
   constexpr explicit operator bool() const { return false; }
+  void clear() {}
 };
 
 template <Arithmetic A>
@@ -78,7 +79,7 @@ class Memory {
     if (!slab.input) return read_fill(plan_.program.fields[place.field], value);
     const Scalar element = element_of(*slab.input, slab.input_layout.index_of(place.point) + place.component);
     make_in(value.number, [&] { return arithmetic_.number(element, slab.input->type); });
-    value.poison = {};
+    value.poison.clear();
     return true;
   }
 

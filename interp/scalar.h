@@ -30,9 +30,9 @@ constexpr Format format_of(ir::Type type) {
 
 /// All the values of a bool or integer type.
 constexpr IntegerRange range_of(ir::Type type) {
-  constexpr int kBits[] = {1, 7, 15, 31, 63, 31, 63};  // By type, without the sign.
-  const std::int64_t most = std::numeric_limits<std::int64_t>::max() >> (63 - kBits[static_cast<int>(type)]);
-  return {type == ir::Type::Bool ? 0 : -most - 1, most};
+  if (type == ir::Type::Bool) return {0, 1};
+  const std::int64_t most = std::numeric_limits<std::int64_t>::max() >> (64 - 8 * ir::size_of(type));
+  return {-most - 1, most};
 }
 
 /// Rounds once, ties to even.
@@ -50,6 +50,8 @@ inline Scalar scalar_of(const ir::Literal& literal) {
 }
 
 inline Scalar element_of(const ir::Array& array, std::int64_t index) {
+  if (array.type == ir::Type::Float64) [[likely]]
+    return {.real = array.as<double>()[index]};
   return ir::with_native_type(array.type, [&]<class T>(T) {
     if constexpr (std::is_floating_point_v<T>) {
       return Scalar{.real = array.as<T>()[index]};

@@ -92,7 +92,7 @@ class Statements : public Expressions<A> {
   }
 
   void perform(const ir::While& loop, const ir::Stmt& stmt) {
-    repeat([&] { return evaluate(loop.condition); }, [&] { execute(loop.body); }, stmt);
+    repeat([&]() -> const Value& { return evaluate(loop.condition); }, [&] { execute(loop.body); }, stmt);
   }
 
   void perform(const ir::For& loop, const ir::Stmt& stmt) {
@@ -131,15 +131,16 @@ class Statements : public Expressions<A> {
   void repeat(const Test& test, const Round& round, const ir::Stmt& stmt) {
     const Value outer = guard_;
     for (;;) {
-      const Value condition = test();
+      const Value& condition = test();
       require_sound(condition, Sink::Loop, stmt.pos);
-      if (truth(condition) == Truth::False) break;
+      const Truth holds = truth(condition);
+      if (holds == Truth::False) break;
       add_guard(condition);
-      if (!may_go_on(truth(condition), stmt)) {
+      if (!may_go_on(holds, stmt)) {
         give_up(stmt);
         break;
       }
-      if (truth(condition) == Truth::Either) {
+      if (holds == Truth::Either) {
         // One backend may leave here and another go on. Only the states in which they leave are joined.
         either([&] { round(), repeat(test, round, stmt); }, [] {}, stmt);
         break;

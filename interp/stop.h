@@ -16,6 +16,7 @@ struct Poison {
   std::int32_t i = 0, j = 0, k = 0;
 
   explicit operator bool() const { return read != 0; }
+  void clear() { read = 0; }
 };
 
 /// Where poison is an error.

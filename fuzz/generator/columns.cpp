@@ -76,6 +76,27 @@ void add_seeded_sweep(Draft& draft, Direction direction) {
   carried.filling = false;
 }
 
+/// An output is seeded and then follows from its own earlier levels, as a pressure that is summed from the top does.
+/// Now and then the seed leaves out a level, whose old value is then read too.
+void add_output_sweep(Draft& draft, Direction direction) {
+  const ir::Bound seeded{false, one_of({1, 1, 2})}, first{false, seeded.offset > 1 && chance(40) ? 1 : 0};
+  next_block(draft, direction.order, direction.of({first, seeded}));
+  draft.begin_step(false);
+  const Value seed = fitted(draft, real(draft, between(0, 1)));
+  Variable& carried = add_state(draft);
+  carried.hidden = true;
+  claim(draft, carried);
+  draft.add_store(carried.name, "=", seed);
+
+  next_block(draft, direction.order, direction.of({seeded}), !chance(15));
+  draft.begin_step(false);
+  claim(draft, carried);
+  const Value term = right_hand_side(draft);
+  draft.add_store(carried.name, "=",
+                  fitted(draft, blend(draft, history(draft, carried, direction, seeded.offset), term)));
+  carried.hidden = false;
+}
+
 /// A field that already has values is updated from its own earlier levels, as in a back substitution.
 void add_sweep_in_place(Draft& draft, Direction direction, Variable& carried) {
   const int depth = one_of({1, 1, 2});
@@ -141,6 +162,7 @@ void add_sweep(Draft& draft, Direction direction, int in_place_percent) {
              variable.data_dims.empty() && variable.defined == ir::Interval{} && (intervals || variable.parameter);
     });
     if (existing && chance(in_place_percent)) return add_sweep_in_place(draft, direction, *existing);
+    if (intervals && draft.allows(Feature::InPlace) && chance(30)) return add_output_sweep(draft, direction);
     if (draft.wants(Feature::InPlace, intervals ? 8 : 90))
       return add_sweep_in_place(draft, direction, add_state(draft));
     if (intervals) return add_seeded_sweep(draft, direction);

@@ -167,6 +167,23 @@ TEST(Predicate, ARunTimeIndexKeepsItsGuard) {
   EXPECT_FALSE(branches("2"));
 }
 
+TEST(Predicate, OnlyAValueThatLeavesABranchIsSelected) {
+  const auto selects = [](const std::string& before, const std::string& after) {
+    const Plan plan = plan_of(R"(
+    with computation(PARALLEL), interval(...):
+        )" + before + R"(
+        if n < 4:
+            t = a * a
+            out = t + t
+        )" + after + "\n");
+    return std::ranges::count_if(only_body(plan), [](const ir::StmtRef& stmt) {
+      return std::holds_alternative<ir::Select>(std::get<ir::Assign>(stmt->node).value->node);
+    });
+  };
+  EXPECT_EQ(selects("", ""), 1);
+  EXPECT_EQ(selects("t = a", "out += t"), 2);
+}
+
 bool inlines(const std::string& body) {
   return print(plan_of(body, {{"inline", "on"}})).find(" t = ") == std::string::npos;
 }

@@ -1,4 +1,7 @@
+#include <map>
+
 #include "ir/build.h"
+#include "ir/opt/flow.h"
 #include "ir/opt/passes/fold.h"
 #include "ir/opt/passes/passes.h"
 #include "ir/opt/touch.h"
@@ -11,11 +14,18 @@ namespace {
 struct Guard {
   ir::ExprRef mask;        ///< Empty for everywhere.
   bool in_region = false;  ///< The mask stands for a region, outside which even constant offsets may be out of range.
+  std::set<ir::FieldId> locals;  ///< Registers that are only used under the mask, and so may hold anything elsewhere.
 };
+
+std::map<ir::FieldId, int> count_touches(const ir::Body& body) {
+  std::map<ir::FieldId, int> counts;
+  for (const Touch& touch : touches_of(body)) ++counts[touch.field];
+  return counts;
+}
 
 class Predication {
  public:
-  explicit Predication(Plan& plan) : plan_(plan) {}
+  Predication(Plan& plan, const Stage& stage) : plan_(plan), touches_in_stage_(count_touches(stage.body)) {}
 
   ir::Body convert(const ir::Body& body, const Guard& guard) {
     ir::Body out;
@@ -39,15 +49,15 @@ class Predication {
 
   void append(ir::Body& out, const ir::If& branch, const Guard& guard) {
     const ir::FieldId taken = new_mask(out, branch.condition, guard);
-    append(out, branch.then_body, {read(plan_, taken), guard.in_region});
+    append(out, branch.then_body, {read(plan_, taken), guard.in_region, locals_of(branch.then_body)});
     if (branch.else_body.empty()) return;
     const ir::FieldId other = new_mask(out, ir::make_unary(ir::UnaryOp::Not, read(plan_, taken)), {guard.mask});
-    append(out, branch.else_body, {read(plan_, other), guard.in_region});
+    append(out, branch.else_body, {read(plan_, other), guard.in_region, locals_of(branch.else_body)});
   }
 
   void append(ir::Body& out, const ir::While& loop, const Guard& guard) {
     const ir::FieldId running = new_mask(out, loop.condition, guard);
-    const Guard inside{read(plan_, running), guard.in_region};
+    const Guard inside{read(plan_, running), guard.in_region, locals_of(loop.body)};
     ir::Body round = convert(loop.body, inside);
     round.push_back(masked(running, loop.condition, inside));
     out.push_back(ir::make_stmt(ir::While{inside.mask, std::move(round)}));
@@ -62,6 +72,16 @@ class Predication {
     const ir::StmtRef enter = assign(plan_, within, guard.mask ? guard.mask : ir::make_bool(true));
     out.push_back(ir::make_stmt(ir::Region{region.i, region.j, {enter}}));
     append(out, region.body, {read(plan_, within), true});
+  }
+
+  /// The registers whose values neither enter `body` nor leave it.
+  [[nodiscard]] std::set<ir::FieldId> locals_of(const ir::Body& body) const {
+    std::set<ir::FieldId> locals;
+    for (const auto& [id, count] : count_touches(body)) {
+      if (plan_.placements[id].storage == Storage::Register && count == touches_in_stage_.at(id)) locals.insert(id);
+    }
+    for (const ir::Access& exposed : flow_of(body).exposed) locals.erase(exposed.field);
+    return locals;
   }
 
   /// A mask that holds where both `guard` and `condition` do.
@@ -80,6 +100,7 @@ class Predication {
   ir::StmtRef masked(const ir::StmtRef& stmt, const ir::Assign& assignment, const Guard& guard) {
     if (!guard.mask) return stmt;
     if (guard.in_region || !surely_in_range(*stmt)) return ir::make_stmt(ir::If{guard.mask, {stmt}, {}});
+    if (guard.locals.contains(assignment.target.field)) return stmt;
     const ir::ExprRef old_value = ir::make_read(plan_.program, assignment.target);
     return ir::make_stmt(ir::Assign{assignment.target, ir::make_select(guard.mask, assignment.value, old_value)});
   }
@@ -98,13 +119,14 @@ class Predication {
   }
 
   Plan& plan_;
+  std::map<ir::FieldId, int> touches_in_stage_;
 };
 
 }  // namespace
 
 bool predicate_branches(Plan& plan) {
   const std::size_t fields_before = plan.placements.size();
-  for_each_pointwise_stage(plan, [&](Stage& stage) { stage.body = Predication(plan).convert(stage.body, {}); });
+  for_each_pointwise_stage(plan, [&](Stage& stage) { stage.body = Predication(plan, stage).convert(stage.body, {}); });
   return plan.placements.size() > fields_before;
 }
 

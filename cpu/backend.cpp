@@ -11,6 +11,27 @@ namespace {
 
 constexpr opt::Limits kLimits{.halo_span = 12, .arguments = std::numeric_limits<int>::max()};
 
+/// These take a third of GCC's time, and gain nothing on flat loops over pointers. The loops are still vectorised.
+constexpr const char* kIdleGccPasses[] = {"-fno-thread-jumps",
+                                          "-fno-tree-dominator-opts",
+                                          "-fno-gcse",
+                                          "-fno-cse-follow-jumps",
+                                          "-fno-rerun-cse-after-loop",
+                                          "-fno-crossjumping",
+                                          "-fno-tree-tail-merge",
+                                          "-fno-code-hoisting",
+                                          "-fno-tree-pta",
+                                          "-fno-dse",
+                                          "-fno-tree-reassoc",
+                                          "-fno-tree-bit-ccp",
+                                          "-fno-shrink-wrap",
+                                          "-fno-if-conversion2",
+                                          "-fno-ssa-backprop",
+                                          "-fno-tree-sra",
+                                          "-fno-tree-copy-prop",
+                                          "-fno-tree-sink",
+                                          "-fira-region=one"};
+
 CodeStyle style_of(const opt::Settings& settings, bool unit_stride) {
   return {unit_stride, settings.at("vectorise") == "on", settings.at("predicate") == "on",
           settings.at("prefetch") == "on", settings.at("stream") != "off"};
@@ -58,27 +79,30 @@ std::vector<std::string> passes_fired(const ir::Program& program, const opt::Set
 /// anything.
 std::vector<std::string> compiler_flags(const opt::Settings& given) {
   const opt::Settings settings = opt::complete(given, switches());
-  return {"-O" + settings.at("opt-level"),
-          "-fexpensive-optimizations",  // GCC fuses multiplications and additions only with it.
-          "-march=native",
+  std::vector<std::string> flags = {
+      "-O" + settings.at("opt-level"),
+      "-fexpensive-optimizations",  // GCC fuses multiplications and additions only with it.
+      "-march=native",
 #ifdef __x86_64__
-          "-mprefer-vector-width=512",
+      "-mprefer-vector-width=512",
 #endif
-          "-w",
+      "-w",
 #ifdef __SANITIZE_ADDRESS__
-          "-fsanitize=address,undefined",  // A sanitizer build checks the generated code too.
-          "-fno-sanitize-recover=all",
+      "-fsanitize=address,undefined",  // A sanitizer build checks the generated code too.
+      "-fno-sanitize-recover=all",
 #endif
-          "-fwrapv",
-          "-fno-math-errno",
-          "-fno-trapping-math",
-          "-fno-exceptions",
-          "-fno-asynchronous-unwind-tables",
-          "-fno-ivopts",              // Slow, and the source already has its addresses as a pointer and an index.
-          "-fno-tree-slp-vectorize",  // With it, GCC 12 drops a conversion to float32 that is widened again.
-          "--param=vect-epilogues-nomask=0",
-          settings.at("vectorise") == "on" ? "-fopenmp-simd" : "-fno-tree-vectorize",
-          settings.at("fma") == "on" ? "-ffp-contract=fast" : "-ffp-contract=off"};
+      "-fwrapv",
+      "-fno-math-errno",
+      "-fno-trapping-math",
+      "-fno-exceptions",
+      "-fno-asynchronous-unwind-tables",
+      "-fno-ivopts",              // Slow, and the source already has its addresses as a pointer and an index.
+      "-fno-tree-slp-vectorize",  // With it, GCC 12 drops a conversion to float32 that is widened again.
+      "--param=vect-epilogues-nomask=0",
+      settings.at("vectorise") == "on" ? "-fopenmp-simd" : "-fno-tree-vectorize",
+      settings.at("fma") == "on" ? "-ffp-contract=fast" : "-ffp-contract=off"};
+  if (opt::host_compiler_is_gcc()) flags.insert(flags.end(), std::begin(kIdleGccPasses), std::end(kIdleGccPasses));
+  return flags;
 }
 
 std::string emit(const ir::Program& program, const opt::Settings& given, bool unit_stride, const std::string& stage) {

@@ -15,23 +15,18 @@ constexpr const char* kVectorHelpers = R"(#if defined(__AVX512F__)
 typedef i64 Vector __attribute__((vector_size(VECTOR), may_alias));
 typedef i64 Unaligned __attribute__((vector_size(VECTOR), may_alias, aligned(1)));
 #define lanes_before(element) i64((unsigned long)&(element) % VECTOR / sizeof(element))
-#define prefetch(address) \
-  _Pragma("GCC unroll 8") for (unsigned n = 0; n < lanes * sizeof(*(address)); n += 64) \
-    __builtin_prefetch((const char*)(address) + n, 0, 2)
+#define each_vector(T) _Pragma("GCC unroll 8") for (unsigned n = 0; n * VECTOR < lanes * sizeof(T); ++n)
+#define prefetch(address, n) if (n * VECTOR % 64 == 0) __builtin_prefetch((const Vector*)(address) + n, 0, 2)
 #if defined(__AVX__)
 #define may_stream(address, count) (streams && (unsigned long)(address) % VECTOR == 0 && (count) % lanes == 0)
-#define stream(element, from) \
-  _Pragma("GCC unroll 8") for (unsigned n = 0; n < sizeof(from) / VECTOR; ++n) \
-    asm("vmovntdq %1, %0" : "=m"(((Vector*)&(element))[n]) : "v"(((Vector*)from)[n]))
+#define stream(element, from, n) asm("vmovntdq %1, %0" : "=m"(((Vector*)&(element))[n]) : "v"(((Vector*)from)[n]))
 #define finish_stores() if (streams) asm volatile("sfence" ::: "memory")
 #else
 #define may_stream(address, count) false
-#define stream(element, from)
+#define stream(element, from, n)
 #define finish_stores()
 #endif
-#define store(element, from) \
-  _Pragma("GCC unroll 8") for (unsigned n = 0; n < sizeof(from) / VECTOR; ++n) \
-    ((Unaligned*)&(element))[n] = ((Vector*)from)[n]
+#define store(element, from, n) ((Unaligned*)&(element))[n] = ((Vector*)from)[n]
 )";
 
 /// glibc has vector forms of these, in libmvec.

@@ -3,7 +3,6 @@
 #include <memory>
 
 #include "cpu/threads.h"
-#include "cpu/traffic.h"
 
 namespace plumbline::cpu {
 namespace {
@@ -76,8 +75,10 @@ Runner::Runner(opt::Plan plan, std::vector<opt::Routine> routines, opt::SharedOb
       stream_(settings.at("stream")),
       unit_stride_(unit_stride),
       scratch_(plan_.placements.size()) {
-  for (const opt::Routine& routine : routines_)
+  for (const opt::Routine& routine : routines_) {
     entries_.push_back(reinterpret_cast<Entry*>(code_.symbol(routine.name)));
+    footprints_.emplace_back(plan_, routine);
+  }
 }
 
 void Runner::run(const ir::Frame& frame) {
@@ -104,15 +105,14 @@ std::vector<Runner::Array> Runner::place_global_fields(const ir::Frame& frame) {
 
 opt::Shape Runner::tile_shape(const opt::Invocation& invocation, int threads) const {
   if (tile_ == "off") return {invocation.i.size(), invocation.j.size()};
-  return tile_ == "auto" ? tile_for(plan_, routines_[invocation.routine], invocation, threads)
-                         : opt::parse_shape(tile_);
+  return tile_ == "auto" ? footprints_[invocation.routine].tile_for(invocation, threads) : opt::parse_shape(tile_);
 }
 
 void Runner::invoke(const opt::Invocation& invocation, ir::Index3 domain, const std::vector<Array>& globals) const {
   const opt::Routine& routine = routines_[invocation.routine];
   const bool large = domain.i * domain.j * invocation.k.size() >= kPointsWorthThreads;
   const bool threaded = tile_ != "off" && (threads_ == "always" || (threads_ == "on" && large));
-  const bool streams = stream_ == "always" || outgrows_caches(plan_, routine, invocation);
+  const bool streams = stream_ == "always" || footprints_[invocation.routine].outgrows_caches(invocation);
 
   const ThreadWork work = [&](int thread, int threads) {
     const opt::Shape tile = tile_shape(invocation, threads);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cpu/source.h"
+#include "cpu/traffic.h"
 #include "ir/opt/options.h"
 #include "ir/opt/shared_object.h"
 
@@ -29,6 +30,7 @@ class Runner {
   std::vector<opt::Routine> routines_;
   opt::SharedObject code_;
   std::vector<Entry*> entries_;
+  std::vector<Footprint> footprints_;
   std::string tile_, threads_, stream_;
   bool unit_stride_;
   std::vector<std::vector<std::byte>> scratch_;  ///< By field. It is kept, since fresh pages cost more than a run.

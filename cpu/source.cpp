@@ -4,10 +4,10 @@
 
 #include <map>
 
+#include "cpu/lanes.h"
 #include "cpu/prelude.h"
 #include "cpu/traffic.h"
 #include "ir/opt/emit/loop_nest.h"
-#include "ir/opt/flow.h"
 #include "ir/opt/lower.h"
 #include "ir/opt/touch.h"
 
@@ -15,41 +15,6 @@ namespace plumbline::cpu {
 namespace {
 
 using opt::Stage;
-
-/// At least this many points go through a loop in step, until the last of them leaves it.
-constexpr int kLanesInStep = 32;
-
-/// The bytes of the narrowest value in a stage. A vector of those sets how many points run at a time.
-std::int64_t narrowest_in(const opt::Plan& plan, const Stage& stage) {
-  std::int64_t bytes = 8;
-  for (const opt::Touch& touch : opt::touches_of(stage.body)) {
-    const ir::Field& field = plan.program.fields[touch.field];
-    const bool is_mask = field.type == ir::Type::Bool && plan.placements[touch.field].storage == opt::Storage::Register;
-    if (field.axes.i && !is_mask) bytes = std::min<std::int64_t>(bytes, ir::size_of(field.type));
-  }
-  const auto note = [&](const ir::Expr& expr) {
-    if (std::holds_alternative<ir::Cast>(expr.node) && expr.type != ir::Type::Bool)
-      bytes = std::min<std::int64_t>(bytes, ir::size_of(expr.type));
-  };
-  for (const ir::StmtRef& top : stage.body) {
-    ir::for_each_stmt(*top, [&](const ir::Stmt& stmt) {
-      ir::for_each_operand(stmt, [&](const ir::ExprRef& operand) { ir::for_each_expr(operand, note); });
-    });
-  }
-  return bytes;
-}
-
-/// Whether running a point twice does no harm: it overwrites nothing that it reads.
-bool may_repeat(const opt::Plan& plan, const Stage& stage) {
-  const std::vector<ir::Access> exposed = opt::flow_of(stage.body).exposed;
-  return std::ranges::none_of(opt::touches_of(stage.body), [&](const opt::Touch& touch) {
-    const auto may_meet = [&](const ir::Access& read) {
-      return read.field == touch.field && (touch.any_level || read.level || read.offset.k == touch.offset.k);
-    };
-    return touch.writes && plan.placements[touch.field].storage != opt::Storage::Register &&
-           std::ranges::any_of(exposed, may_meet);
-  });
-}
 
 class SourceWriter final : public opt::LoopNestWriter {
  public:
@@ -70,6 +35,7 @@ class SourceWriter final : public opt::LoopNestWriter {
       write_collapse(routine.kernel);
     } else {
       streamed_ = simd_ && style_.stream ? overwritten_fields(plan(), routine) : std::set<ir::FieldId>();
+      declare_bounds(routine.kernel);
       for (const opt::Sweep& sweep : routine.kernel.sweeps) write(sweep);
       if (!streamed_.empty()) line("finish_stores();");
     }
@@ -94,6 +60,20 @@ class SourceWriter final : public opt::LoopNestWriter {
       line(declaration);
     }
   }
+
+  /// Most stages begin and end alike.
+  void declare_bounds(const opt::Kernel& kernel) {
+    bounds_.clear();
+    opt::for_each_stage(kernel, [&](const Stage& stage) {
+      const Span row = span_along_i(stage), rows = span_along_j(stage);
+      for (const std::string& value : {row.first, row.last, rows.first, rows.last}) {
+        const auto [bound, is_new] = bounds_.try_emplace(value, fmt::format("bound{}", bounds_.size()));
+        if (is_new) line(fmt::format("const i64 {} = {};", bound->second, value));
+      }
+    });
+  }
+
+  [[nodiscard]] Span named(const Span& span) const { return {bounds_.at(span.first), bounds_.at(span.last)}; }
 
   std::string element(const ir::Access& access) override {
     if (field(access.field).role == ir::Role::Scalar) return name(access.field);
@@ -154,7 +134,7 @@ class SourceWriter final : public opt::LoopNestWriter {
     }
     for (std::size_t s = 0; s < stages.size(); ++s) {
       write_on_its_levels(sweep, stages[s], [&] {
-        const Span rows = span_along_j(stages[s]);
+        const Span rows = named(span_along_j(stages[s]));
         open(fmt::format("if (const i64 j = {}; j >= {} && j < {})", plus("turn", stages[s].lead), rows.first,
                          rows.last));
         write_row(stages[s], prefetches[s], sweep.order);
@@ -165,7 +145,7 @@ class SourceWriter final : public opt::LoopNestWriter {
   }
 
   void write_row(const Stage& stage, const std::vector<ir::Access>& prefetches, ir::Order order) {
-    const Span row = span_along_i(stage);
+    const Span row = named(span_along_i(stage));
     declare_rows(stage);
     line(fmt::format("i64 next = {};", row.first));
     line(fmt::format("const i64 end = {};", row.last));
@@ -175,7 +155,8 @@ class SourceWriter final : public opt::LoopNestWriter {
         declare_ahead(fmt::format("ahead{}", n), prefetches[n], order);
       for (const ir::FieldId id : streamed_by(stage)) declare_streaming(id, order);
       open_vectors(stage);
-      for (std::size_t n = 0; n < prefetches.size(); ++n) line(fmt::format("prefetch(ahead{} + first);", n));
+      for (std::size_t n = 0; n < prefetches.size(); ++n)
+        line(on_vectors(prefetches[n].field, "prefetch", fmt::format("ahead{} + first", n)));
       write_vector(stage);
       close();
       close();
@@ -206,18 +187,27 @@ class SourceWriter final : public opt::LoopNestWriter {
   // Vectors.
 
   void declare_lanes(const Stage& stage) {
-    const std::string lanes = fmt::format("VECTOR / {}", narrowest_in(plan(), stage));
-    const int least = opt::holds_loop(stage.body) ? kLanesInStep : 1;
-    line(fmt::format("constexpr i64 lanes = {0} > {1} ? {0} : {1};", lanes, least));
+    lanes_ = lanes_of(plan(), stage);
+    line(fmt::format("constexpr i64 lanes = VECTOR / {0} > {1} ? VECTOR / {0} : {1};", lanes_.narrowest_bytes,
+                     lanes_.least));
+  }
+
+  /// Applies one of the prelude's macros to each vector that the lanes of a field fill. Even a loop of one round costs
+  /// the compiler time.
+  std::string on_vectors(ir::FieldId id, std::string_view macro, const std::string& arguments) {
+    const ir::Type type = field(id).type;
+    return lanes_.fit_one_vector(type)
+               ? fmt::format("{}({}, 0);", macro, arguments)
+               : fmt::format("each_vector({}) {}({}, n);", opt::memory_type(type), macro, arguments);
   }
 
   /// Two blocks: a loop over whole vectors, with `i` at the first lane. Where points may run twice, the vectors are
   /// aligned and the two at the ends overlap their neighbours. Otherwise it leaves the rest of the row from `next`.
   void open_vectors(const Stage& stage) {
     if (may_repeat(plan(), stage)) {
-      const std::vector<ir::FieldId> stored = stored_at_centre(stage);
+      const std::vector<ir::FieldId> stored = stored_at_centre(plan(), stage);
       open("if (end - next >= lanes) while (next < end)");
-      line(fmt::format("const i64 i = {}(next, end - lanes), askew = {};", expressions().helper("lesser"),
+      line(fmt::format("const i64 i = next < end - lanes ? next : end - lanes, askew = {};",
                        stored.empty() ? "0" : fmt::format("lanes_before({})", element({stored.back()}))));
       line("const i64 from = i, to = askew ? from + lanes : end - (end - from) % lanes;");
       line("next = to == end ? end : to - askew;");
@@ -230,16 +220,8 @@ class SourceWriter final : public opt::LoopNestWriter {
     line("const i64 i = first;");
   }
 
-  /// The arrays whose element at the point itself a stage surely writes.
-  [[nodiscard]] std::vector<ir::FieldId> stored_at_centre(const Stage& stage) const {
-    std::vector<ir::FieldId> stored;
-    std::ranges::copy_if(opt::flow_of(stage.body).written, std::back_inserter(stored),
-                         [&](ir::FieldId id) { return plan().placements[id].storage != opt::Storage::Register; });
-    return stored;
-  }
-
   [[nodiscard]] std::vector<ir::FieldId> streamed_by(const Stage& stage) const {
-    std::vector<ir::FieldId> streamed = stored_at_centre(stage);
+    std::vector<ir::FieldId> streamed = stored_at_centre(plan(), stage);
     std::erase_if(streamed, [&](ir::FieldId id) { return !streamed_.contains(id); });
     return streamed;
   }
@@ -260,10 +242,11 @@ class SourceWriter final : public opt::LoopNestWriter {
     }
     in_lanes_ = false;
     for (const ir::FieldId id : streamed) {
-      line(fmt::format("if (streams{}) {{ stream({}, {}); }}", id, element({id}), in_lanes(id)));
+      const std::string operands = fmt::format("{}, {}", element({id}), in_lanes(id));
+      line(fmt::format("if (streams{}) {{ {} }}", id, on_vectors(id, "stream", operands)));
       open("else");
-      if (style_.prefetch) line(fmt::format("prefetch(ahead_{} + first);", name(id)));
-      line(fmt::format("store({}, {});", element({id}), in_lanes(id)));
+      if (style_.prefetch) line(on_vectors(id, "prefetch", fmt::format("ahead_{} + first", name(id))));
+      line(on_vectors(id, "store", operands));
       close();
     }
   }
@@ -287,6 +270,7 @@ class SourceWriter final : public opt::LoopNestWriter {
   }
 
   /// Turns the nest inside out: the stencil's loops stay scalar, and each stretch between them is a loop over lanes.
+  /// A library call ends a stretch too, so that the calls for all the lanes overlap.
   void write_in_step(const ir::Body& body) {
     const auto is_loop = [](const ir::StmtRef& stmt) { return std::holds_alternative<ir::While>(stmt->node); };
     for (auto next = body.begin(); next != body.end();) {
@@ -295,7 +279,8 @@ class SourceWriter final : public opt::LoopNestWriter {
         continue;
       }
       open_lanes();
-      while (next != body.end() && !is_loop(*next)) write(**next++);
+      do write(**next++);
+      while (next != body.end() && !is_loop(*next) && !calls_library(*next[-1]));
       close();
     }
   }
@@ -334,7 +319,9 @@ class SourceWriter final : public opt::LoopNestWriter {
   CodeStyle style_;
   bool simd_;
   std::set<ir::FieldId> streamed_;
-  std::map<std::string, std::string> rows_;  ///< The names of the pointers at hand, by their values.
+  std::map<std::string, std::string> rows_;    ///< The names of the pointers at hand, by their values.
+  std::map<std::string, std::string> bounds_;  ///< The same for the ends of the routine's stages.
+  Lanes lanes_;
   bool in_lanes_ = false, in_step_ = false;
 };
 

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include <limits>
 #include <map>
 
 #include "ir/opt/passes/fold.h"
@@ -17,6 +18,7 @@ constexpr std::int64_t kWidestTile = 320;
 /// For each row that a tile recomputes, it has at least this many of its own.
 constexpr std::int64_t kRowsForOneRecomputed = 4;
 constexpr std::int64_t kBytesInAllCaches = 16 << 20;
+constexpr std::int64_t kAllLevels = std::numeric_limits<std::int64_t>::max();
 
 bool is_global_volume(const opt::Plan& plan, ir::FieldId id) {
   return plan.placements[id].storage == opt::Storage::Global && plan.program.fields[id].axes == ir::kIJK;
@@ -65,7 +67,7 @@ std::vector<Stream> streams_of(const opt::Plan& plan, std::span<const opt::Stage
 }
 
 /// The levels of each field that a tile comes back to after it has been through all its rows.
-std::map<ir::FieldId, std::int64_t> levels_kept(const opt::Plan& plan, const opt::Routine& routine, std::int64_t all) {
+std::map<ir::FieldId, std::int64_t> levels_kept(const opt::Plan& plan, const opt::Routine& routine) {
   struct Seen {
     const opt::Sweep* sweep;
     int lowest, highest;
@@ -81,7 +83,7 @@ std::map<ir::FieldId, std::int64_t> levels_kept(const opt::Plan& plan, const opt
         std::int64_t levels =
             placement.storage == opt::Storage::Rolling ? placement.depth : first.highest - first.lowest + 1;
         if (placement.storage == opt::Storage::Global && levels == 1) levels = 0;
-        if (placement.storage == opt::Storage::Tile || first.sweep != &sweep || touch.any_level) levels = all;
+        if (placement.storage == opt::Storage::Tile || first.sweep != &sweep || touch.any_level) levels = kAllLevels;
         if (!plan.program.fields[touch.field].axes.k) levels = 1;
         if (placement.storage == opt::Storage::Register || placement.rows > 0) levels = 0;
         kept[touch.field] = std::max(kept[touch.field], levels);
@@ -127,29 +129,35 @@ std::vector<std::vector<ir::Access>> prefetches_of(const opt::Plan& plan, std::s
   return prefetches;
 }
 
-opt::Shape tile_for(const opt::Plan& plan, const opt::Routine& routine, const opt::Invocation& invocation,
-                    int threads) {
+Footprint::Footprint(const opt::Plan& plan, const opt::Routine& routine)
+    : touches_other_rows_(std::ranges::any_of(opt::touches_of(routine.kernel),
+                                              [](const opt::Touch& touch) { return touch.offset.j != 0; })),
+      recomputed_rows_(routine.halo.j_hi - routine.halo.j_lo) {
+  for (const ir::FieldId id : routine.fields) {
+    if (is_global_volume(plan, id)) bytes_of_point_ += bytes_of_point(plan.program.fields[id]);
+  }
+  for (const auto& [id, levels] : levels_kept(plan, routine)) {
+    const ir::Field& field = plan.program.fields[id];
+    if (!field.axes.j) continue;
+    if (levels == kAllLevels) kept_of_level_ += bytes_of_point(field);
+    if (levels != kAllLevels) kept_of_column_ += levels * bytes_of_point(field);
+  }
+}
+
+opt::Shape Footprint::tile_for(const opt::Invocation& invocation, int threads) const {
   const std::int64_t across = divide_up(invocation.i.size(), kWidestTile), rows = invocation.j.size();
   const std::int64_t width = divide_up(divide_up(invocation.i.size(), across), 16) * 16;
-  const std::vector<opt::Touch> touches = opt::touches_of(routine.kernel);
-  if (std::ranges::all_of(touches, [](const opt::Touch& touch) { return touch.offset.j == 0; })) return {width, 1};
+  if (!touches_other_rows_) return {width, 1};
 
-  std::int64_t bytes_of_row = 1;
-  for (const auto& [id, levels] : levels_kept(plan, routine, invocation.k.size())) {
-    const ir::Field& field = plan.program.fields[id];
-    if (field.axes.j) bytes_of_row += levels * width * bytes_of_point(field);
-  }
   static const std::int64_t room = std::max<std::int64_t>(sysconf(_SC_LEVEL2_CACHE_SIZE), 256 << 10) / 2;
-  const std::int64_t least = std::max<std::int64_t>(kRowsForOneRecomputed * (routine.halo.j_hi - routine.halo.j_lo), 1);
+  const std::int64_t bytes_of_row = 1 + width * (kept_of_column_ + kept_of_level_ * invocation.k.size());
+  const std::int64_t least = std::max<std::int64_t>(kRowsForOneRecomputed * recomputed_rows_, 1);
   const std::int64_t parts = divide_up(rows, std::max(room / bytes_of_row, least));
   return {width, divide_up(rows, divide_up(parts, threads) * threads)};
 }
 
-bool outgrows_caches(const opt::Plan& plan, const opt::Routine& routine, const opt::Invocation& invocation) {
-  std::int64_t bytes = 0;
-  for (const ir::FieldId id : routine.fields)
-    bytes += is_global_volume(plan, id) ? bytes_of_point(plan.program.fields[id]) : 0;
-  return bytes * invocation.i.size() * invocation.j.size() * invocation.k.size() > kBytesInAllCaches;
+bool Footprint::outgrows_caches(const opt::Invocation& invocation) const {
+  return bytes_of_point_ * invocation.i.size() * invocation.j.size() * invocation.k.size() > kBytesInAllCaches;
 }
 
 }  // namespace plumbline::cpu

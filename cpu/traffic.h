@@ -18,13 +18,23 @@ namespace plumbline::cpu {
                                                                  std::span<const opt::Stage> stages, ir::Order order,
                                                                  const std::set<ir::FieldId>& streamed);
 
-/// The columns that a thread takes at a time: enough rows that few are computed twice, and few enough that what is
-/// used again is still in the cache.
-[[nodiscard]] opt::Shape tile_for(const opt::Plan& plan, const opt::Routine& routine, const opt::Invocation& invocation,
-                                  int threads);
+/// What a routine asks of the caches, whatever the domain.
+class Footprint {
+ public:
+  Footprint(const opt::Plan& plan, const opt::Routine& routine);
 
-/// Whether the arrays are too large for anyone to find them in the caches afterwards.
-[[nodiscard]] bool outgrows_caches(const opt::Plan& plan, const opt::Routine& routine,
-                                   const opt::Invocation& invocation);
+  /// The columns that a thread takes at a time: enough rows that few are computed twice, and few enough that what is
+  /// used again is still in the cache.
+  [[nodiscard]] opt::Shape tile_for(const opt::Invocation& invocation, int threads) const;
+
+  /// Whether the arrays are too large for anyone to find them in the caches afterwards.
+  [[nodiscard]] bool outgrows_caches(const opt::Invocation& invocation) const;
+
+ private:
+  bool touches_other_rows_;
+  std::int64_t recomputed_rows_;
+  std::int64_t bytes_of_point_ = 0;                      ///< In the arrays that span the domain.
+  std::int64_t kept_of_column_ = 0, kept_of_level_ = 0;  ///< Bytes that a tile comes back to, for each column.
+};
 
 }  // namespace plumbline::cpu

@@ -155,6 +155,8 @@ void* load(const Recipe& recipe, std::string& image) {
 
 std::string host_compiler_version() { return first_line(find_compiler().banner); }
 
+bool host_compiler_is_gcc() { return find_compiler().is_gcc(); }
+
 SharedObject::SharedObject(const Recipe& recipe) : handle_(load(recipe, *image_), dlclose) {
   pin_openmp_runtime(handle_.get());
 }

@@ -15,6 +15,7 @@ struct Recipe {
 
 /// The first line of the compiler's `--version`. Throws `Unavailable` if there is no compiler.
 [[nodiscard]] std::string host_compiler_version();
+[[nodiscard]] bool host_compiler_is_gcc();
 
 /// Generated code, loaded into this process.
 class SharedObject {

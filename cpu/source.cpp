@@ -16,6 +16,20 @@ namespace {
 
 using opt::Stage;
 
+/// The compiler's time grows faster than a function's length, so sweeps go into a new one after this many stages.
+constexpr std::size_t kStagesInAFunction = 6;
+
+std::vector<opt::Kernel> parts_of(const opt::Kernel& kernel) {
+  std::vector<opt::Kernel> parts;
+  std::size_t stages = kStagesInAFunction;
+  for (const opt::Sweep& sweep : kernel.sweeps) {
+    if (stages >= kStagesInAFunction) parts.push_back({kernel.schedule}), stages = 0;
+    parts.back().sweeps.push_back(sweep);
+    stages += sweep.stages.size();
+  }
+  return parts;
+}
+
 class SourceWriter final : public opt::LoopNestWriter {
  public:
   SourceWriter(const opt::Plan& plan, CodeStyle style)
@@ -28,21 +42,39 @@ class SourceWriter final : public opt::LoopNestWriter {
 
  private:
   void write_routine(const opt::Routine& routine) {
+    const std::string entry = fmt::format("extern \"C\" void {}(const i64* a)", routine.name);
+    const std::vector<opt::Kernel> parts = parts_of(routine.kernel);
+    streamed_ = simd_ && style_.stream ? overwritten_fields(plan(), routine) : std::set<ir::FieldId>();
+    if (parts.size() == 1) return write_function(entry, routine, routine.kernel);
+
+    for (std::size_t n = 0; n < parts.size(); ++n) {
+      write_function(fmt::format("__attribute__((noinline)) static void {}_{}(const i64* a)", routine.name, n), routine,
+                     parts[n]);
+    }
     line("");
-    open(fmt::format("extern \"C\" void {}(const i64* a)", routine.name));
-    declare_arguments(routine);
-    if (collapses(routine.kernel.schedule)) {
-      write_collapse(routine.kernel);
+    open(entry);
+    for (std::size_t n = 0; n < parts.size(); ++n) line(fmt::format("{}_{}(a);", routine.name, n));
+    close();
+  }
+
+  void write_function(const std::string& head, const opt::Routine& routine, const opt::Kernel& part) {
+    std::set<ir::FieldId> touched;
+    for (const opt::Touch& touch : opt::touches_of(part)) touched.insert(touch.field);
+    line("");
+    open(head);
+    declare_arguments(routine, touched);
+    if (collapses(part.schedule)) {
+      write_collapse(part);
     } else {
-      streamed_ = simd_ && style_.stream ? overwritten_fields(plan(), routine) : std::set<ir::FieldId>();
-      declare_bounds(routine.kernel);
-      for (const opt::Sweep& sweep : routine.kernel.sweeps) write(sweep);
-      if (!streamed_.empty()) line("finish_stores();");
+      declare_bounds(part);
+      for (const opt::Sweep& sweep : part.sweeps) write(sweep);
+      if (std::ranges::any_of(streamed_, [&](ir::FieldId id) { return touched.contains(id); }))
+        line("finish_stores();");
     }
     close();
   }
 
-  void declare_arguments(const opt::Routine& routine) {
+  void declare_arguments(const opt::Routine& routine, const std::set<ir::FieldId>& touched) {
     line(
         "const i64 ni = a[0], nj = a[1], nk = a[2], i0 = a[3], i1 = a[4], j0 = a[5], j1 = a[6], k0 = a[7], k1 = a[8];");
     line("const int streams = a[9], zero = unseen_zero;");
@@ -57,7 +89,7 @@ class SourceWriter final : public opt::LoopNestWriter {
       for (const std::string& stride : opt::stride_names(plan(), id, unit_stride())) {
         declaration += fmt::format(" const i64 {} = a[{}];", stride, slot++);
       }
-      line(declaration);
+      if (touched.contains(id)) line(declaration);
     }
   }
 

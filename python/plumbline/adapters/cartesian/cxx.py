@@ -11,9 +11,13 @@ import subprocess
 import sys
 from pathlib import Path
 
+# GridTools' templates fill a gigabyte, which is reached sooner in huge pages.
+HUGE_PAGES = {"GLIBC_TUNABLES": "glibc.malloc.hugetlb=1:glibc.malloc.top_pad=67108864"}
+
 
 def compile_with(command: list[str]) -> tuple[int, str]:
-    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env={**os.environ, "LC_ALL": "C"})
+    environment = {**HUGE_PAGES, **os.environ, "LC_ALL": "C"}
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, env=environment)
     return done.returncode, done.stdout.decode(errors="replace")
 
 
@@ -53,8 +57,10 @@ def main(folder: Path, command: list[str]) -> int:
     stop_after = (folder / "stop-after").read_text()
     status, messages = 0, ""
     if stop_after != "generate":
+        flags = os.environ["PLUMBLINE_CXX_FLAGS"].split()
         command += [
-            *os.environ["PLUMBLINE_CXX_FLAGS"].split(),
+            *flags,
+            *(["-Dalways_inline="] if "-O0" in flags else []),  # GridTools forces inlining, a quarter of such a build.
             "-w",
             "-pipe",
             *(["-fsyntax-only"] if stop_after else []),

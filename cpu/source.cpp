@@ -185,7 +185,8 @@ class SourceWriter final : public opt::LoopNestWriter {
       declare_lanes(stage);
       for (std::size_t n = 0; n < prefetches.size(); ++n)
         declare_ahead(fmt::format("ahead{}", n), prefetches[n], order);
-      for (const ir::FieldId id : streamed_by(stage)) declare_streaming(id, order);
+      for (const ir::FieldId id : streamed_by(stage))
+        declare_streaming(id, stored_at_centre(plan(), stage).back(), order);
       open_vectors(stage);
       for (std::size_t n = 0; n < prefetches.size(); ++n)
         line(on_vectors(prefetches[n].field, "prefetch", fmt::format("ahead{} + first", n)));
@@ -211,8 +212,10 @@ class SourceWriter final : public opt::LoopNestWriter {
   }
 
   /// A line that is partly streamed and partly stored is slower than either, so a row is streamed whole or not at all.
-  void declare_streaming(ir::FieldId id, ir::Order order) {
-    line(fmt::format("const bool streams{} = may_stream({} + next, end - next);", id, rows_.at(row_of({id}))));
+  /// The row of `leader`, by which the vectors are placed, must start on one too.
+  void declare_streaming(ir::FieldId id, ir::FieldId leader, ir::Order order) {
+    line(fmt::format("const bool streams{} = may_stream({} + next, end - next){};", id, rows_.at(row_of({id})),
+                     id == leader ? "" : fmt::format(" && !lanes_before({}[next])", rows_.at(row_of({leader})))));
     if (style_.prefetch) declare_ahead("ahead_" + name(id), {id}, order);
   }
 

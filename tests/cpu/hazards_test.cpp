@@ -87,6 +87,11 @@ const std::vector<Hazard> kHazards{
         modes[0, 0, 0][1] = float32(modes[0, 0, 0][3])
         out = float32(a)
 )"},
+    {"OutputsThatAreAlignedDifferently", R"(
+    with computation(FORWARD), interval(...):
+        out = a
+        flat = b
+)"},
     {"ReductionReadsItsOwnTarget", R"(
     with computation(PARALLEL), interval(1, -1):
         flat = reduce_max(a - flat, over=K)
@@ -104,8 +109,9 @@ TEST_P(Hazards, AgreeWithTheOracle) {
                                     verify::default_call(program, {.domain = ir::Index3{75, 2, 5}}),
                                     verify::default_call(program, {.domain = ir::Index3{2, 1, 4}})};
   verify::Verifier verifier(program, calls);
-  for (const char* target : {"cpu", "cpu,stream=always", "cpu,stream=always,layout=fortran",
-                             "cpu,tile=3x2,threads=always", "cpu,scan=outer,layout=kfirst"}) {
+  for (const char* target :
+       {"cpu", "cpu,stream=always", "cpu,stream=always,layout=fortran", "cpu,stream=always,layout=fortran,tile=16x4",
+        "cpu,tile=3x2,threads=always", "cpu,scan=outer,layout=kfirst"}) {
     for (const verify::Result& result : verifier.verify(verify::parse_target(target))) {
       EXPECT_EQ(status_of(result.verdict), verify::Status::Agreed) << target << ": " << result.message;
     }

@@ -101,6 +101,12 @@ class Campaigns(ProtocolTest):
         self.assertIn("abs(", report["findings"][0]["source"])
         self.assertEqual(report["findings"][0]["statements"], 1)
 
+    def test_one_refusal_gives_at_most_three_findings(self):
+        refusals = [f"refused:{word}" for word in ("abs(", "min(", "max(", " % ", " / ", "while ", "if ")]
+        report = self.fuzz(self.backend(*refusals), "a", "--programs=16", "--no-steering", status=1)
+        self.assertEqual(len(report["findings"]), 3)
+        self.assertEqual(sum(finding["failures"] for finding in report["findings"]), report["failed"])
+
     def test_a_failure_that_only_a_pack_shows_is_a_finding(self):
         more = ["--programs=4", "--time=5s"]
         self.assertIn("packed", self.fuzz(self.backend("refused:def packed", pack=4), "a", *more, status=1)["printed"])

@@ -52,7 +52,7 @@ TEST(Generate, ProgramsAreAliveVariedAndTightlyBounded) {
 TEST(Generate, DomainsOriginsAndInputsVary) {
   std::set<std::int64_t> widths, depths;
   bool origins_differ = false, has_nan = false;
-  for (int index = 0; index < 60; ++index) {
+  for (int index = 0; index < 200; ++index) {
     for (const ir::Call& call : generate(2, index).calls) {
       widths.insert(call.domain.i), depths.insert(call.domain.k);
       for (const ir::Argument& argument : call.arguments) {

@@ -1,4 +1,4 @@
-"""Measures what ten times the points, or ten times the statements, cost in the oracle, the passes and the generated code."""
+"""Measures what ten times the points, or the statements, cost in the oracle, the passes and the generated code."""
 
 import json
 import os
@@ -8,7 +8,6 @@ import tempfile
 from pathlib import Path
 
 PLUMBLINE = Path(__file__).parents[2] / "build/bin/plumbline"
-FEW, MANY = 100, 1000
 REPEATS = 3
 
 HEAD = """import numpy as np
@@ -75,7 +74,7 @@ def cpu_seconds(*arguments):
 def oracle(stencil, rows):
     """`ieee` and `bounds` together."""
     inputs, result = stencil.with_suffix(".in.npz"), stencil.with_suffix(".out.npz")
-    domain = ["--domain", f"32,{rows},16"]
+    domain = ["--domain", f"32,{rows},16", "--origin", "1,1,0"]
     invoke("run", stencil, *domain, "--arithmetic", "ieee", "--save-inputs", inputs, "-o", result)
     return cpu_seconds("compare", stencil, *domain, "--inputs", inputs, "--actual", result)
 
@@ -91,14 +90,15 @@ def generated(stencil, rows):
     return min(result["all_seconds"]), result["first_result_seconds"]
 
 
-def ratios(few, many):
+def ratios(folder, shape):
+    few, many, most = (write_stencil(folder, shape, statements) for statements in (100, 1000, 10000))
     (run_few, build_few), (run_many, build_many) = generated(few, 32), generated(many, 32)
-    oracle_few = oracle(few, 8)
+    oracle_few = oracle(few, 40)
     return [
-        oracle(few, 80) / oracle_few,
+        oracle(few, 400) / oracle_few,
         generated(few, 320)[0] / run_few,
-        oracle(many, 8) / oracle_few,
-        passes(many) / passes(few),
+        oracle(many, 40) / oracle_few,
+        passes(most) / passes(many),  # On fewer, starting the program would hide them.
         build_many / build_few,
         run_many / run_few,
     ]
@@ -108,8 +108,7 @@ def main():
     print("| Shape | Points: oracle | run | Statements: oracle | passes | first result | run |\n" + "|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as folder:
         for shape in STEPS:
-            few, many = (write_stencil(Path(folder), shape, statements) for statements in (FEW, MANY))
-            print(f"| {shape} |", *(f"{ratio:.1f} |" for ratio in ratios(few, many)), flush=True)
+            print(f"| {shape} |", *(f"{ratio:.1f} |" for ratio in ratios(Path(folder), shape)), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Installs conda-forge's Python in the folder that is given. Debian 12's own is too old for GT4Py."""
 
 import asyncio
+import os
 import sys
 
 import rattler
@@ -13,3 +14,4 @@ async def main(folder: str) -> None:
 
 
 asyncio.run(main(sys.argv[1]))
+os._exit(0)  # Rattler's threads can crash the interpreter while it shuts down.

@@ -175,6 +175,8 @@ bool is_fixed(const Finding& finding, verify::Seconds timeout) try {
   constexpr int kRuns = 3;  // A race may pass by chance.
   const Setup setup = setup_of(finding, "", timeout);
   const Specimen specimen = specimen_of(finding.saved);
+  if (!setup.backend->profile().pack_options.empty() && observe(specimen, built_soonest(setup)).is_fault())
+    return false;
   for (int run = 0; run < kRuns; ++run) {
     if (status_of(observe(specimen, setup).result.verdict) != verify::Status::Agreed) return false;
   }

@@ -78,9 +78,8 @@ class Reducer {
 
   Reduction run() {
     // The options that build packs fastest serve the search too, and are dropped at its end.
-    Setup quick = best_.setup;
+    const Setup quick = built_soonest(best_.setup);
     const opt::Settings quickest = quick.backend->profile().pack_options;
-    for (const auto& [name, value] : quickest) quick.options[name] = value;
     if (quickest.empty()) drop_options();
     if (!quickest.empty() && quick.options != best_.setup.options) still_fails(Specimen(best_.specimen), quick);
     const Test test = [&](const Specimen& candidate) {
@@ -145,6 +144,11 @@ opt::Settings options_in(const std::string& spec, const verify::Backend& backend
 Setup parse_setup(const std::string& spec, interp::Policy policy, const verify::VerifyOptions& options) {
   const verify::Target target = verify::parse_target(spec, policy);
   return {target.backend, options_in(target.spec, *target.backend), policy, options};
+}
+
+Setup built_soonest(Setup setup) {
+  for (const auto& [name, value] : setup.backend->profile().pack_options) setup.options[name] = value;
+  return setup;
 }
 
 Specimen as_given_to(const verify::Backend& backend, Specimen specimen) {

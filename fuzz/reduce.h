@@ -24,6 +24,9 @@ struct Setup {
 /// `specimen` as `backend` gets it: with Plumbline's additions lowered, if it asks for that and they can be.
 [[nodiscard]] Specimen as_given_to(const verify::Backend& backend, Specimen specimen);
 
+/// With the options that build packs fastest, over its own.
+[[nodiscard]] Setup built_soonest(Setup setup);
+
 /// From text such as `cpu,scan=outer`. Throws `ir::InputError`.
 [[nodiscard]] Setup parse_setup(const std::string& spec, interp::Policy policy, const verify::VerifyOptions& options);
 

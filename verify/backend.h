@@ -31,6 +31,7 @@ struct Profile {
   std::int64_t pack = 1;                  ///< How many generated programs to put into one stencil.
   std::chrono::seconds build_timeout{0};  ///< What it may take to build, if that is more than the user's timeout.
   opt::Settings pack_options;             ///< For packs, unless the user gives others.
+  bool dense_packs = false;               ///< Its builds take longer with each field, so a pack should have few.
 };
 
 /// `probe`, `compile`, `emit` and the compiled code run only in worker processes, so they may crash, hang or start

@@ -88,6 +88,7 @@ class Runner {
     try {
       save();
       while (signalled == 0 && !is_complete() && Clock::now() - (shrinking_ ? kGrace : 0s) < deadline_) step();
+      if (signalled == 0 && shrinking_) give_up_shrinking();
       state_.state = signalled != 0 ? "interrupted" : "finished";
       if (signalled == 0 && !is_complete()) note_stuck_trial();
     } catch (const std::runtime_error& error) {
@@ -142,7 +143,7 @@ class Runner {
 
   /// What a new finding would steer is not started while one is likely.
   std::int64_t horizon() const {
-    const std::int64_t lead = entered() + kLead * campaign_.jobs;
+    const std::int64_t lead = entered() + std::max(kLead, 2 * steering_.largest_batch()) * campaign_.jobs;
     return shrinking_ && !triage_.has_seen(suspect()) ? std::min(lead, steering_.effect_of(entered())) : lead;
   }
 
@@ -255,6 +256,14 @@ class Runner {
         .shunned = steering_.patterns_at(std::numeric_limits<std::int64_t>::max() - 1, triage_.findings())};
     start(kShrinking, [&] { return shrink_suspect(campaign_.experiment, suspect(), folder_, options); });
     shrinking_ = true;
+  }
+
+  /// A step of shrinking may outlast the grace, and the programs that ran meanwhile still count.
+  void give_up_shrinking() {
+    pool_.cancel([](std::int64_t id) { return id == kShrinking; });
+    shrinking_ = false;
+    file(false);
+    enter_trials();
   }
 
   /// A backend that hangs must not pass just because the campaign's time ran out before its own.

@@ -28,9 +28,10 @@ struct Pack {
 [[nodiscard]] std::string prefix_of(std::size_t member);
 
 /// A compiler's time grows with fields and computations. So inputs with the same values become one, plain outputs of
-/// one type become the layers of one, and computations on the same levels are joined.
+/// one type become the layers of one, and computations on the same levels are joined. In a `dense` pack, inputs are
+/// layers too, and so are outputs that a sweep reads on other levels.
 /// Nothing if the members' domains or literals differ, or if their intervals need more levels together.
-[[nodiscard]] std::optional<Pack> make_pack(const std::vector<Member>& members);
+[[nodiscard]] std::optional<Pack> make_pack(const std::vector<Member>& members, bool dense = false);
 
 /// The arrays of `member`, whose program is `program`, among those that came back from a run of `pack`.
 [[nodiscard]] ir::Arrays share_of(const Pack& pack, std::size_t member, const ir::Program& program,

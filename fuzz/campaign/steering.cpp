@@ -9,6 +9,21 @@ namespace {
 
 /// The length of a stretch without packs. Its last program is not steered, so that no construct goes wholly untested.
 constexpr std::int64_t kStretch = 8;
+/// Batches start at this size and double after every second, so that a short campaign has results too.
+constexpr std::int64_t kFirstPack = 32;
+/// The batches after its own that a finding does not steer. Other jobs run them while it is shrunk.
+constexpr int kUnsteeredBatches = 2;
+
+struct Stretch {
+  std::int64_t first = 0, end = 0;
+};
+
+Stretch batch_around(std::int64_t position, std::int64_t pack) {
+  std::int64_t start = 0, size = std::min(pack, kFirstPack);
+  for (; size < pack && position >= start + 2 * size; size = std::min(2 * size, pack)) start += 2 * size;
+  const std::int64_t first = position - (position - start) % size;
+  return {first, first + size};
+}
 
 /// An unshrunk finding says too little, and one without traits would rule out everything.
 bool can_steer(const Finding& finding) { return finding.shrunk && !finding.pattern.empty(); }
@@ -16,7 +31,7 @@ bool can_steer(const Finding& finding) { return finding.shrunk && !finding.patte
 bool fails_on_sibling(const Finding& finding, const Setup& sibling) try {
   const std::string name = sibling.backend->name();
   return verify::has_adapter(name) && finding.signature.backend.starts_with(name.substr(0, name.find(':') + 1)) &&
-         observe(specimen_of(finding.saved), sibling).is_fault();
+         observe(specimen_of(finding.saved), built_soonest(sibling)).is_fault();
 } catch (const ir::InputError&) {
   return false;
 }
@@ -37,9 +52,9 @@ Steering::Steering(const Campaign& campaign, const std::vector<std::string>& fix
 }
 
 Batch Steering::batch_at(std::int64_t position, const std::vector<Finding>& findings) const {
-  const std::int64_t first = position / pack_ * pack_;
+  const auto [first, end] = batch_around(position, pack_);
   Batch batch{.leader = campaign_.index_at(first), .stride = campaign_.shards};
-  for (std::int64_t next = position; next < first + pack_ && campaign_.wants(next); ++next) {
+  for (std::int64_t next = position; next < end && campaign_.wants(next); ++next) {
     batch.indices.push_back(campaign_.index_at(next));
   }
   if (pack_ > 1 || position % kStretch != kStretch - 1) batch.shunned = patterns_at(position, findings);
@@ -48,8 +63,9 @@ Batch Steering::batch_at(std::int64_t position, const std::vector<Finding>& find
 
 std::int64_t Steering::effect_of(std::int64_t position) const {
   if (!campaign_.steers) return std::numeric_limits<std::int64_t>::max();
-  const std::int64_t stretch = pack_ > 1 ? pack_ : kStretch;
-  return (position / stretch + 1) * stretch;
+  if (pack_ == 1) return (position / kStretch + 1) * kStretch;
+  for (int batch = 0; batch <= kUnsteeredBatches; ++batch) position = batch_around(position, pack_).end;
+  return position;
 }
 
 std::vector<Pattern> Steering::patterns_at(std::int64_t position, const std::vector<Finding>& findings) const {

@@ -5,7 +5,7 @@
 
 namespace plumbline::fuzz {
 
-/// Positions count a shard's programs. They fall into stretches of one length, and a finding steers those after its
+/// Positions count a shard's programs. They fall into fixed stretches, and a finding steers later ones than its
 /// own. So a program depends on what was found, but not on when.
 class Steering {
  public:
@@ -21,6 +21,8 @@ class Steering {
 
   /// The patterns of the findings that steer `position`.
   [[nodiscard]] std::vector<Pattern> patterns_at(std::int64_t position, const std::vector<Finding>& findings) const;
+
+  [[nodiscard]] std::int64_t largest_batch() const { return pack_; }
 
  private:
   const Campaign& campaign_;

@@ -36,11 +36,17 @@ Setup setup_for(const Experiment& experiment, std::int64_t index, std::int64_t s
   return setup;
 }
 
-/// A compiler that needs packs also takes about a second for each loop nest. So three programs in four are single
-/// blocks of half the size, which share a few nests, and the fourth has a third of the size.
+/// A compiler that needs packs also takes about a second for each loop nest. So most programs are single blocks of
+/// half the size, which share a few nests, and one in so many has several blocks and a third of the size.
+std::int64_t programs_for_one_of_several_blocks(const Experiment& experiment) {
+  const auto is_dense = [](const Subject& subject) { return subject.setup.backend->profile().dense_packs; };
+  return std::ranges::any_of(experiment.subjects, is_dense) ? 8 : 4;
+}
+
 GeneratorSettings settings_for_pack(const Experiment& experiment, GeneratorSettings settings, const Batch& batch,
                                     std::int64_t index) {
-  settings.one_block = (index - batch.leader) / batch.stride % 4 != 0 && settings.features.included.empty();
+  const std::int64_t period = programs_for_one_of_several_blocks(experiment);
+  settings.one_block = (index - batch.leader) / batch.stride % period != 0 && settings.features.included.empty();
   settings.statements = settings.one_block ? (settings.statements + 1) / 2 : (settings.statements + 2) / 3;
   settings.shared = share_calls(experiment.seed, batch.leader, settings.calls);
   FeatureSet left_out = kUnpackable;

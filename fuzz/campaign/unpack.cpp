@@ -10,6 +10,24 @@ namespace {
 
 using Members = std::vector<TrialRun*>;
 
+Specimen specimen_in(const Pack& pack, std::size_t call) {
+  return {pack.program.pos.source->text, pack.program, pack.calls[call]};
+}
+
+std::pair<Members, Members> halves_of(const Members& members) {
+  const auto middle = members.begin() + std::ssize(members) / 2;
+  return {{members.begin(), middle}, {middle, members.end()}};
+}
+
+/// A message that names most of them only quotes the program.
+Members named_in(const std::string& message, const Members& members) {
+  Members named;
+  for (std::size_t n = 0; n < members.size(); ++n) {
+    if (message.find(prefix_of(n)) != std::string::npos) named.push_back(members[n]);
+  }
+  return named.size() > members.size() / 2 ? Members() : named;
+}
+
 class Unpacker {
  public:
   Unpacker(std::int64_t subject, const Setup& setup) : subject_(subject), setup_(setup) {}
@@ -17,10 +35,7 @@ class Unpacker {
   /// Says whether any failed.
   bool test(const Members& members) const {
     if (members.size() < 2) return !members.empty() && members.front()->test(subject_, setup_);
-    std::vector<Member> parts;
-    for (const TrialRun* member : members)
-      parts.push_back({as_given_to(*setup_.backend, member->specimen()).program, &member->calls()});
-    const std::optional<Pack> pack = make_pack(parts);
+    const std::optional<Pack> pack = pack_of(members);
     if (!pack) return test_halves(members);
 
     const std::vector<verify::Execution> runs =
@@ -35,35 +50,62 @@ class Unpacker {
   }
 
  private:
+  std::optional<Pack> pack_of(const Members& members) const {
+    std::vector<Member> parts;
+    for (const TrialRun* member : members)
+      parts.push_back({as_given_to(*setup_.backend, member->specimen()).program, &member->calls()});
+    return make_pack(parts, setup_.backend->profile().dense_packs);
+  }
+
+  /// Runs it as it was generated and, if that passes, with its fields as layers.
+  bool test_suspect(TrialRun& member, std::size_t call) const {
+    if (member.test(subject_, setup_)) return true;
+    const std::optional<Pack> own = pack_of({&member});
+    return own && blame_pack(member, *own, call);
+  }
+
   bool test_halves(const Members& members) const {
-    const auto middle = members.begin() + std::ssize(members) / 2;
-    const bool first = test({members.begin(), middle});
-    return test({middle, members.end()}) || first;
+    const auto [first, second] = halves_of(members);
+    const bool failed = test(first);
+    return test(second) || failed;
   }
 
-  /// Suspects are those that the message names or, failing that, those that stop as early by themselves.
-  bool test_suspects_apart(const Members& members, const verify::Failure& failure) const {
-    std::vector<bool> suspected;
-    for (std::size_t n = 0; n < members.size(); ++n)
-      suspected.push_back(failure.message.find(prefix_of(n)) != std::string::npos);
-    const std::ptrdiff_t named = std::ranges::count(suspected, true);
-    if (named == 0 || named > std::ssize(members) / 2) {
-      if (failure.stage.empty()) return test_halves(members);
-      for (std::size_t n = 0; n < members.size(); ++n) suspected[n] = stops_at(*members[n], failure.stage);
-    }
-    Members rest;
-    bool failed = false;
-    for (std::size_t n = 0; n < members.size(); ++n) {
-      if (suspected[n]) failed |= members[n]->test(subject_, setup_);
-      if (!suspected[n]) rest.push_back(members[n]);
-    }
-    return (rest.size() == members.size() ? test_halves(rest) : test(rest)) || failed;
-  }
-
-  bool stops_at(const TrialRun& member, const std::string& stage) const {
+  bool stop_at(const Members& members, const std::string& stage) const {
+    const std::optional<Pack> pack = pack_of(members);
+    if (!pack && members.size() > 1) return true;  // Its halves will tell.
     Setup brief = setup_;
     brief.stop_after = stage;
-    return !observe(member.specimen(), brief).result.stage.empty();
+    const Specimen specimen = pack ? specimen_in(*pack, 0) : members.front()->specimen();
+    const std::optional<verify::Failure> failure =
+        verify::execute(brief.target(), specimen.program, {&specimen.call, 1}, brief.verify.timeout).front().failure;
+    return failure && !failure->stage.empty();
+  }
+
+  /// Those that stop at `stage` by themselves. Builds that end there are short, so halving is cheap.
+  Members stoppers_among(const Members& members, const std::string& stage, bool stop_together = false) const {
+    if (members.empty() || ((members.size() == 1 || !stop_together) && !stop_at(members, stage))) return {};
+    if (members.size() == 1) return members;
+    const auto [first, second] = halves_of(members);
+    Members stoppers = stoppers_among(first, stage);
+    std::ranges::copy(stoppers_among(second, stage, stoppers.empty()), std::back_inserter(stoppers));
+    return stoppers;
+  }
+
+  Members suspects_of(const Members& members, const verify::Failure& failure) const {
+    const Members named = named_in(failure.message, members);
+    if (failure.stage.empty()) return named;
+    const Members stoppers = stoppers_among(named, failure.stage, true);
+    return stoppers.empty() ? stoppers_among(members, failure.stage, true) : stoppers;
+  }
+
+  bool test_suspects_apart(const Members& members, const verify::Failure& failure) const {
+    Members rest = members;
+    bool failed = false;
+    for (TrialRun* suspect : suspects_of(members, failure)) {
+      failed |= test_suspect(*suspect, 0);
+      std::erase(rest, suspect);
+    }
+    return (rest.size() == members.size() ? test_halves(rest) : test(rest)) || failed;
   }
 
   bool judge(const Members& members, const Pack& pack, const std::vector<verify::Execution>& runs) const {
@@ -74,14 +116,14 @@ class Unpacker {
       for (const verify::Execution& run : runs) own.push_back({{}, share_of(pack, n, program, run.arrays)});
       const std::optional<std::size_t> wrong = members[n]->accept(setup_, own);
       // One fault may spoil a whole pack, which is then blamed only once.
-      if (wrong) failed |= members[n]->test(subject_, setup_) || (!failed && blame_pack(*members[n], pack, *wrong));
+      if (wrong) failed |= test_suspect(*members[n], *wrong) || (!failed && blame_pack(*members[n], pack, *wrong));
     }
     return failed;
   }
 
   /// A pack is a legal program too, so it is the finding if only it fails.
   bool blame_pack(TrialRun& member, const Pack& pack, std::size_t call) const {
-    Failure failure{{pack.program.pos.source->text, pack.program, pack.calls[call]}, setup_};
+    Failure failure{specimen_in(pack, call), setup_};
     failure.seen = observe(failure.specimen, setup_);
     if (failure.seen.is_fault()) member.record(failure, subject_);
     return failure.seen.is_fault();

@@ -155,7 +155,7 @@ ir::Call any_call(const Draft& draft, const ir::Program& program, int number, co
     if (number % 3 == 1 && variable.range.special) inputs = Inputs::Special;
     const std::int64_t least = variable.kind == Kind::Input ? kSharedMargin : 1;
     for (ir::Index3* side : {&margin.before, &margin.after}) {
-      *side = {std::max(side->i, least), std::max(side->j, least), std::max(side->k, least)};
+      *side = {std::max(side->i, least), std::max(side->j, least), std::max(side->k, kSharedMargin)};
     }
     const std::uint64_t kind = kind_of(variable);
     const std::uint64_t seed = variable.kind == Kind::Input ? shared.seed + kind * 64 + seen[kind]++ : any_bits();

@@ -16,6 +16,10 @@ def answer(request):
     if request["request"] == "hello":
         return {"protocol": 1, **json.loads(hello)}
     text = Path(request["case"], "stencil.py").read_text()
+    if any(habit.startswith("parse:") and habit[6:] in text for habit in habits):
+        return {"status": "unsupported", "stage": "parse"}
+    if request.get("stop_after"):
+        return {"status": "accepted"}
     with open(log, "a") as file:
         print(os.getpid(), text.count("\n"), "def packed" in text, json.dumps(request["options"]), file=file)
     for habit in habits:

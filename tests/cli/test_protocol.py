@@ -101,6 +101,17 @@ class Campaigns(ProtocolTest):
         self.assertIn("abs(", report["findings"][0]["source"])
         self.assertEqual(report["findings"][0]["statements"], 1)
 
+    def test_programs_that_stop_early_are_taken_out_of_a_pack_before_it_is_built(self):
+        report = self.fuzz(self.backend("parse:abs(", pack=24, dense_packs=True), "a", "--programs=24")
+        self.assertGreater(report["unsupported"], 1)
+        self.assertGreater(report["passed"], 8)
+        self.assertEqual([line[2] for line in self.log()].count("True"), 3)  # One pack, on three calls.
+
+    def test_a_wrong_value_in_a_dense_pack_is_a_finding(self):
+        report = self.fuzz(self.backend("wrong:abs(", pack=8, dense_packs=True), "a", "--programs=16", status=1)
+        self.assertIn("abs(", report["findings"][0]["source"])
+        self.assertEqual(report["findings"][0]["statements"], 1)
+
     def test_one_refusal_gives_at_most_three_findings(self):
         refusals = [f"refused:{word}" for word in ("abs(", "min(", "max(", " % ", " / ", "while ", "if ")]
         report = self.fuzz(self.backend(*refusals), "a", "--programs=16", "--no-steering", status=1)

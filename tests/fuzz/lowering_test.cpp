@@ -41,28 +41,34 @@ TEST(Lowering, AHorizontalReductionIsUnsupported) {
   EXPECT_THROW((void)verify::without_additions(generated.program), verify::Unsupported);
 }
 
+/// Gives the number of the pack's parameters.
+std::size_t expect_own_results(const std::vector<Generated>& programs, bool dense) {
+  std::vector<Member> members;
+  for (const Generated& each : programs) members.push_back({each.program, &each.calls});
+  const Pack pack = make_pack(members, dense).value();
+  for (std::size_t call = 0; call < pack.calls.size(); ++call) {
+    const ir::Arrays together = interp::run_ieee(pack.program, pack.calls[call]);
+    for (std::size_t n = 0; n < programs.size(); ++n) {
+      EXPECT_TRUE(share_of(pack, n, programs[n].program, together) ==
+                  interp::run_ieee(programs[n].program, programs[n].calls[call]))
+          << programs[n].source;
+    }
+  }
+  return pack.calls.at(2).arguments.size();
+}
+
 TEST(Pack, EachMemberGetsItsOwnResultFromFewerFields) {
-  for (int first = 0; first < 100; first += 10) {
+  for (int first = 0; first < 200; first += 10) {
     const GeneratorSettings settings{
         .features = {.excluded = {Literal32}}, .statements = 6, .shared = share_calls(3, first, 3)};
     std::vector<Generated> programs;
-    std::vector<Member> members;
     std::size_t parameters = 0;
-    for (int index = first; index < first + 10; ++index) programs.push_back(generate(3, index, settings));
-    for (const Generated& each : programs)
-      members.push_back({each.program, &each.calls}), parameters += each.calls[0].arguments.size();
+    for (int index = first; index < first + 10; ++index)
+      parameters += programs.emplace_back(generate(3, index, settings)).calls[0].arguments.size();
 
-    const std::optional<Pack> pack = make_pack(members);
-    ASSERT_TRUE(pack);
-    EXPECT_LT(pack->calls[0].arguments.size(), parameters);
-    for (std::size_t call = 0; call < 3; ++call) {
-      const ir::Arrays together = interp::run_ieee(pack->program, pack->calls[call]);
-      for (std::size_t n = 0; n < programs.size(); ++n) {
-        EXPECT_TRUE(share_of(*pack, n, programs[n].program, together) ==
-                    interp::run_ieee(programs[n].program, programs[n].calls[call]))
-            << programs[n].source;
-      }
-    }
+    const std::size_t plain = expect_own_results(programs, false), dense = expect_own_results(programs, true);
+    EXPECT_LT(plain, parameters);
+    EXPECT_LT(dense, plain);
   }
 }
 

@@ -39,7 +39,7 @@ def failure_from(error: BaseException, status: str, stage: str = "") -> Failure:
     while error.__cause__ is not None and not isinstance(error, NotImplementedError):
         error = error.__cause__
     if isinstance(error, NotImplementedError):
-        return unsupported(f"NotImplementedError: {error}")
+        return Failure("unsupported", f"NotImplementedError: {error}", stage=stage)
     if isinstance(error, (OSError, MemoryError)):
         return Failure("unavailable", f"{type(error).__name__}: {error}")
     frames = traceback.extract_tb(error.__traceback__)

@@ -19,7 +19,8 @@ from plumbline.adapters.cartesian.timing import timed_run
 from plumbline.adapters.cartesian.toolchain import Toolchain
 from plumbline.adapters.job import Failure, Job, Node, Runner, Timer, failure_from, import_text, option
 
-PROGRAMS_IN_A_PACK = 24
+# GridTools' time grows with fields and loop nests, which a pack's programs share, and DaCe's with statements.
+PROGRAMS_IN_A_GRIDTOOLS_PACK, PROGRAMS_IN_ANOTHER_PACK = 128, 24
 BUILD_TIMEOUT = 900
 
 PLACES = {
@@ -105,11 +106,19 @@ class Cartesian:
         )
         hello: Node = {"version": version, "options": options, "build_timeout": BUILD_TIMEOUT, "times": not self.on_gpu}
         if self.toolchain:
-            hello.update(version=f"{version}, {self.toolchain.version()}", pack=PROGRAMS_IN_A_PACK)
-            # GCC spends longer on the code that it does not optimise away.
-            hello["pack_options"] = {"opt-level": "0" if "clang" in hello["version"] else "1"}
+            hello.update(self.packing(self.toolchain), version=f"{version}, {' or '.join(self.toolchain.versions)}")
             options.append(option("opt-level", ["3", "1", "0"], "the C++ compiler's -O"))
+            if "compiler" in hello["pack_options"]:
+                options.append(option("compiler", ["default", "clang"], "the C++ compiler"))
         return {**hello, "lacks": self.lacks, "avoids": ["signed-modulo"], "wants": ["lowered", "program", "source"]}
+
+    def packing(self, toolchain: Toolchain) -> Node:
+        # GCC spends longer on the code that it does not optimise away, and Clang is quicker still.
+        with_clang = toolchain.clang and not self.on_gpu
+        quickest = {"opt-level": "0", "compiler": "clang"} if with_clang else {"opt-level": "1"}
+        dense = self.name.startswith("gt:cpu")
+        size = PROGRAMS_IN_A_GRIDTOOLS_PACK if dense else PROGRAMS_IN_ANOTHER_PACK
+        return {"pack": size, "dense_packs": dense, "pack_options": quickest}
 
     def emit(self, job: Job, stage: str) -> str:
         definition = definition_of(job)
@@ -145,6 +154,8 @@ class Cartesian:
         if job.timed:
             flags += os.environ.get("GT4PY_EXTRA_COMPILE_OPT_FLAGS", "-march=native").split()
         os.environ["PLUMBLINE_CXX_FLAGS"] = " ".join(flags)
+        if self.toolchain and job.options.get("compiler") == "clang":
+            os.environ["PLUMBLINE_CXX"] = self.toolchain.clang
         return self.load(self.emit(job, "script"), job.stop_after, precompile=not job.timed)
 
     def load(self, text: str, stop_after: str, name: str = "generated", precompile: bool = True) -> Any:

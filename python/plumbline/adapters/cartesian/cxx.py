@@ -37,7 +37,9 @@ def precompiled_header(folder: Path, command: list[str], source: str) -> Path:
     output = command.index("-o")
     flags = [word for word in command[:output] + command[output + 2 :] if word not in ("-c", source)]
     includes = library_includes(Path(source))
-    header = folder / (hashlib.sha256(repr((flags, includes)).encode()).hexdigest()[:16] + ".h")
+    # A compiler takes the same header at every level that optimises at all.
+    alike = ["-O3" if word == "-O1" else word for word in flags]
+    header = folder / (hashlib.sha256(repr((alike, includes)).encode()).hexdigest()[:16] + ".h")
     if not header.exists():
         header.write_text(includes)
         is_clang = "clang" in compile_with([*flags, "--version"])[1]
@@ -51,6 +53,7 @@ def precompiled_header(folder: Path, command: list[str], source: str) -> Path:
 
 
 def main(folder: Path, command: list[str]) -> int:
+    command[0] = os.environ.get("PLUMBLINE_CXX") or command[0]
     source = next((word for word in command if word.endswith(".cpp")), None)
     if source is None or "-c" not in command:
         os.execvp(command[0], command)

@@ -117,7 +117,13 @@ bool shrink_suspect(const Experiment& experiment, const Suspect& suspect, const 
   original.signature = suspect.signature;
   Failure failure{specimen_of(original.saved), experiment.subjects[suspect.subject].setup};
   failure.setup.options = options_in(original.found().backend, *failure.setup.backend);
-  failure.seen = observe(failure.specimen, failure.setup);
+  const Setup quick = built_soonest(failure.setup);
+  failure.seen = observe(failure.specimen, quick);
+  if (symptom_of(failure.seen.result) == suspect.signature.symptom || quick.options == failure.setup.options) {
+    failure.setup = quick;
+  } else {
+    failure.seen = observe(failure.specimen, failure.setup);
+  }
   if (failure.seen.result.verdict == Verdict::Unavailable) throw opt::Unavailable(failure.seen.result.message);
   if (!failure.seen.is_fault()) return false;
   Finding shrunk = make_finding(reduce(failure, options), original);

@@ -81,9 +81,9 @@ class Unpacker {
     return failure && !failure->stage.empty();
   }
 
-  /// Those that stop at `stage` by themselves. Builds that end there are short, so halving is cheap.
+  /// Those that make a build stop at `stage`. Builds that end there are short, so halving is cheap.
   Members stoppers_among(const Members& members, const std::string& stage, bool stop_together = false) const {
-    if (members.empty() || ((members.size() == 1 || !stop_together) && !stop_at(members, stage))) return {};
+    if (members.empty() || (!stop_together && !stop_at(members, stage))) return {};
     if (members.size() == 1) return members;
     const auto [first, second] = halves_of(members);
     Members stoppers = stoppers_among(first, stage);
@@ -94,7 +94,7 @@ class Unpacker {
   Members suspects_of(const Members& members, const verify::Failure& failure) const {
     const Members named = named_in(failure.message, members);
     if (failure.stage.empty()) return named;
-    const Members stoppers = stoppers_among(named, failure.stage, true);
+    const Members stoppers = stoppers_among(named, failure.stage);
     return stoppers.empty() ? stoppers_among(members, failure.stage, true) : stoppers;
   }
 

@@ -44,7 +44,7 @@ class Toolchain:
         os.environ["CC"] = os.environ["CXX"] = shlex.quote(str(script))
 
     def prepare(self, stop_after: str, precompile: bool) -> None:
-        for name in ("log", "accepted", "broken"):
+        for name in ("log", "accepted", "broken", "shared-code"):
             (self.folder / name).unlink(missing_ok=True)
         (self.folder / "stop-after").write_text(stop_after)
         (self.folder / "precompile").write_text("yes" if precompile else "")
@@ -57,6 +57,8 @@ class Toolchain:
             compiler = os.environ.get("PLUMBLINE_CXX") or self.compiler[0]
             cause = refusal("", (self.folder / "broken").read_text("utf-8")).reply["message"].splitlines()[1:2]
             return Failure("unavailable", f"{compiler} cannot compile GT4Py's headers: {''.join(cause)}")
+        if (self.folder / "shared-code").exists() and "undefined symbol" in str(error):
+            return Failure("unavailable", f"Clang left a function out of its precompiled header; set CXX=g++: {error}")
         if (self.folder / "log").exists():
             return refusal("the generated C++ does not compile", (self.folder / "log").read_text("utf-8"), "compile")
         return failure_from(error, "refused", "generate")

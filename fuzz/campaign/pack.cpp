@@ -224,6 +224,14 @@ class Packer {
 
 std::string prefix_of(std::size_t member) { return fmt::format("pack{}_", member); }
 
+bool mentions(const std::string& message, const Pack& pack, std::size_t member) {
+  const auto holds = [&](const std::string& name) { return message.find(name) != std::string::npos; };
+  return holds(prefix_of(member)) || std::ranges::any_of(pack.places[member], [&](const Pack::Place& place) {
+           return place.layer && place.name.starts_with("out") &&
+                  holds(fmt::format("{}[{}]", place.name, *place.layer));
+         });
+}
+
 Arrays share_of(const Pack& pack, std::size_t member, const Program& program, const Arrays& arrays) {
   Arrays own;
   for (FieldId id = 0; id < pack.places[member].size(); ++id) {

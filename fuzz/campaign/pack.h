@@ -27,6 +27,9 @@ struct Pack {
 /// What starts the name of each field that is a member's own.
 [[nodiscard]] std::string prefix_of(std::size_t member);
 
+/// Whether `message` has a name with the member's prefix, or one of its layers of an output, as in `out2[17]`.
+[[nodiscard]] bool mentions(const std::string& message, const Pack& pack, std::size_t member);
+
 /// A compiler's time grows with fields and computations. So inputs with the same values become one, plain outputs of
 /// one type become the layers of one, and computations on the same levels are joined. In a `dense` pack, inputs are
 /// layers too, and so are outputs that a sweep reads on other levels.

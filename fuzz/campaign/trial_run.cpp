@@ -55,7 +55,7 @@ TrialRun::TrialRun(const Experiment& experiment, std::int64_t index, const Folde
   }
 }
 
-bool TrialRun::test(std::int64_t subject, const Setup& setup) {
+bool TrialRun::test(std::int64_t subject, const Setup& setup, std::optional<Verdict> in_pack) {
   const verify::Target target = setup.target();
   std::vector<verify::Execution> runs;
   Outcome worst = Outcome::Passed;
@@ -68,7 +68,8 @@ bool TrialRun::test(std::int64_t subject, const Setup& setup) {
     }
     Observation seen{verify::judge_execution(judges_[n], runs[n], {target.model, setup.verify.max_width})};
     seen.arrays = std::move(runs[n].arrays);
-    if (needs_repeating(seen.result)) seen = observe(specimen(n), setup);
+    if (needs_repeating(seen.result) && (in_pack != Verdict::Refused || seen.result.verdict != in_pack))
+      seen = observe(specimen(n), setup);
     worst = std::max(worst, note(seen.result));
     if (worst == Outcome::Failed) record({as_given_to(*setup.backend, specimen(n)), setup, std::move(seen)}, subject);
   }

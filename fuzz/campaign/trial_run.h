@@ -17,8 +17,8 @@ class TrialRun {
   /// Those that have a meaning.
   [[nodiscard]] const std::vector<ir::Call>& calls() const { return generated_.calls; }
 
-  /// Runs it alone, and says whether it failed.
-  bool test(std::int64_t subject, const Setup& setup);
+  /// Runs it alone, and says whether it failed. A refusal that a pack with it has met too is not tried again.
+  bool test(std::int64_t subject, const Setup& setup, std::optional<verify::Verdict> in_pack = std::nullopt);
 
   /// Takes what its calls gave in a pack as its result, unless one is wrong: it then gives that one's number.
   [[nodiscard]] std::optional<std::size_t> accept(const Setup& setup, const std::vector<verify::Execution>& runs);

@@ -20,10 +20,10 @@ std::pair<Members, Members> halves_of(const Members& members) {
 }
 
 /// A message that names most of them only quotes the program.
-Members named_in(const std::string& message, const Members& members) {
+Members named_in(const std::string& message, const Members& members, const Pack& pack) {
   Members named;
   for (std::size_t n = 0; n < members.size(); ++n) {
-    if (message.find(prefix_of(n)) != std::string::npos) named.push_back(members[n]);
+    if (mentions(message, pack, n)) named.push_back(members[n]);
   }
   return named.size() > members.size() / 2 ? Members() : named;
 }
@@ -44,7 +44,7 @@ class Unpacker {
         std::ranges::find_if(runs, [](const verify::Execution& run) { return run.failure.has_value(); });
     if (broken == runs.end()) return judge(members, *pack, runs);
     if (broken->failure->verdict == verify::Verdict::Unavailable) throw opt::Unavailable(broken->failure->message);
-    if (test_suspects_apart(members, *broken->failure)) return true;
+    if (test_suspects_apart(members, *pack, *broken->failure)) return true;
     return status_of(broken->failure->verdict) == verify::Status::Fault &&
            blame_pack(*members.front(), *pack, broken - runs.begin());
   }
@@ -58,8 +58,8 @@ class Unpacker {
   }
 
   /// Runs it as it was generated and, if that passes, with its fields as layers.
-  bool test_suspect(TrialRun& member, std::size_t call) const {
-    if (member.test(subject_, setup_)) return true;
+  bool test_suspect(TrialRun& member, std::size_t call, verify::Verdict in_pack) const {
+    if (member.test(subject_, setup_, in_pack)) return true;
     const std::optional<Pack> own = pack_of({&member});
     return own && blame_pack(member, *own, call);
   }
@@ -91,34 +91,40 @@ class Unpacker {
     return stoppers;
   }
 
-  Members suspects_of(const Members& members, const verify::Failure& failure) const {
-    const Members named = named_in(failure.message, members);
-    if (failure.stage.empty()) return named;
-    const Members stoppers = stoppers_among(named, failure.stage);
-    return stoppers.empty() ? stoppers_among(members, failure.stage, true) : stoppers;
-  }
-
-  bool test_suspects_apart(const Members& members, const verify::Failure& failure) const {
+  /// First those that the message names, then those that make the build stop as early, and then the rest in one pack.
+  bool test_suspects_apart(const Members& members, const Pack& pack, const verify::Failure& failure) const {
     Members rest = members;
     bool failed = false;
-    for (TrialRun* suspect : suspects_of(members, failure)) {
-      failed |= test_suspect(*suspect, 0);
-      std::erase(rest, suspect);
-    }
-    return (rest.size() == members.size() ? test_halves(rest) : test(rest)) || failed;
+    const auto take_out = [&](const Members& suspects) {
+      for (TrialRun* suspect : suspects) {
+        failed |= test_suspect(*suspect, 0, failure.verdict);
+        std::erase(rest, suspect);
+      }
+    };
+    take_out(named_in(failure.message, members, pack));
+    if (!failed && !failure.stage.empty()) take_out(stoppers_among(rest, failure.stage, rest == members));
+    return (rest == members ? test_halves(rest) : test(rest)) || failed;
   }
 
   bool judge(const Members& members, const Pack& pack, const std::vector<verify::Execution>& runs) const {
-    bool failed = false;
+    Members wrong;
+    std::vector<std::size_t> calls;
     for (std::size_t n = 0; n < members.size(); ++n) {
       const ir::Program program = members[n]->specimen().program;
       std::vector<verify::Execution> own;
       for (const verify::Execution& run : runs) own.push_back({{}, share_of(pack, n, program, run.arrays)});
-      const std::optional<std::size_t> wrong = members[n]->accept(setup_, own);
-      // One fault may spoil a whole pack, which is then blamed only once.
-      if (wrong) failed |= test_suspect(*members[n], *wrong) || (!failed && blame_pack(*members[n], pack, *wrong));
+      if (const auto call = members[n]->accept(setup_, own)) wrong.push_back(members[n]), calls.push_back(*call);
     }
-    return failed;
+    if (wrong.empty()) return false;
+    bool failed = false;
+    // One fault may spoil the results of a whole loop nest, and running each of those alone would take minutes.
+    if (wrong.size() > std::max<std::size_t>(3, members.size() / 4)) {
+      failed = test_halves(wrong);
+    } else {
+      for (std::size_t n = 0; n < wrong.size(); ++n)
+        failed |= test_suspect(*wrong[n], calls[n], verify::Verdict::Wrong);
+    }
+    return failed || blame_pack(*wrong.front(), pack, calls.front());
   }
 
   /// A pack is a legal program too, so it is the finding if only it fails.

@@ -79,6 +79,8 @@ std::set<std::string> traits_of(const ir::Program& program) {
 Pattern pattern_of(const ir::Program& program) {
   Pattern pattern = traits_of(program);
   pattern.merge(details_of(program));
+  // Shrinking turns a table into a field, and the finding must still match the program that it came from.
+  if (pattern.contains("table")) pattern.emplace("data-dims");
   return pattern;
 }
 

@@ -23,6 +23,11 @@ def test_the_manual_lists_each():
     assert sorted(listed) == [finding.name for finding in ALL]
 
 
+def test_each_is_shrunk_and_so_steers_a_campaign():
+    for finding in ALL:
+        assert json.loads((finding / "case.json").read_bytes())["found"]["shrunk"], finding.name
+
+
 def test_our_own_backend_agrees_with_the_oracle_on_each():
     assert len(plumbline("verify", FINDINGS, "-b", "cpu")["stencils"]) == len(ALL)
 

@@ -11,8 +11,9 @@ namespace {
 constexpr std::int64_t kStretch = 8;
 /// Batches start at this size and double after every second, so that a short campaign has results too.
 constexpr std::int64_t kFirstPack = 32;
-/// The batches after its own that a finding does not steer. Other jobs run them while it is shrunk.
-constexpr int kUnsteeredBatches = 2;
+/// So many full packs' worth of programs lie between a finding and those it steers. Other jobs run them while it is
+/// shrunk.
+constexpr std::int64_t kUnsteeredPacks = 2;
 
 struct Stretch {
   std::int64_t first = 0, end = 0;
@@ -64,8 +65,7 @@ Batch Steering::batch_at(std::int64_t position, const std::vector<Finding>& find
 std::int64_t Steering::effect_of(std::int64_t position) const {
   if (!campaign_.steers) return std::numeric_limits<std::int64_t>::max();
   if (pack_ == 1) return (position / kStretch + 1) * kStretch;
-  for (int batch = 0; batch <= kUnsteeredBatches; ++batch) position = batch_around(position, pack_).end;
-  return position;
+  return batch_around(position + kUnsteeredPacks * pack_, pack_).end;
 }
 
 std::vector<Pattern> Steering::patterns_at(std::int64_t position, const std::vector<Finding>& findings) const {

@@ -27,6 +27,9 @@ using Edits = std::vector<Edit>;
 /// Puts an operand, a new input or a literal in place of an expression, the largest first.
 [[nodiscard]] Edits expression_cuts(const ir::Program& program);
 
+/// Puts a store of a condition or a subscript in place of the statement that holds it.
+[[nodiscard]] Edits liftings(const ir::Program& program);
+
 /// Plainer offsets, operators and literals.
 [[nodiscard]] Edits detail_edits(const ir::Program& program);
 

@@ -42,17 +42,40 @@ Edit replace(const ExprRef& old, const ExprRef& with) {
   };
 }
 
+FieldId add_parameter(Program& program, const std::string& stem, Type type) {
+  std::string name;
+  const auto taken = [&](const Field& field) { return field.name == name; };
+  for (int n = 1; name.empty() || std::ranges::any_of(program.fields, taken); ++n) name = stem + std::to_string(n);
+  program.fields.push_back({name, Role::Field, type});
+  return program.fields.size() - 1;
+}
+
 Edit replace_with_input(const ExprRef& old) {
   return [=](Draft& draft) {
-    std::vector<Field>& fields = draft.program.fields;
-    std::string name;
-    const auto taken = [&](const Field& field) { return field.name == name; };
-    for (int n = 1; name.empty() || std::any_of(fields.begin(), fields.end(), taken); ++n) {
-      name = "input" + std::to_string(n);
-    }
-    fields.push_back({name, Role::Field, old->type});
-    replace(old, make_read(draft.program, {fields.size() - 1}))(draft);
+    const FieldId input = add_parameter(draft.program, "input", old->type);
+    replace(old, make_read(draft.program, {input}))(draft);
   };
+}
+
+void replace_statement(Program& program, const Stmt* old, const Assign& with) {
+  const Body body{make_stmt(with)};
+  rebuild(program, {.stmt = [&](const Stmt& stmt) { return &stmt == old ? std::optional(body) : std::nullopt; }});
+}
+
+/// Its condition and the subscripts of its reads, where they compute something.
+std::vector<ExprRef> buried_in(const Stmt& stmt) {
+  std::vector<ExprRef> buried;
+  for_each_operand(stmt, [&](const ExprRef& root) {
+    if (std::holds_alternative<If>(stmt.node) || std::holds_alternative<While>(stmt.node)) buried.push_back(root);
+    for_each_expr(root, [&](const Expr& expr) {
+      const auto* read = std::get_if<Read>(&expr.node);
+      if (!read) return;
+      if (read->access.level) buried.push_back(read->access.level);
+      buried.insert(buried.end(), read->access.indices.begin(), read->access.indices.end());
+    });
+  });
+  std::erase_if(buried, [](const ExprRef& expr) { return operands_of(as_written(expr)).empty(); });
+  return buried;
 }
 
 /// The literals worth trying for a value of `type`, the plainest first.
@@ -134,15 +157,27 @@ Edits expression_cuts(const Program& program) {
   return edits;
 }
 
+Edits liftings(const Program& program) {
+  Edits edits;
+  for_each_stmt(program, [&](const Stmt& old) {
+    for (const ExprRef& expr : buried_in(old)) {
+      edits.emplace_back([old = &old, expr](Draft& draft) {
+        draft.expose_results = false;
+        replace_statement(draft.program, old, {{add_parameter(draft.program, "lifted", expr->type)}, expr});
+      });
+    }
+  });
+  return edits;
+}
+
 Edits detail_edits(const Program& program) {
   Edits edits;
   for_each_stmt(program, [&](const Stmt& old) {
     const auto* assign = std::get_if<Assign>(&old.node);
     if (!assign) return;
     for (const Access& target : plainer_accesses(assign->target)) {
-      edits.emplace_back([old = &old, body = Body{make_stmt(Assign{target, assign->value})}](Draft& draft) {
-        rebuild(draft.program,
-                {.stmt = [&](const Stmt& stmt) { return &stmt == old ? std::optional(body) : std::nullopt; }});
+      edits.emplace_back([old = &old, plainer = Assign{target, assign->value}](Draft& draft) {
+        replace_statement(draft.program, old, plainer);
       });
     }
   });

@@ -175,6 +175,7 @@ class Shrinker {
     remove_runs(false);
     bool changed = sweep(unwrappings);
     changed |= remove_runs(true);
+    changed |= sweep(liftings);
     changed |= sweep(expression_cuts);
     if (changed && count_statements(best_.program) > 2 && !slice()) remove_runs(false);
     sweep(block_edits);
@@ -188,6 +189,7 @@ class Shrinker {
       changed |= remove_runs(false);
       changed |= sweep(unwrappings);
       changed |= remove_runs(true);
+      changed |= sweep(liftings);
       changed |= sweep(expression_cuts);
       if (changed) continue;
       changed |= sweep(block_edits);

@@ -11,8 +11,7 @@ namespace {
 constexpr std::int64_t kStretch = 8;
 /// Batches start at this size and double after every second, so that a short campaign has results too.
 constexpr std::int64_t kFirstPack = 32;
-/// So many full packs' worth of programs lie between a finding and those it steers. Other jobs run them while it is
-/// shrunk.
+/// Between a finding and the programs that it steers. Other jobs run these while it is shrunk.
 constexpr std::int64_t kUnsteeredPacks = 2;
 
 struct Stretch {

@@ -112,6 +112,17 @@ class Campaigns(ProtocolTest):
         self.assertIn("abs(", report["findings"][0]["source"])
         self.assertEqual(report["findings"][0]["statements"], 1)
 
+    def test_batches_grow_to_the_size_of_a_pack(self):
+        self.assertEqual(self.fuzz(self.backend(pack=64, dense_packs=True), "a", "--programs=128")["passed"], 128)
+        self.assertEqual([line[2] for line in self.log()].count("True"), 3 * 3)  # Of 32, 32 and 64, on three calls.
+
+    def test_with_packs_too_the_jobs_change_nothing(self):
+        def counts(jobs):
+            report = self.fuzz(self.backend("wrong:abs(", pack=4), jobs, "--programs=32", "--jobs", jobs, status=1)
+            return report["passed"], report["failed"], [finding["source"] for finding in report["findings"]]
+
+        self.assertEqual(counts("1"), counts("3"))
+
     def test_one_refusal_gives_at_most_three_findings(self):
         refusals = [f"refused:{word}" for word in ("abs(", "min(", "max(", " % ", " / ", "while ", "if ")]
         report = self.fuzz(self.backend(*refusals), "a", "--programs=16", "--no-steering", status=1)

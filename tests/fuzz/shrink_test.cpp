@@ -124,6 +124,36 @@ TEST(Shrink, TakesEachConstructOfGeneratedProgramsDownToAFewStatements) {
   }
 }
 
+TEST(Shrink, LiftsAFaultOutOfTheSubscriptAndTheConditionThatHoldIt) {
+  const ir::Program program = ir::parse_text(R"(
+import numpy as np
+from gt4py.cartesian.gtscript import Field
+def buried(a: Field[np.float64], n: Field[np.int64], out: Field[np.float64]):
+    with computation(PARALLEL), interval(...):
+        if a[0, 0, min(n, 0) * 0] > 0.0:
+            out = a
+)")
+                                  .program;
+  const fuzz::Test has_min = [](const Specimen& specimen) {
+    return operators_of(specimen.program).contains(ir::BinaryOp::Min) ? std::optional(Evidence{}) : std::nullopt;
+  };
+  const Specimen small =
+      shrink({"", program, verify::default_call(program, {ir::Index3{2, 2, 2}})}, {}, has_min).specimen;
+  EXPECT_EQ(pattern_of(small.program), Pattern{"min-max"}) << small.source;
+}
+
+TEST(Pattern, OfAFieldWithDataDimensionsIsInATableToo) {
+  const auto program_with = [](const std::string& type, const std::string& read) {
+    return ir::parse_text(
+               "import numpy as np\nfrom gt4py.cartesian.gtscript import Field, GlobalTable\ndef f(a: " + type +
+               "[(np.float64, (3,))], n: Field[np.int64], out: Field[np.float64]):\n"
+               "    with computation(PARALLEL), interval(...):\n        out = " +
+               read + "[min(n, 2)]\n")
+        .program;
+  };
+  EXPECT_TRUE(shows_any(program_with("GlobalTable", "a.A"), {pattern_of(program_with("Field", "a[0, 0, 0]"))}));
+}
+
 TEST(Picture, ShowsTheWrongFaceAndTheHalo) {
   const ir::Program program = ir::parse_text(R"(
 import numpy as np

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 from conftest import CASES, ROOT, plumbline, verdicts
 
+from plumbline.adapters.compiler_errors import refusal
+
 LOOP = CASES / "loop-over-data-dimension"
 
 
@@ -14,6 +16,24 @@ def test_numpy_refuses_a_loop_over_a_data_dimension_that_the_others_run():
     report = plumbline("verify", LOOP, "-b", "gt4py:numpy", "-b", "gt4py:debug", "-b", "gt4py:gt:cpu_kfirst", status=1)
     assert verdicts(report)[LOOP.name] == ["refused", "identical", "identical"]
     assert "Data indices must be scalars" in report["stencils"][0]["results"][0]["message"]
+
+
+def test_a_dense_pack_runs_on_gridtools():
+    known_faults = "no-min-max,no-variable-k,no-runtime-index,no-modulo,no-region,no-extended,no-colliding-names"
+    backend = "gt4py:gt:cpu_ifirst,compiler=clang,opt-level=0"
+    more = ["--programs", 8, "--statements", 4, "--features", known_faults, "--out", "campaign"]
+    assert plumbline("fuzz", "-b", backend, *more)["passed"] == 8
+
+
+def test_a_compile_error_names_its_program_in_a_pack():
+    Path("computation.hpp").write_text(
+        "namespace packed {\n"
+        "pack3_t0 = eval(in1(0, 0, 0, 2));\n"
+        "if (eval(in1(0, 0, 0, 4))) {\n"
+        "  eval(out2(0, 0, eval(in5(0, 0, 0, 1)), 17)) = eval(in1(0, 0, 0, 6));\n"
+    )
+    message = refusal("no", "computation.hpp:2:1: error: a\ncomputation.hpp:3:5: error: b\n").reply["message"]
+    assert message.endswith("in the statements of out2[17], pack3_")
 
 
 def test_dace_runs_a_kernel():

@@ -81,9 +81,9 @@ class Unpacker {
     return failure && !failure->stage.empty();
   }
 
-  /// Those that make a build stop at `stage`. Builds that end there are short, so halving is cheap.
+  /// Those that stop at `stage` by themselves. Builds that end there are short, so halving is cheap.
   Members stoppers_among(const Members& members, const std::string& stage, bool stop_together = false) const {
-    if (members.empty() || (!stop_together && !stop_at(members, stage))) return {};
+    if (members.empty() || ((!stop_together || members.size() == 1) && !stop_at(members, stage))) return {};
     if (members.size() == 1) return members;
     const auto [first, second] = halves_of(members);
     Members stoppers = stoppers_among(first, stage);
@@ -91,9 +91,10 @@ class Unpacker {
     return stoppers;
   }
 
-  /// First those that the message names, then those that make the build stop as early, and then the rest in one pack.
+  /// First those that the message names, then those that stop as early, and then the rest in one pack. Without a
+  /// culprit the fault needs several programs together, and would come back in that pack.
   bool test_suspects_apart(const Members& members, const Pack& pack, const verify::Failure& failure) const {
-    Members rest = members;
+    Members rest = members, stoppers;
     bool failed = false;
     const auto take_out = [&](const Members& suspects) {
       for (TrialRun* suspect : suspects) {
@@ -102,8 +103,9 @@ class Unpacker {
       }
     };
     take_out(named_in(failure.message, members, pack));
-    if (!failed && !failure.stage.empty()) take_out(stoppers_among(rest, failure.stage, rest == members));
-    return (rest == members ? test_halves(rest) : test(rest)) || failed;
+    if (!failed && !failure.stage.empty()) stoppers = stoppers_among(rest, failure.stage, rest == members);
+    take_out(stoppers);
+    return (failed || !stoppers.empty() ? test(rest) : test_halves(rest)) || failed;
   }
 
   bool judge(const Members& members, const Pack& pack, const std::vector<verify::Execution>& runs) const {
@@ -142,7 +144,16 @@ class Unpacker {
 }  // namespace
 
 void test_packed(const Members& members, std::int64_t subject, const Setup& setup) {
-  Unpacker(subject, setup).test(members);
+  // In a dense pack all share a few fields, so a fault in the joining of one program's loop nests would spoil the rest.
+  const bool dense = setup.backend->profile().dense_packs;
+  Members single_blocks, others;
+  for (TrialRun* member : members) {
+    const ir::Program program = as_given_to(*setup.backend, member->specimen()).program;
+    const bool is_single = program.computations.size() == 1 && program.computations.front().blocks.size() == 1;
+    (dense && is_single ? single_blocks : others).push_back(member);
+  }
+  Unpacker(subject, setup).test(single_blocks);
+  Unpacker(subject, setup).test(others);
 }
 
 }  // namespace plumbline::fuzz

@@ -102,10 +102,14 @@ class Campaigns(ProtocolTest):
         self.assertEqual(report["findings"][0]["statements"], 1)
 
     def test_programs_that_stop_early_are_taken_out_of_a_pack_before_it_is_built(self):
-        report = self.fuzz(self.backend("parse:abs(", pack=24, dense_packs=True), "a", "--programs=24")
+        report = self.fuzz(self.backend("parse:abs(", pack=24), "a", "--programs=24")
         self.assertGreater(report["unsupported"], 1)
         self.assertGreater(report["passed"], 8)
         self.assertEqual([line[2] for line in self.log()].count("True"), 3)  # One pack, on three calls.
+
+    def test_programs_that_stop_only_together_are_not_taken_out_one_by_one(self):
+        self.assertEqual(self.fuzz(self.backend(*(f"parse:pack{n}_" for n in range(16, 31)), pack=32), "a", "--programs=32")["passed"], 32)
+        self.assertLessEqual([line[2] for line in self.log()].count("False"), 2 * 3)
 
     def test_a_wrong_value_in_a_dense_pack_is_a_finding(self):
         report = self.fuzz(self.backend("wrong:abs(", pack=8, dense_packs=True), "a", "--programs=16", status=1)
@@ -113,7 +117,7 @@ class Campaigns(ProtocolTest):
         self.assertEqual(report["findings"][0]["statements"], 1)
 
     def test_batches_grow_to_the_size_of_a_pack(self):
-        self.assertEqual(self.fuzz(self.backend(pack=64, dense_packs=True), "a", "--programs=128")["passed"], 128)
+        self.assertEqual(self.fuzz(self.backend(pack=64), "a", "--programs=128")["passed"], 128)
         self.assertEqual([line[2] for line in self.log()].count("True"), 3 * 3)  # Of 32, 32 and 64, on three calls.
 
     def test_with_packs_too_the_jobs_change_nothing(self):

@@ -62,9 +62,7 @@ def precompiled_header(folder: Path, command: list[str], source: str) -> Path:
     output = command.index("-o")
     flags = [word for word in command[:output] + command[output + 2 :] if word not in ("-c", source)]
     includes = library_includes(Path(source))
-    # A compiler takes the same header at every level that optimises at all.
-    alike = ["-O3" if word == "-O1" else word for word in flags]
-    header = folder / (hashlib.sha256(repr((alike, includes)).encode()).hexdigest()[:16] + ".h")
+    header = folder / (hashlib.sha256(repr((flags, includes)).encode()).hexdigest()[:16] + ".h")
     if not header.exists():
         status, messages = precompile(header, includes, flags)
         if status != 0:

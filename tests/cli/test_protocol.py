@@ -108,7 +108,8 @@ class Campaigns(ProtocolTest):
         self.assertEqual([line[2] for line in self.log()].count("True"), 3)  # One pack, on three calls.
 
     def test_programs_that_stop_only_together_are_not_taken_out_one_by_one(self):
-        self.assertEqual(self.fuzz(self.backend(*(f"parse:pack{n}_" for n in range(16, 31)), pack=32), "a", "--programs=32")["passed"], 32)
+        at_most_sixteen = self.backend(*(f"parse:pack{n}_" for n in range(16, 31)), pack=32)
+        self.assertEqual(self.fuzz(at_most_sixteen, "a", "--programs=32")["passed"], 32)
         self.assertLessEqual([line[2] for line in self.log()].count("False"), 2 * 3)
 
     def test_a_wrong_value_in_a_dense_pack_is_a_finding(self):

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import pytest
 from conftest import CASES, ROOT, plumbline, verdicts
-
 from plumbline.adapters.compiler_errors import refusal
 
 LOOP = CASES / "loop-over-data-dimension"

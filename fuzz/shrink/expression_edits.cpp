@@ -57,11 +57,6 @@ Edit replace_with_input(const ExprRef& old) {
   };
 }
 
-void replace_statement(Program& program, const Stmt* old, const Assign& with) {
-  const Body body{make_stmt(with)};
-  rebuild(program, {.stmt = [&](const Stmt& stmt) { return &stmt == old ? std::optional(body) : std::nullopt; }});
-}
-
 /// Its condition and the subscripts of its reads, where they compute something.
 std::vector<ExprRef> buried_in(const Stmt& stmt) {
   std::vector<ExprRef> buried;
@@ -163,7 +158,8 @@ Edits liftings(const Program& program) {
     for (const ExprRef& expr : buried_in(old)) {
       edits.emplace_back([old = &old, expr](Draft& draft) {
         draft.expose_results = false;
-        replace_statement(draft.program, old, {{add_parameter(draft.program, "lifted", expr->type)}, expr});
+        const FieldId lifted = add_parameter(draft.program, "lifted", expr->type);
+        rebuild(draft.program, replacing(*old, {make_stmt(Assign{{lifted}, expr})}));
       });
     }
   });
@@ -176,9 +172,8 @@ Edits detail_edits(const Program& program) {
     const auto* assign = std::get_if<Assign>(&old.node);
     if (!assign) return;
     for (const Access& target : plainer_accesses(assign->target)) {
-      edits.emplace_back([old = &old, plainer = Assign{target, assign->value}](Draft& draft) {
-        replace_statement(draft.program, old, plainer);
-      });
+      const Rewrite plainer = replacing(old, {make_stmt(Assign{target, assign->value})});
+      edits.emplace_back([plainer](Draft& draft) { rebuild(draft.program, plainer); });
     }
   });
   for (const ExprRef& expr : expressions_of(program)) add_details(program, expr, edits);

@@ -106,6 +106,12 @@ class Rebuilder {
 
 }  // namespace
 
+Rewrite replacing(const Stmt& old, Body body) {
+  return {.stmt = [old = &old, body = std::move(body)](const Stmt& stmt) {
+    return &stmt == old ? std::optional(body) : std::nullopt;
+  }};
+}
+
 void rebuild(Program& program, const Rewrite& rewrite) {
   const Rebuilder rebuilder(program, rewrite);
   for (Computation& computation : program.computations) {

@@ -16,6 +16,9 @@ struct Rewrite {
   std::function<ir::FieldId(ir::FieldId)> field;                 ///< Runs last.
 };
 
+/// Puts `body` in place of `old`, which is known by its address.
+[[nodiscard]] Rewrite replacing(const ir::Stmt& old, ir::Body body);
+
 /// Rewrites the computations of `program`, whose fields are already the new ones. Branches, loops, blocks and
 /// computations that are left empty go. Throws `ir::IllegalProgram` if the result is ill typed.
 void rebuild(ir::Program& program, const Rewrite& rewrite);

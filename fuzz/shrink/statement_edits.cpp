@@ -12,12 +12,6 @@ namespace {
 
 using namespace ir;
 
-Rewrite replacing(const Stmt& old, Body body) {
-  return {.stmt = [old = &old, body = std::move(body)](const Stmt& stmt) {
-    return &stmt == old ? std::optional(body) : std::nullopt;
-  }};
-}
-
 Edit replace(const Stmt& old, Body body) {
   return [rewrite = replacing(old, std::move(body))](Draft& draft) { rebuild(draft.program, rewrite); };
 }

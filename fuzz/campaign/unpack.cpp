@@ -28,6 +28,11 @@ Members named_in(const std::string& message, const Members& members, const Pack&
   return named.size() > members.size() / 2 ? Members() : named;
 }
 
+bool is_single_block(const TrialRun& member, const verify::Backend& backend) {
+  const ir::Program program = as_given_to(backend, member.specimen()).program;
+  return program.computations.size() == 1 && program.computations.front().blocks.size() == 1;
+}
+
 class Unpacker {
  public:
   Unpacker(std::int64_t subject, const Setup& setup) : subject_(subject), setup_(setup) {}
@@ -144,16 +149,16 @@ class Unpacker {
 }  // namespace
 
 void test_packed(const Members& members, std::int64_t subject, const Setup& setup) {
-  // In a dense pack all share a few fields, so a fault in the joining of one program's loop nests would spoil the rest.
+  // All in a dense pack share a few fields, so a fault in joining one program's loop nests would spoil the rest.
+  // Those of several blocks therefore get a pack of their own.
   const bool dense = setup.backend->profile().dense_packs;
   Members single_blocks, others;
   for (TrialRun* member : members) {
-    const ir::Program program = as_given_to(*setup.backend, member->specimen()).program;
-    const bool is_single = program.computations.size() == 1 && program.computations.front().blocks.size() == 1;
-    (dense && is_single ? single_blocks : others).push_back(member);
+    (dense && is_single_block(*member, *setup.backend) ? single_blocks : others).push_back(member);
   }
-  Unpacker(subject, setup).test(single_blocks);
-  Unpacker(subject, setup).test(others);
+  const Unpacker unpacker(subject, setup);
+  unpacker.test(single_blocks);
+  unpacker.test(others);
 }
 
 }  // namespace plumbline::fuzz

@@ -102,10 +102,19 @@ class Campaigns(ProtocolTest):
         self.assertEqual(report["findings"][0]["statements"], 1)
 
     def test_programs_that_stop_early_are_taken_out_of_a_pack_before_it_is_built(self):
-        report = self.fuzz(self.backend("parse:abs(", pack=24), "a", "--programs=24")
-        self.assertGreater(report["unsupported"], 1)
-        self.assertGreater(report["passed"], 8)
-        self.assertEqual([line[2] for line in self.log()].count("True"), 3)  # One pack, on three calls.
+        for dense in (False, True):
+            report = self.fuzz(self.backend("parse:abs(", pack=24, dense_packs=dense), str(dense), "--programs=24")
+            self.assertGreater(report["unsupported"], 1)
+            self.assertGreater(report["passed"], 8)
+            self.assertEqual([line[2] for line in self.log()].count("True"), 3)  # One pack, on three calls.
+            (self.folder / "log").unlink()
+
+    def test_programs_of_several_blocks_are_kept_out_of_a_dense_pack(self):
+        for dense, packs in [(False, 1), (True, 2)]:
+            backend = self.backend(pack=32, dense_packs=dense)
+            self.assertEqual(self.json("fuzz", "-b", backend, "--out", str(dense), "--programs=32")["passed"], 32)
+            self.assertEqual([line[2] for line in self.log()].count("True"), packs * 3)
+            (self.folder / "log").unlink()
 
     def test_programs_that_stop_only_together_are_not_taken_out_one_by_one(self):
         at_most_sixteen = self.backend(*(f"parse:pack{n}_" for n in range(16, 31)), pack=32)
@@ -127,6 +136,15 @@ class Campaigns(ProtocolTest):
             return report["passed"], report["failed"], [finding["source"] for finding in report["findings"]]
 
         self.assertEqual(counts("1"), counts("3"))
+
+    def test_a_finding_steers_after_two_more_packs(self):
+        def failed(programs, *more):
+            backend, out = self.backend("refused:abs(", pack=8), f"{programs}-{len(more)}"
+            return self.fuzz(backend, out, f"--programs={programs}", *more, status=1)["failed"]
+
+        self.assertGreater(failed(8), 0)
+        self.assertEqual(failed(24), failed(24, "--no-steering"))
+        self.assertLess(failed(32), failed(32, "--no-steering"))
 
     def test_one_refusal_gives_at_most_three_findings(self):
         refusals = [f"refused:{word}" for word in ("abs(", "min(", "max(", " % ", " / ", "while ", "if ")]

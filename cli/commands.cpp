@@ -16,7 +16,7 @@ CommandEntry bench_command();
 CommandEntry backends_command();
 CommandEntry completion_command();
 
-std::vector<CommandEntry> all_commands() {
+std::vector<CommandEntry> declare_commands(CLI::App& program) {
   std::vector<CommandEntry> commands;
   commands.push_back(check_command());
   commands.push_back(run_command());
@@ -31,6 +31,11 @@ std::vector<CommandEntry> all_commands() {
   commands.push_back(bench_command());
   commands.push_back(backends_command());
   commands.push_back(completion_command());
+  for (const CommandEntry& entry : commands) {
+    CLI::App* command = program.add_subcommand(entry.name, entry.summary)->group("Commands")->footer(entry.details);
+    entry.command->declare(*command);
+    command->add_flag("--json")->description("Print one JSON object on standard output");
+  }
   return commands;
 }
 

@@ -1,8 +1,9 @@
 // Completion scripts, made from the commands' own lists of options.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "cli/command.h"
-#include "verify/backend.h"
+#include "verify/registry.h"
 
 namespace plumbline::cli {
 namespace {
@@ -22,24 +23,34 @@ struct Completion {
   Words arguments;
 };
 
+/// CLI11 shows them after the name of the value, as in `NAME:{strict,contract}`.
+Words choices_of(const CLI::Option& option) {
+  const std::string type = option.get_type_name();
+  const std::size_t open = type.find('{');
+  return open == std::string::npos ? Words() : CLI::detail::split(type.substr(open + 1, type.size() - open - 2), ',');
+}
+
+Flag flag_of(const CLI::Option& option) {
+  const std::string& help = option.get_description();
+  Flag flag{{}, help.substr(0, help.find(" [")), option.get_items_expected_max() > 0, choices_of(option)};
+  for (const std::string& name : option.get_lnames()) flag.names.push_back("--" + name);
+  for (const std::string& name : option.get_snames()) flag.names.push_back("-" + name);
+  if (flag.names.front() != "--backend") return flag;
+  for (const backend::BackendRef& backend : verify::our_backends()) flag.values.push_back(backend->name());
+  return flag;
+}
+
 std::vector<Completion> completions() {
-  Words backends;
-  for (const verify::BackendRef& backend : verify::our_backends()) backends.push_back(backend->name());
+  CLI::App program;
   std::vector<Completion> all;
-  for (const CommandEntry& entry : all_commands()) {
-    Completion& completion = all.emplace_back(
-        Completion{entry.name, entry.summary, {{{"--help"}, "Print the help"}, {{"--json"}, "Print JSON"}}});
-    for (const Option& option : entry.command->options()) {
-      if (!option.names.starts_with('-')) {
-        completion.arguments = option.choices;
-        continue;
+  for (const CommandEntry& entry : declare_commands(program)) {
+    Completion& completion = all.emplace_back(Completion{entry.name, entry.summary});
+    for (const CLI::Option* option : program.get_subcommand(entry.name)->get_options()) {
+      if (option->nonpositional()) {
+        completion.flags.push_back(flag_of(*option));
+      } else {
+        completion.arguments = choices_of(*option);
       }
-      const std::size_t comma = option.names.find(',');
-      Words names{option.names.substr(0, comma)};
-      if (comma != std::string::npos) names.push_back(option.names.substr(comma + 1));
-      completion.flags.push_back({names, option.help.substr(0, option.help.find(" [")),
-                                  !std::holds_alternative<bool*>(option.target),
-                                  names[0] == "--backend" ? backends : option.choices});
     }
   }
   return all;
@@ -131,13 +142,13 @@ std::string for_fish(const std::vector<Completion>& all) {
 
 class Complete final : public Command {
  public:
-  Options options() override {
-    return {{"SHELL", &shell_, "", "Whose script to print", {"bash", "zsh", "fish"}, true}};
+  void declare(CLI::App& app) override {
+    add(app, "SHELL", shell_, "", "Whose script to print")->required()->check(CLI::IsMember({"bash", "zsh", "fish"}));
   }
 
   Outcome run() override {
     const std::string script = (shell_ == "bash" ? for_bash : shell_ == "zsh" ? for_zsh : for_fish)(completions());
-    return {{}, "emitted", script, ir::Json::Object{{"text", script}}};
+    return {{}, "emitted", script, Json::object({{"text", script}})};
   }
 
  private:

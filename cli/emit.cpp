@@ -1,44 +1,46 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
+#include "cli/command.h"
 #include "cli/judging.h"
-#include "cli/outcome.h"
-#include "cli/subject.h"
-#include "cli/values.h"
+#include "cli/subject_options.h"
 #include "ir/print.h"
+#include "report/subject.h"
 
 namespace plumbline::cli {
 namespace {
 
 class Emit final : public Command {
  public:
-  Options options() override {
-    return joined({{path_option(path_),
-                    {"--backend,-b", &backend_, "NAME[,OPTION=VALUE]...", "Print this backend's generated code"},
-                    {"--after", &stage_, "PASS", "Print the IR after this pass, of cpu unless a backend is given"}},
-                   subject_.program_options(),
-                   {judging_.policy_option(), judging_.python_option()}});
+  void declare(CLI::App& app) override {
+    add_path(app, path_);
+    add_backend(app, backend_, "Print this backend's generated code");
+    add(app, "--after", stage_, "PASS", "Print the IR after this pass, of cpu unless a backend is given");
+    subject_.declare_program(app);
+    judging_.declare_policy(app);
+    judging_.declare_python(app);
   }
 
   Outcome run() override {
     judging_.choose_python();
-    Subject subject = subject_.open(path_);
+    verify::Subject subject = subject_.loader().open(path_);
     parse(subject);
     const ir::Program& program = subject.parsed.program;
-    Outcome outcome{{}, "emitted", "", ir::Json::Object{{"path", path_}, {"stencil", program.name}}};
+    Outcome outcome{{}, "emitted", "", Json::object({{"path", path_}, {"stencil", program.name}})};
     add_warnings(outcome, subject.parsed.warnings);
     if (backend_.empty() && stage_.empty()) {
       outcome.text = ir::print(program);
     } else {
       emit_stage(program, judging_.target(backend_.empty() ? "cpu" : backend_), outcome);
     }
-    outcome.json.set("text", outcome.text);
+    outcome.json["text"] = outcome.text;
     return outcome;
   }
 
  private:
-  void emit_stage(const ir::Program& program, const verify::Target& target, Outcome& outcome) const {
+  void emit_stage(const ir::Program& program, const backend::Target& target, Outcome& outcome) const {
     const std::vector<std::string> stages = target.backend->stages();
     if (stages.empty()) throw usage_error(fmt::format("`{}` does not show its code", target.spec));
     const std::string stage = stage_.empty() ? stages.back() : stage_;
@@ -46,18 +48,17 @@ class Emit final : public Command {
       throw usage_error(fmt::format("`{}` has no pass `{}`", target.backend->name(), stage),
                         fmt::format("choose one of: {}", fmt::join(stages, ", ")));
     }
-    outcome.json.set("backend", target.spec).set("after", stage);
-    const auto work = [&](const verify::Reply& reply) {
-      reply(target.backend->emit(program, target.settings, has_unit_stride(target.layout), stage));
-    };
-    const verify::WorkerRun run = verify::run_in_worker(work, judging_.timeout);
-    if (!run.failure) {
-      outcome.text = run.replies.at(0);
+    outcome.json["backend"] = target.spec;
+    outcome.json["after"] = stage;
+    const auto emitted = target.backend->emit(target, program, stage, judging_.timeout);
+    const auto* failure = std::get_if<backend::Failure>(&emitted);
+    if (!failure) {
+      outcome.text = std::get<std::string>(emitted);
       return;
     }
-    const Outcome failed = outcome_of(target.spec, program, {run.failure->verdict, run.failure->message}, target.model);
-    absorb(outcome, {failed.status, failed.verdict, "", {}, failed.text});
-    outcome.json.set("message", run.failure->message);
+    const Outcome failed = report::outcome_of(target, {verify::verdict_of(*failure), failure->message});
+    absorb(outcome, {.status = failed.status, .verdict = failed.verdict, .errors = failed.text});
+    outcome.json["message"] = failure->message;
   }
 
   std::string path_, backend_, stage_;

@@ -1,18 +1,18 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
-#include "cli/explanation.h"
+#include "cli/command.h"
 #include "cli/judging.h"
-#include "cli/outcome.h"
 #include "cli/scale.h"
-#include "cli/values.h"
+#include "cli/subject_options.h"
+#include "interp/reach.h"
 #include "ir/spelling.h"
 #include "ir/walk.h"
+#include "report/explanation.h"
+#include "report/subject.h"
 
 namespace plumbline::cli {
 namespace {
-
-/// Enough to find a poor point soon, on a domain of any size.
-constexpr std::int64_t kSearchedColumns = 1000;
 
 ir::FieldId output_named(const ir::Program& program, const std::string& name) {
   const std::vector<bool> written = ir::written_fields(program);
@@ -29,7 +29,7 @@ ir::FieldId output_named(const ir::Program& program, const std::string& name) {
       fmt::format("write `--point NAME=I,J,K`, with one of {}", fmt::join(names, ", ")));
 }
 
-interp::Element read_point(const Subject& subject, const std::string& text) {
+ir::Element read_point(const verify::Subject& subject, const std::string& text) {
   const std::size_t equals = text.find('=');
   const ir::FieldId id =
       output_named(subject.parsed.program, equals == std::string::npos ? "" : text.substr(0, equals));
@@ -43,67 +43,69 @@ interp::Element read_point(const Subject& subject, const std::string& text) {
                       fmt::format("give its axes ({}) and data indices, counted from the origin and below ({})",
                                   ir::spelling_of(field.axes), fmt::join(lengths, ", ")));
   }
-  return {id, ir::from_axes(field.axes, numbers), {numbers.end() - std::ssize(field.data_dims), numbers.end()}};
+  const std::optional<std::int64_t> index = ir::grid_of(subject.parsed.program, subject.call, id).index_of(numbers);
+  if (!index) throw usage_error(fmt::format("`--point {}` lies outside the array of `{}`", text, field.name));
+  return {id, *index};
 }
 
 class Explain final : public Command {
  public:
-  Options options() override {
-    return joined(
-        {{path_option(path_),
-          {"--point", &point_, "[NAME=]I,J,K", "The output point [default: the one with the widest bounds]"},
-          {"--steps", &steps_, "N", "The most steps to print; 0 for all"},
-          {"--precision", &precision_, "BITS", "In place of one point, try all outputs in this precision", {"32"}},
-          {"--max-error", &max_error_, "X", "With `--precision`: the error that an output survives, over its size"}},
-         subject_.options(),
-         {judging_.policy_option(), judging_.port_ulps_option(), judging_.libm_option(), judging_.loop_steps_option(),
-          scale_.jobs_option()}});
+  void declare(CLI::App& app) override {
+    add_path(app, path_);
+    add(app, "--point", point_, "[NAME=]I,J,K", "The output point [default: the one with the widest bounds]");
+    add(app, "--steps", steps_, "N", "The most steps to print; 0 for all");
+    add(app, "--precision", precision_, "BITS", "In place of one point, try all outputs in this precision")
+        ->check(CLI::IsMember({"32"}));
+    add(app, "--max-error", max_error_, "X", "With `--precision`: the error that an output survives, over its size");
+    subject_.declare(app);
+    judging_.declare_policy(app);
+    judging_.declare_port_ulps(app);
+    judging_.declare_libm(app);
+    judging_.declare_loop_steps(app);
+    scale_.declare_jobs(app);
   }
 
   Outcome run() override {
     if (!precision_.empty() && !point_.empty())
       throw usage_error("`--precision` looks at all points, so it does not go with `--point`");
-    subject_.seeks_tight_bounds = precision_.empty();
-    const Subject subject = subject_.load(path_);
+    verify::Loader loader = subject_.loader();
+    loader.seeks_tight_bounds = precision_.empty();
+    const verify::Subject subject = loader.load(path_);
     verify::require_output(subject.parsed.program);
     const verify::VerifyOptions options = scale_.applied_to(judging_.verify_options());
     Outcome outcome;
-    introduce(subject, outcome);
+    report::introduce(subject, outcome);
     const Outcome explained = explaining_inputs(subject, [&] {
-      return precision_.empty() ? explain_point(subject, options) : try_precision(subject, options.limits, outcome);
+      return precision_.empty() ? explain_point(subject, options.limits)
+                                : try_precision(subject, options.limits, outcome);
     });
-    absorb(outcome, explained);
-    add_keys(outcome.json, explained.json);
+    merge(outcome, explained);
     if (subject.seed && !precision_.empty())
       outcome.text += "note: the inputs were random; your own, with `--inputs`, may fare otherwise\n";
     return outcome;
   }
 
  private:
-  [[nodiscard]] interp::Element widest_point(const Subject& subject, verify::VerifyOptions options) const {
-    options.sample = kSearchedColumns;
-    verify::Verifier verifier(subject.parsed.program, {&subject.call, 1}, options);
-    verify::Judge& judge = verifier.judge(0);
-    if (const auto widest = judge.judge(judge.ieee(), judging_.criteria()).widest_at) return *widest;
-    throw usage_error("on these inputs the stencil writes no point", "give `--point`, or other inputs");
-  }
-
-  [[nodiscard]] Outcome explain_point(const Subject& subject, const verify::VerifyOptions& options) const {
+  [[nodiscard]] Outcome explain_point(const verify::Subject& subject, const interp::Limits& limits) const {
     const ir::Program& program = subject.parsed.program;
-    const interp::Element element = point_.empty() ? widest_point(subject, options) : read_point(subject, point_);
-    const ir::Index3 at = element.point;
-    static_cast<void>(interp::run_ieee(program, subject.call, options.limits, {{at.i, at.i + 1, at.j, at.j + 1}}));
-    return explain_steps(program, element,
-                         interp::trace(program, subject.call, judging_.criteria().model, element, options.limits),
-                         steps_);
+    const verify::Criteria criteria = judging_.criteria();
+    const std::optional<ir::Element> element =
+        point_.empty() ? verify::widest_element(program, subject.call, criteria, limits) : read_point(subject, point_);
+    if (!element) throw usage_error("on these inputs the stencil writes no point", "give `--point`, or other inputs");
+    // Only `ieee` can tell that a run has no meaning.
+    static_cast<void>(
+        interp::run_ieee(program, subject.call, limits, interp::column_holding(program, subject.call, *element)));
+    return report::explain_steps(ir::locate(program, subject.call, *element),
+                                 interp::trace(program, subject.call, criteria.model, *element, limits), steps_);
   }
 
-  [[nodiscard]] Outcome try_precision(const Subject& subject, const interp::Limits& limits, Outcome& warned) const {
+  [[nodiscard]] Outcome try_precision(const verify::Subject& subject, const interp::Limits& limits,
+                                      Outcome& warned) const {
     const ir::Program& program = subject.parsed.program;
     const verify::Judge judge(program, subject.call, limits);
-    warn_of_idle_parts(subject, judge, {}, warned);
-    return explain_precision(
-        program, verify::try_single_precision(program, subject.call, judge.ieee(), max_error_, limits), max_error_);
+    report::warn_of_idle_parts(subject, judge, {}, warned);
+    return report::explain_precision(
+        verify::try_single_precision(program, subject.call, judge.ieee(), max_error_, limits), max_error_);
   }
 
   std::string path_, point_, precision_;

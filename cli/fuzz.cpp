@@ -1,31 +1,24 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "cli/campaign_reports.h"
+#include "cli/command.h"
 #include "cli/judging.h"
-#include "cli/progress.h"
-#include "cli/reports.h"
 #include "cli/scale.h"
-#include "cli/subject.h"
-#include "cli/values.h"
 #include "fuzz/campaign.h"
 #include "fuzz/slurm.h"
-#include "ir/opt/compile_cache.h"
-#include "ir/opt/machine.h"
+#include "report/progress.h"
+#include "support/machine.h"
+#include "verify/registry.h"
 
 namespace plumbline::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::int64_t kNotGiven = -1, kMaxPrograms = std::int64_t{1} << 48;
+constexpr std::int64_t kMaxPrograms = std::int64_t{1} << 48;
 constexpr Seconds kDefaultTime{60}, kDefaultTimeout{20};
-
-std::optional<std::int64_t> within(std::string_view option, std::int64_t value, std::int64_t most) {
-  if (value == kNotGiven) return std::nullopt;
-  if (value >= 1 && value <= most) return value;
-  throw usage_error(fmt::format("`{}` takes a number from 1 to {}, not {}", option, most, value));
-}
 
 std::string spell(const fuzz::Progress& progress) {
   const std::int64_t programs = progress.tally.total("programs");
@@ -34,50 +27,42 @@ std::string spell(const fuzz::Progress& progress) {
                      progress.findings, progress.shrinking ? fmt::format("; shrinking {}", *progress.shrinking) : "");
 }
 
-/// A wrapper round a compiler, or a rebuilt one, reports the same version, so the files count too.
-std::string build_of(const std::vector<fuzz::Subject>& subjects) {
-  std::string build = opt::file_identity(opt::own_program());
-  if (const std::string compiler = opt::environment("PLUMBLINE_CXX"); !compiler.empty()) {
-    build += "; " + compiler + " " + opt::file_identity(compiler);
-  }
-  for (const fuzz::Subject& subject : subjects) {
-    build += fmt::format("; {} under {}", subject.version, name_of(subject.setup.target().model.policy));
-  }
-  return build;
-}
-
 class Fuzz final : public Command {
  public:
-  Options options() override {
-    return joined(
-        {{{"--backend,-b", &backends_, "NAME[,OPTION=VALUE]...",
-           "A backend to test; may be repeated. Other options vary [default: each of ours that is available]"},
-          {"--time", &time_, "TIME", "Stop after this long [default: 60s, without --programs]"},
-          {"--programs", &programs_, "N", "Stop after this many programs"},
-          {"--max-findings", &max_findings_, "N", "Stop at this many new findings"},
-          {"--seed", &seed_, "N", "Which programs [default: 0]"},
-          {"--jobs,-j", &jobs_, "N", "Processes; the results do not depend on it [default: the CPUs at hand]"},
-          {"--out,-o", &out_, "DIR", "The campaign's folder [default: a numbered one in plumbline-fuzz]"},
-          {"--features", &features_, "LIST", "What every program has and what none has, as in scan,while,no-region"},
-          {"--statements", &statements_, "N", "About how many statements a program has"},
-          {"--no-steering", &unsteered_, "", "Do not keep programs away from the faults that are known or found"},
-          {"--shard", &shard_, "I/N", "Run only every Nth program, those whose number leaves I"},
-          {"--slurm", &slurm_, "N", "Submit N shards as a Slurm job array"},
-          {"--sbatch", &sbatch_, "OPTION", "An option for sbatch, as in --sbatch=--partition=gpu; may be repeated"}},
-         reports_.options(),
-         {judging_.policy_option(), judging_.port_ulps_option(), judging_.max_width_option(),
-          judging_.rigorous_option(), judging_.timeout_option(), judging_.python_option()}});
+  void declare(CLI::App& app) override {
+    add_backend(app, backends_,
+                "A backend to test; may be repeated. Other options vary [default: each of ours that is available]");
+    add(app, "--time", time_, "TIME", "Stop after this long [default: 60s, without --programs]");
+    add(app, "--programs", programs_, "N", "Stop after this many programs")->check(up_to(kMaxPrograms));
+    add(app, "--max-findings", max_findings_, "N", "Stop at this many new findings")->check(up_to(kMaxPrograms));
+    add(app, "--seed", seed_, "N", "Which programs [default: 0]");
+    add(app, "--jobs,-j", jobs_, "N", "Processes; the results do not depend on it [default: the CPUs at hand]")
+        ->check(up_to(kMaxJobs));
+    add(app, "--out,-o", out_, "DIR", "The campaign's folder [default: a numbered one in plumbline-fuzz]");
+    add(app, "--features", features_, "LIST", "What every program has and what none has, as in scan,while,no-region");
+    add(app, "--statements", statements_, "N", "About how many statements a program has")
+        ->check(up_to(fuzz::kMaxStatements));
+    app.add_flag("--no-steering", unsteered_, "Do not keep programs away from the faults that are known or found");
+    add(app, "--shard", shard_, "I/N", "Run only every Nth program, those whose number leaves I");
+    add(app, "--slurm", slurm_, "N", "Submit N shards as a Slurm job array")->check(up_to(fuzz::kMaxShards));
+    add(app, "--sbatch", sbatch_, "OPTION", "An option for sbatch, as in --sbatch=--partition=gpu; may be repeated");
+    reports_.declare(app);
+    judging_.declare_policy(app);
+    judging_.declare_port_ulps(app);
+    judging_.declare_max_width(app);
+    judging_.declare_rigorous(app);
+    judging_.declare_backend(app);
   }
 
   Outcome run() override {
     fuzz::Campaign campaign = plan();
-    if (slurm_ != kNotGiven) return submit(campaign);
+    if (slurm_) return submit(campaign);
 
-    const std::vector<std::string> lacking = probe(campaign.experiment.subjects);
+    const std::vector<std::string> lacking = fuzz::drop_unavailable(campaign.experiment);
     if (campaign.experiment.subjects.empty()) return nothing_to_test(lacking);
     const fuzz::Folder folder = open_folder(campaign);
     if (!backends_.empty()) campaign.lacking = lacking;
-    campaign.build = build_of(campaign.experiment.subjects);
+    campaign.build = fuzz::build_of(campaign.experiment);
     const fuzz::ShardState state = run_showing_progress(campaign, folder);
     fuzz::Summary summary = fuzz::summarise(folder, campaign.shard, state, campaign.known);
     for (const std::string& line : campaign.lacking) summary.doubt(line);
@@ -86,27 +71,24 @@ class Fuzz final : public Command {
     for (const std::string& line : backends_.empty() ? lacking : std::vector<std::string>()) {
       outcome.text.insert(0, "skipped: " + line + "\n");
     }
-    outcome.json.set("out", folder.path().string());
+    outcome.json["out"] = folder.path().string();
     return outcome;
   }
 
  private:
   /// Checks the options, and probes none of our backends yet.
   fuzz::Campaign plan() const {
-    fuzz::Campaign campaign{
-        .experiment = {seed_,
-                       {fuzz::parse_features(features_),
-                        static_cast<int>(*within("--statements", statements_, fuzz::kMaxStatements))}},
-        .jobs = within("--jobs", jobs_, kMaxJobs).value_or(usable_cpus()),
-        .programs = within("--programs", programs_, kMaxPrograms),
-        .max_findings = within("--max-findings", max_findings_, kMaxPrograms),
-        .known = fuzz::load_findings(reports_.known),
-        .steers = !unsteered_};
-    if (time_.count() > 0 || !campaign.programs) campaign.time = time_.count() > 0 ? time_ : kDefaultTime;
+    fuzz::Campaign campaign{.experiment = {seed_, {fuzz::parse_features(features_), static_cast<int>(statements_)}},
+                            .jobs = jobs_.value_or(default_jobs()),
+                            .programs = programs_,
+                            .max_findings = max_findings_,
+                            .known = fuzz::load_findings(reports_.known),
+                            .steers = !unsteered_};
+    if (time_ || !programs_) campaign.time = time_.value_or(kDefaultTime);
     read_shards(campaign);
 
     std::vector<std::string> specs = judging_.on_pythons(backends_);
-    for (const verify::BackendRef& ours : verify::our_backends()) {
+    for (const backend::BackendRef& ours : verify::our_backends()) {
       if (backends_.empty()) specs.push_back(ours->name());
     }
     for (const std::string& spec : specs) {
@@ -124,35 +106,21 @@ class Fuzz final : public Command {
   }
 
   void read_shards(fuzz::Campaign& campaign) const {
-    if (slurm_ == kNotGiven && !sbatch_.empty()) throw usage_error("`--sbatch` needs `--slurm`");
-    campaign.shards = within("--slurm", slurm_, fuzz::kMaxShards).value_or(1);
+    if (!slurm_ && !sbatch_.empty()) throw usage_error("`--sbatch` needs `--slurm`");
+    campaign.shards = slurm_.value_or(1);
     if (shard_.empty()) return;
-    if (slurm_ != kNotGiven) throw usage_error("`--slurm` makes its own shards, so it does not go with `--shard`");
-    std::int64_t index = kNotGiven;
+    if (slurm_) throw usage_error("`--slurm` makes its own shards, so it does not go with `--shard`");
+    std::int64_t index = -1;
     if (const std::size_t slash = shard_.find('/');
         slash != std::string::npos && slash > 0 && slash + 1 < shard_.size()) {
-      store({"--shard", &index}, shard_.substr(0, slash));
-      store({"--shard", &campaign.shards}, shard_.substr(slash + 1));
+      index = read_index("--shard", shard_.substr(0, slash));
+      campaign.shards = read_index("--shard", shard_.substr(slash + 1));
     }
     if (index < 0 || index > campaign.shards || campaign.shards < 1 || campaign.shards > fuzz::kMaxShards) {
       throw usage_error(fmt::format("`--shard` takes I/N, with I from 0 to N and N from 1 to {}, not `{}`",
                                     fuzz::kMaxShards, shard_));
     }
     campaign.shard = index % campaign.shards;
-  }
-
-  /// Drops the subjects that cannot run here, and returns a line for each.
-  static std::vector<std::string> probe(std::vector<fuzz::Subject>& subjects) {
-    std::vector<std::string> lacking;
-    for (fuzz::Subject& subject : std::exchange(subjects, {})) {
-      const verify::Availability availability = verify::availability_of(*subject.setup.backend);
-      if (availability.available) {
-        subjects.push_back({subject.setup, availability.detail});
-      } else {
-        lacking.push_back(fmt::format("{} is unavailable: {}", subject.setup.backend->name(), availability.detail));
-      }
-    }
-    return lacking;
   }
 
   Outcome nothing_to_test(const std::vector<std::string>& lacking) const {
@@ -183,7 +151,7 @@ class Fuzz final : public Command {
   }
 
   static fuzz::ShardState run_showing_progress(fuzz::Campaign campaign, const fuzz::Folder& folder) {
-    ProgressLine line;
+    report::ProgressLine line;
     campaign.on_progress = [&](const fuzz::Progress& progress) { line.update(spell(progress)); };
     campaign.on_news = [&](const std::string& news) { line.say(news); };
     return fuzz::run_campaign(campaign, folder);
@@ -191,7 +159,7 @@ class Fuzz final : public Command {
 
   /// This command again, for a task of the job array. Paths are absolute, since `sbatch` can change the folder.
   std::vector<std::string> task_command(const fuzz::Campaign& campaign, const fuzz::Folder& folder) const {
-    std::vector<std::string> words{opt::own_program(), "fuzz"};
+    std::vector<std::string> words{own_program(), "fuzz"};
     const auto add = [&](std::string_view option, const auto& value) {
       words.push_back(fmt::format("{}={}", option, value));
     };
@@ -205,12 +173,12 @@ class Fuzz final : public Command {
     if (!judging_.policy.empty()) add("--policy", judging_.policy);
     add("--timeout", judging_.timeout.count());
     if (!features_.empty()) add("--features", features_);
-    if (judging_.max_width >= 0) add("--max-width", judging_.max_width);
-    if (judging_.port_ulps >= 0) add("--port-ulps", judging_.port_ulps);
+    if (judging_.max_width) add("--max-width", *judging_.max_width);
+    if (judging_.port_ulps) add("--port-ulps", *judging_.port_ulps);
     if (judging_.rigorous) words.emplace_back("--rigorous");
     if (campaign.time) add("--time", campaign.time->count());
-    if (campaign.programs) add("--programs", programs_);
-    if (campaign.max_findings) add("--max-findings", max_findings_);
+    if (campaign.programs) add("--programs", *programs_);
+    if (campaign.max_findings) add("--max-findings", *max_findings_);
     return words;
   }
 
@@ -222,13 +190,12 @@ class Fuzz final : public Command {
                         "give them to `plumbline report` afterwards, or add `--sbatch=--wait`");
     }
     const fuzz::Folder folder = open_folder(campaign);
-    const auto [job, task_failed] = fuzz::submit(
-        {campaign.shards, task_command(campaign, folder), within("--jobs", jobs_, kMaxJobs), campaign.time, sbatch_},
-        folder);
+    const auto [job, task_failed] =
+        fuzz::submit({campaign.shards, task_command(campaign, folder), jobs_, campaign.time, sbatch_}, folder);
     Outcome outcome{.verdict = "submitted",
                     .text = fmt::format("submitted {} shards as job {}\nto see how they do: plumbline report {}\n",
                                         campaign.shards, job, fuzz::shell_word(folder.path())),
-                    .json = ir::Json::Object{{"programs", 0}, {"findings", ir::Json::List{}}}};
+                    .json = Json::object({{"programs", 0}, {"findings", Json::array()}})};
     if (waits) {
       fuzz::Summary summary = fuzz::summarise({folder}, campaign.known);
       // A task that never began leaves its shard as an earlier job finished it.
@@ -237,16 +204,17 @@ class Fuzz final : public Command {
       }
       outcome = reports_.report(summary, folder.path());
     }
-    outcome.json.set("out", folder.path().string()).set("job", job);
+    outcome.json["out"] = folder.path().string();
+    outcome.json["job"] = job;
     return outcome;
   }
 
   std::vector<std::string> backends_, sbatch_;
   std::string out_, features_, shard_;
   bool unsteered_ = false;
-  Seconds time_{0};
+  std::optional<Seconds> time_;
   std::uint64_t seed_ = 0;
-  std::int64_t programs_ = kNotGiven, max_findings_ = kNotGiven, jobs_ = kNotGiven, slurm_ = kNotGiven;
+  std::optional<std::int64_t> programs_, max_findings_, jobs_, slurm_;
   std::int64_t statements_ = fuzz::GeneratorSettings{}.statements;
   JudgingOptions judging_{.timeout = kDefaultTimeout};
   ReportOptions reports_;

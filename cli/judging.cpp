@@ -1,15 +1,12 @@
 #include "cli/judging.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/algorithm/string.hpp>
 #include <filesystem>
 
-#include "cli/outcome.h"
-#include "cli/values.h"
-#include "verify/exercise.h"
-#include "verify/external/families.h"
-#include "verify/report.h"
+#include "verify/families.h"
+#include "verify/registry.h"
 
 namespace plumbline::cli {
 namespace {
@@ -42,46 +39,55 @@ std::set<std::string> names_in(const std::vector<std::string>& lists) {
 
 }  // namespace
 
-Option JudgingOptions::policy_option() {
-  return {"--policy", &policy, "NAME",
-          "What a backend may do to floating-point arithmetic [default: the backend's own, else contract]",
-          names_of(interp::kPolicies)};
+void JudgingOptions::declare_policy(CLI::App& app, const std::string& fallback) {
+  add(app, "--policy", policy, "NAME", "What a backend may do to floating-point arithmetic [default: " + fallback + "]")
+      ->check(CLI::IsMember(names_of(interp::kPolicies)));
 }
 
-Option JudgingOptions::libm_option() {
-  return {"--libm", &libm, "NAME", "Whose errors to allow in maths functions", names_of(interp::kLibms)};
+void JudgingOptions::declare_libm(CLI::App& app) {
+  add(app, "--libm", libm, "NAME", "Whose errors to allow in maths functions")
+      ->check(CLI::IsMember(names_of(interp::kLibms)));
 }
 
-Option JudgingOptions::max_width_option() {
-  return {"--max-width", &max_width, "X",
-          "Bounds wider than X times a point's own value prove nothing [default: 1e-9; 1e-3 where float32 rounded]"};
+void JudgingOptions::declare_max_width(CLI::App& app) {
+  add(app, "--max-width", max_width, "X",
+      "Bounds wider than X times a point's own value prove nothing [default: 1e-9; 1e-3 where float32 rounded]");
 }
 
-Option JudgingOptions::port_ulps_option() {
-  return {
-      "--port-ulps", &port_ulps, "N",
-      fmt::format("Under `port`, how far each operand and result may be off [default: {}]", interp::kDefaultPortUlps)};
+void JudgingOptions::declare_port_ulps(CLI::App& app) {
+  add(app, "--port-ulps", port_ulps, "N",
+      fmt::format("Under `port`, how far each operand and result may be off [default: {}]", interp::kDefaultPortUlps));
 }
 
-Option JudgingOptions::rigorous_option() {
-  return {"--rigorous", &rigorous, "", "Pass only what the bounds prove, and run no witnesses"};
+void JudgingOptions::declare_rigorous(CLI::App& app) {
+  app.add_flag("--rigorous", rigorous, "Pass only what the bounds prove, and run no witnesses");
 }
 
-Option JudgingOptions::outputs_option() {
-  return {"--outputs", &outputs, "NAME,...", "Judge only these outputs [default: all]"};
+void JudgingOptions::declare_outputs(CLI::App& app) {
+  add(app, "--outputs", outputs, "NAME,...", "Judge only these outputs [default: all]");
 }
 
-Option JudgingOptions::loop_steps_option() {
-  return {"--max-loop-steps", &max_loop_steps, "N", "The rounds after which a point's loop counts as endless"};
+void JudgingOptions::declare_loop_steps(CLI::App& app) {
+  add(app, "--max-loop-steps", max_loop_steps, "N", "The rounds after which a point's loop counts as endless");
 }
 
-Option JudgingOptions::timeout_option() {
-  return {"--timeout", &timeout, "TIME", "How long a backend may take to compile, and to run"};
+void JudgingOptions::declare_python(CLI::App& app) {
+  add(app, "--python", pythons, "PATH",
+      "The Python, or the environment, that holds GT4Py or PSyclone; may be repeated");
 }
 
-Option JudgingOptions::python_option() {
-  return {"--python", &pythons, "PATH",
-          "The Python, or the environment, that holds GT4Py or PSyclone; may be repeated"};
+void JudgingOptions::declare_backend(CLI::App& app) {
+  add(app, "--timeout", timeout, "TIME", "How long a backend may take to compile, and to run");
+  declare_python(app);
+}
+
+void JudgingOptions::declare_criteria(CLI::App& app) {
+  declare_policy(app);
+  declare_port_ulps(app);
+  declare_libm(app);
+  declare_max_width(app);
+  declare_rigorous(app);
+  declare_loop_steps(app);
 }
 
 std::vector<std::string> JudgingOptions::on_pythons(const std::vector<std::string>& specs) const {
@@ -107,17 +113,6 @@ void JudgingOptions::choose_python() const {
   (void)on_pythons({});
 }
 
-Options JudgingOptions::criteria_options() {
-  return {policy_option(),    port_ulps_option(), libm_option(),
-          max_width_option(), rigorous_option(),  loop_steps_option()};
-}
-
-Options JudgingOptions::options() {
-  Options all = criteria_options();
-  all.insert(all.end(), {timeout_option(), python_option()});
-  return all;
-}
-
 std::optional<interp::Policy> JudgingOptions::given_policy() const {
   return policy.empty() ? std::nullopt : std::optional(criteria().model.policy);
 }
@@ -128,37 +123,19 @@ verify::Criteria JudgingOptions::criteria() const {
   model.libm = named(interp::kLibms, libm, model.libm);
   if (port_ulps > interp::kMostPortUlps)
     throw usage_error(fmt::format("`--port-ulps` may be at most {}", interp::kMostPortUlps));
-  if (port_ulps >= 0) model.port_ulps = port_ulps;
-  return {model, {max_width < 0 ? std::nullopt : std::optional(max_width), rigorous, names_in(outputs)}};
+  model.port_ulps = port_ulps.value_or(model.port_ulps);
+  return {model, {max_width, rigorous, names_in(outputs)}};
 }
 
 verify::VerifyOptions JudgingOptions::verify_options() const {
   return {timeout, criteria().standard, {max_loop_steps}};
 }
 
-verify::Target JudgingOptions::target(const std::string& spec) const {
-  verify::Target chosen = verify::parse_target(spec, given_policy());
+backend::Target JudgingOptions::target(const std::string& spec) const {
+  backend::Target chosen = verify::parse_target(spec, given_policy());
   chosen.model.libm = named(interp::kLibms, libm, chosen.model.libm);
   chosen.model.port_ulps = criteria().model.port_ulps;
   return chosen;
-}
-
-void warn_of_idle_parts(const Subject& subject, const verify::Judge& judge, const verify::Standard& standard,
-                        Outcome& outcome) {
-  const verify::Exercise exercise = verify::exercise_of(judge, standard, subject.seed.has_value());
-  ir::Json::List lines;
-  for (const ir::SourcePos& line : exercise.never_ran) lines.push_back(verify::with_position(ir::Json::Object{}, line));
-  outcome.json.set("never_ran", std::move(lines));
-  add_warnings(outcome, exercise.warnings);
-}
-
-Outcome outcome_of(const std::string& label, const ir::Program& program, const verify::Result& result,
-                   interp::ErrorModel model) {
-  ir::Json json = verify::to_json(program, result);
-  json.set("policy", name_of(model.policy)).set("libm", name_of(model.libm));
-  json.set("port_ulps", model.policy == interp::Policy::Port ? ir::Json(model.port_ulps) : ir::Json());
-  return {status_of(result.verdict), std::string(name_of(result.verdict)),
-          verify::indented(label + ": " + verify::render(program, result), 2), std::move(json)};
 }
 
 }  // namespace plumbline::cli

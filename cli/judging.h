@@ -1,7 +1,7 @@
 // The options that say what a backend may do, and how long it may take.
 #pragma once
 
-#include "cli/subject.h"
+#include "cli/options.h"
 #include "verify/verify.h"
 
 namespace plumbline::cli {
@@ -9,27 +9,26 @@ namespace plumbline::cli {
 struct JudgingOptions {
   std::string policy;  ///< Empty unless it is given.
   std::string libm;
-  double max_width = -1;        ///< Negative unless it is given.
-  std::int64_t port_ulps = -1;  ///< Likewise.
+  std::optional<double> max_width;
+  std::optional<std::int64_t> port_ulps;
   bool rigorous = false;
   std::vector<std::string> outputs;
   std::int64_t max_loop_steps = interp::Limits{}.loop_steps;
-  Seconds timeout = verify::kDefaultTimeout;
+  Seconds timeout = backend::kDefaultTimeout;
   std::vector<std::string> pythons;
 
-  [[nodiscard]] Option policy_option();
-  [[nodiscard]] Option libm_option();
-  [[nodiscard]] Option max_width_option();
-  [[nodiscard]] Option port_ulps_option();
-  [[nodiscard]] Option rigorous_option();
-  [[nodiscard]] Option outputs_option();
-  [[nodiscard]] Option loop_steps_option();
-  [[nodiscard]] Option timeout_option();
-  [[nodiscard]] Option python_option();
-  /// All of these but `--outputs`, `--timeout` and `--python`.
-  [[nodiscard]] Options criteria_options();
-  /// Those, `--timeout` and `--python`.
-  [[nodiscard]] Options options();
+  void declare_policy(CLI::App& app, const std::string& fallback = "the backend's own, else contract");
+  void declare_libm(CLI::App& app);
+  void declare_max_width(CLI::App& app);
+  void declare_port_ulps(CLI::App& app);
+  void declare_rigorous(CLI::App& app);
+  void declare_outputs(CLI::App& app);
+  void declare_loop_steps(CLI::App& app);
+  void declare_python(CLI::App& app);
+  /// `--timeout` and `--python`.
+  void declare_backend(CLI::App& app);
+  /// All but those two and `--outputs`.
+  void declare_criteria(CLI::App& app);
 
   [[nodiscard]] std::optional<interp::Policy> given_policy() const;
   /// For arrays from a backend of which nothing else is known.
@@ -41,15 +40,7 @@ struct JudgingOptions {
   /// The same for a command that takes one backend.
   void choose_python() const;
   /// From text such as `cpu,scan=outer`. Throws `InputError`.
-  [[nodiscard]] verify::Target target(const std::string& spec) const;
+  [[nodiscard]] backend::Target target(const std::string& spec) const;
 };
-
-/// After `introduce`: warns of what the inputs leave untested, or open.
-void warn_of_idle_parts(const Subject& subject, const verify::Judge& judge, const verify::Standard& standard,
-                        Outcome& outcome);
-
-/// A result under a label, indented to follow `introduce`. Its JSON has `policy` and `libm` too.
-[[nodiscard]] Outcome outcome_of(const std::string& label, const ir::Program& program, const verify::Result& result,
-                                 interp::ErrorModel model);
 
 }  // namespace plumbline::cli

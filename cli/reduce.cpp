@@ -1,57 +1,49 @@
-#include "fuzz/reduce.h"
+#include <fmt/format.h>
 
-#include <fmt/core.h>
-
+#include "cli/command.h"
 #include "cli/judging.h"
-#include "cli/outcome.h"
-#include "cli/progress.h"
-#include "cli/subject.h"
-#include "fuzz/known.h"
+#include "cli/subject_options.h"
+#include "fuzz/inquiry.h"
 #include "fuzz/report.h"
-#include "ir/files.h"
-#include "ir/opt/failure.h"
-#include "ir/print.h"
-#include "verify/external/parcel.h"
-#include "verify/report.h"
+#include "report/progress.h"
+#include "report/subject.h"
+#include "support/files.h"
+#include "support/text.h"
+#include "verify/registry.h"
 
 namespace plumbline::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-/// The user's stencil as one file that needs no other module and no externals.
-fuzz::Specimen standalone(const Subject& subject) {
-  const std::string source = ir::print(subject.parsed.program);
-  return {source, ir::parse_text(source).program, subject.call};
-}
-
-Outcome known_outcome(const fuzz::Finding& finding, const fuzz::Finding& known) {
-  const std::string path = known.folder.string();
-  return {
-      verify::Status::Agreed, finding.found().verdict,
-      fmt::format("{}: {}, which is the known finding {}\n", finding.found().backend, finding.signature.symptom, path),
-      fuzz::to_json(finding).set("known", path)};
+Outcome known_outcome(const fuzz::Finding& finding, const fs::path& known) {
+  Outcome outcome{verify::Status::Agreed, finding.found().verdict,
+                  fmt::format("{}: {}, which is the known finding {}\n", finding.found().backend,
+                              finding.signature.symptom, known.string()),
+                  fuzz::to_json(finding)};
+  outcome.json["known"] = known.string();
+  return outcome;
 }
 
 class Reduce final : public Command {
  public:
-  Options options() override {
-    Option policy = judging_.policy_option();
-    policy.help.insert(policy.help.find("the backend's own"), "a finding's own, else ");
-    return joined({{path_option(path_),
-                    {"--backend,-b", &backend_, "NAME[,OPTION=VALUE]...",
-                     "The backend that fails [default: a finding's own, else the first of ours that fails]"},
-                    {"--out,-o", &out_, "DIR", "A new or empty folder for the result [default: NAME-reduced]"},
-                    {"--known", &known_, "DIR", "Findings that are not to count as new; may be repeated"},
-                    {"--time", &time_, "TIME", "Keep the best so far after this long"}},
-                   subject_.options(),
-                   {policy, judging_.port_ulps_option(), judging_.max_width_option(), judging_.loop_steps_option(),
-                    judging_.timeout_option(), judging_.python_option()}});
+  void declare(CLI::App& app) override {
+    add_path(app, path_);
+    add_backend(app, backend_, "The backend that fails [default: a finding's own, else the first of ours that fails]");
+    add(app, "--out,-o", out_, "DIR", "A new or empty folder for the result [default: NAME-reduced]");
+    add(app, "--known", known_, "DIR", "Findings that are not to count as new; may be repeated");
+    add(app, "--time", time_, "TIME", "Keep the best so far after this long");
+    subject_.declare(app);
+    judging_.declare_policy(app, "a finding's own, else the backend's own, else contract");
+    judging_.declare_port_ulps(app);
+    judging_.declare_max_width(app);
+    judging_.declare_loop_steps(app);
+    judging_.declare_backend(app);
   }
 
   Outcome run() override {
     Outcome outcome = find_and_reduce();
-    if (!outcome.json.find("known")) outcome.json.set("known", ir::Json());
+    outcome.json.emplace("known", nullptr);
     return outcome;
   }
 
@@ -59,7 +51,7 @@ class Reduce final : public Command {
   Outcome find_and_reduce() {
     judging_.choose_python();
     const std::vector<fuzz::Finding> known = fuzz::load_findings(known_);
-    const Subject subject = subject_.load(path_);
+    const verify::Subject subject = subject_.loader().load(path_);
     const fs::path out = choose_folder();
     const std::optional<fuzz::Finding> finding =
         subject.stored.found ? std::optional(fuzz::load_finding(path_)) : std::nullopt;
@@ -69,17 +61,12 @@ class Reduce final : public Command {
     });
 
     Outcome outcome;
-    introduce(subject, outcome);
+    report::introduce(subject, outcome);
     for (fuzz::Setup& setup : setups(finding)) {
-      if (judging_.port_ulps >= 0) setup.port_ulps = judging_.criteria().model.port_ulps;
-      // An external backend reads the text, whose functions its failure may need.
-      const fuzz::Specimen specimen =
-          setup.backend->is_external() && verify::parsed_alone(subject.parsed.program)
-              ? fuzz::Specimen{subject.stored.source->text, subject.parsed.program, subject.call}
-              : standalone(subject);
-      const fuzz::Failure failure{specimen, setup, fuzz::observe(specimen, setup)};
+      if (judging_.port_ulps) setup.port_ulps = judging_.criteria().model.port_ulps;
+      const fuzz::Failure failure = fuzz::try_subject(subject, setup);
       if (failure.seen.is_fault()) return reduce(failure, finding, known, out);
-      absorb(outcome, outcome_of(setup.target().spec, specimen.program, failure.seen.result, setup.target().model));
+      absorb(outcome, report::outcome_of(setup.target(), failure.seen.result));
     }
     if (outcome.verdict.empty())
       absorb(outcome, {verify::Status::NoVerdict, "unavailable", "  no backend is available\n"});
@@ -92,8 +79,8 @@ class Reduce final : public Command {
     fs::path out =
         !out_.empty() ? out_ : (fs::is_directory(input) ? input.filename() : input.stem()).string() + "-reduced";
     if (std::error_code ignored; fs::exists(out, ignored) && !(fs::is_directory(out) && fs::is_empty(out, ignored))) {
-      throw ir::file_error(out, "this exists, and is never overwritten", "give a new or empty folder with --out",
-                           "output-exists");
+      throw file_error(out, "this exists, and is never overwritten", "give a new or empty folder with --out",
+                       "output-exists");
     }
     return out;
   }
@@ -110,52 +97,42 @@ class Reduce final : public Command {
     }
     if (!backend_.empty()) return {fuzz::parse_setup(backend_, policy, options)};
     std::vector<fuzz::Setup> available;
-    for (const verify::BackendRef& backend : verify::our_backends()) {
-      if (verify::availability_of(*backend).available) available.push_back({backend, {}, policy, options});
+    for (const backend::BackendRef& backend : verify::our_backends()) {
+      if (backend->availability().available) available.push_back({backend, {}, policy, options});
     }
     return available;
   }
 
-  fuzz::ShrinkOptions shrink_options(bool rename, ProgressLine& line) const {
+  fuzz::ShrinkOptions shrink_options(bool rename, report::ProgressLine& line) const {
     fuzz::ShrinkOptions options{.rename = rename};
-    if (time_.count() > 0)
-      options.deadline = fuzz::Clock::now() + std::chrono::duration_cast<fuzz::Clock::duration>(time_);
+    if (time_) options.deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(*time_);
     options.on_progress = [&line](const fuzz::Specimen& best) {
       const ir::Index3 domain = best.call.domain;
-      line.update(fmt::format("down to {} on {}x{}x{}",
-                              verify::counted(fuzz::count_statements(best.program), "statement"), domain.i, domain.j,
-                              domain.k));
+      line.update(fmt::format("down to {} on {}x{}x{}", counted(fuzz::count_statements(best.program), "statement"),
+                              domain.i, domain.j, domain.k));
     };
     return options;
   }
 
   Outcome reduce(const fuzz::Failure& failure, const std::optional<fuzz::Finding>& earlier,
                  const std::vector<fuzz::Finding>& known, const fs::path& out) const {
-    fuzz::Finding original = fuzz::make_finding(failure, std::string(fuzz::kUnknownPass),
-                                                verify::availability_of(*failure.setup.backend).detail);
-    if (earlier) {
-      original.program = earlier->program;
-      original.saved.found->seed = earlier->found().seed;
-    }
-    ProgressLine line;
-    const fuzz::ShrinkOptions options = shrink_options(original.program.has_value(), line);
+    const fuzz::Finding original = fuzz::unshrunk_finding(failure, earlier);
+    report::ProgressLine line;
     try {
-      fuzz::KnownFaults faults(known, failure.setup);
-      const fuzz::Recognition first = faults.recognise(failure);
-      if (first.is_settled()) return known_outcome(original, *first.known);
-      const auto [reduction, fault] = faults.diagnose(first.failure, first.key(), options);
-      fuzz::Finding finding = fuzz::make_finding(reduction, original);
-      if (fault) return known_outcome(finding, *fault);
+      auto [finding, known_as, tests] =
+          fuzz::inquire(failure, original, known, shrink_options(original.program.has_value(), line));
+      if (known_as) return known_outcome(finding, *known_as);
       Outcome outcome{verify::Status::Fault, finding.found().verdict};
       try {
         fuzz::save_finding(out, finding);
-      } catch (const ir::InputError&) {
-        outcome.errors = outcome_of_exception().errors;  // The text still shows the result.
+      } catch (const InputError&) {
+        outcome.errors = report::outcome_of_exception().errors;  // The text still shows the result.
       }
       outcome.text = fuzz::render(finding);
-      outcome.json = fuzz::to_json(finding).set("tests", reduction.tests);
+      outcome.json = fuzz::to_json(finding);
+      outcome.json["tests"] = tests;
       return outcome;
-    } catch (const opt::Unavailable& error) {
+    } catch (const backend::Unavailable& error) {
       return {verify::Status::Fault, original.found().verdict, fuzz::render(original), fuzz::to_json(original),
               fmt::format("error: it could not be reduced: {}\n", error.what())};
     }
@@ -163,7 +140,7 @@ class Reduce final : public Command {
 
   std::string path_, backend_, out_;
   std::vector<std::string> known_;
-  Seconds time_{0};
+  std::optional<Seconds> time_;
   SubjectOptions subject_;
   JudgingOptions judging_;
 };

@@ -1,30 +1,28 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "cli/command.h"
 #include "cli/judging.h"
-#include "cli/outcome.h"
 #include "fuzz/finding.h"
-#include "verify/report.h"
+#include "report/subject.h"
 
 namespace plumbline::cli {
 namespace {
 
-using ir::Json;
 using verify::Status;
 
 class Replay final : public Command {
  public:
-  Options options() override {
-    return {{"PATH", &paths_, "", "A finding, or a folder with findings below it", {}, true},
-            {"--backend,-b", &backend_, "NAME[,OPTION=VALUE]...", "The backend to run [default: each finding's own]"},
-            judging_.timeout_option(),
-            judging_.python_option()};
+  void declare(CLI::App& app) override {
+    add(app, "PATH", paths_, "", "A finding, or a folder with findings below it")->required();
+    add_backend(app, backend_, "The backend to run [default: each finding's own]");
+    judging_.declare_backend(app);
   }
 
   Outcome run() override {
     judging_.choose_python();
     if (!backend_.empty()) (void)judging_.target(backend_);
     Outcome whole;
-    Json::List findings;
+    Json findings = Json::array();
     std::map<std::string, int> counts;
     for (const std::string& path : paths_) {
       for (const std::filesystem::path& folder : fuzz::cases_below(path)) {
@@ -35,16 +33,17 @@ class Replay final : public Command {
         ++counts[state];
         outcome.text.insert(0, fmt::format("{}: {}\n", folder.string(), state));
         absorb(whole, outcome);
-        findings.push_back(to_json(outcome).set("path", folder.string()).set("state", state));
+        outcome.json.update({{"path", folder.string()}, {"state", state}});
+        findings.push_back(to_json(outcome));
       }
     }
     if (findings.empty()) absorb(whole, {Status::NoVerdict, "undecided", "there is no finding to replay\n"});
     whole.text += fmt::format("{} fixed, {} still failing, {} without a verdict\n", counts["fixed"],
                               counts["still-fails"], counts["no-verdict"]);
-    whole.json = Json::Object{{"fixed", counts["fixed"]},
-                              {"still_failing", counts["still-fails"]},
-                              {"no_verdict", counts["no-verdict"]},
-                              {"findings", findings}};
+    whole.json = Json::object({{"fixed", counts["fixed"]},
+                               {"still_failing", counts["still-fails"]},
+                               {"no_verdict", counts["no-verdict"]},
+                               {"findings", findings}});
     return whole;
   }
 
@@ -54,12 +53,13 @@ class Replay final : public Command {
       const fuzz::Finding finding = fuzz::load_finding(folder);
       const fuzz::Setup setup = fuzz::setup_of(finding, backend_, judging_.timeout);
       const fuzz::Specimen specimen = fuzz::specimen_of(finding.saved);
-      const verify::Target target = setup.target();
-      Outcome outcome = outcome_of(target.spec, specimen.program, fuzz::observe(specimen, setup).result, target.model);
-      outcome.json.set("backend", target.spec).set("was", finding.found().verdict);
+      const backend::Target target = setup.target();
+      Outcome outcome = report::outcome_of(target.spec, fuzz::observe(specimen, setup).result, target.model);
+      outcome.json["backend"] = target.spec;
+      outcome.json["was"] = finding.found().verdict;
       return outcome;
-    } catch (const ir::InputError&) {
-      return outcome_of_exception();
+    } catch (const InputError&) {
+      return report::outcome_of_exception();
     }
   }
 

@@ -1,14 +1,14 @@
-#include "cli/reports.h"
-#include "cli/subject.h"
+#include "cli/campaign_reports.h"
+#include "cli/command.h"
 
 namespace plumbline::cli {
 namespace {
 
 class Report final : public Command {
  public:
-  Options options() override {
-    return joined(
-        {{{"DIR", &paths_, "", "The folder of a campaign, or of some of its shards", {}, true}}, reports_.options()});
+  void declare(CLI::App& app) override {
+    add(app, "DIR", paths_, "", "The folder of a campaign, or of some of its shards")->required();
+    reports_.declare(app);
   }
 
   Outcome run() override {

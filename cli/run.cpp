@@ -1,57 +1,62 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "cli/command.h"
 #include "cli/judging.h"
-#include "cli/outcome.h"
 #include "cli/scale.h"
-#include "cli/subject.h"
-#include "cli/values.h"
-#include "verify/report.h"
+#include "cli/subject_options.h"
+#include "report/output_files.h"
+#include "report/result.h"
+#include "report/subject.h"
 
 namespace plumbline::cli {
 namespace {
 
 class Run final : public Command {
  public:
-  Options options() override {
-    return joined(
-        {{path_option(path_),
-          {"--output,-o", &output_, "FILE", "The .npz or .nc file for each written parameter, whole", {}, true},
-          {"--arithmetic", &arithmetic_, "NAME", "The oracle's arithmetic; exact by default", {"exact", "ieee"}},
-          {"--backend,-b", &backend_, "NAME[,OPTION=VALUE]...", "Run this backend in place of the oracle"},
-          {"--save-inputs", &saved_inputs_, "FILE", "Also write the inputs, as an .npz or .nc file"}},
-         subject_.options(),
-         {judging_.policy_option(), judging_.loop_steps_option(), judging_.timeout_option(), judging_.python_option(),
-          scale_.jobs_option()}});
+  void declare(CLI::App& app) override {
+    add_path(app, path_);
+    add(app, "--output,-o", output_, "FILE", "The .npz or .nc file for each written parameter, whole")->required();
+    add(app, "--arithmetic", arithmetic_, "NAME", "The oracle's arithmetic; exact by default")
+        ->check(CLI::IsMember({"exact", "ieee"}));
+    add_backend(app, backend_, "Run this backend in place of the oracle");
+    add(app, "--save-inputs", saved_inputs_, "FILE", "Also write the inputs, as an .npz or .nc file");
+    subject_.declare(app);
+    judging_.declare_policy(app);
+    judging_.declare_loop_steps(app);
+    judging_.declare_backend(app);
+    scale_.declare_jobs(app);
   }
 
   Outcome run() override {
     check_options();
     judging_.choose_python();
-    const std::optional<verify::Target> target =
+    const std::optional<backend::Target> target =
         backend_.empty() ? std::nullopt : std::optional(judging_.target(backend_));
-    const Subject subject = subject_.load(path_);
+    const verify::Subject subject = subject_.loader().load(path_);
     const ir::Program& program = subject.parsed.program;
     verify::require_output(program);
     const std::string engine = target ? target->spec : arithmetic_.empty() ? "exact" : arithmetic_;
     Outcome outcome;
-    introduce(subject, outcome);
-    outcome.json.set(target ? "backend" : "arithmetic", engine);
+    report::introduce(subject, outcome);
+    outcome.json[target ? "backend" : "arithmetic"] = engine;
 
     // Only `ieee` can tell that a run has no meaning, and the others must not be given such a one.
-    ir::Arrays outputs = explaining_inputs(subject, [&] { return interp::run_ieee(program, subject.call, limits()); });
+    Arrays outputs = explaining_inputs(subject, [&] { return interp::run_ieee(program, subject.call, limits()); });
     if (target) run_backend(*target, subject, outputs, outcome);
     if (!target && engine == "exact") run_exact(subject, outputs, outcome);
     if (outcome.status != verify::Status::Agreed) return outcome;
 
     if (!saved_inputs_.empty())
-      ir::write_data(saved_inputs_, program, ir::make_case("", program, subject.call).inputs.arrays,
-                     subject.settings.layout);
-    ir::write_data(output_, program, outputs, subject.settings.layout);
+      data::write_data(saved_inputs_, ir::parameters_of(program),
+                       front::make_case("", program, subject.call).inputs.arrays, subject.settings.layout);
+    data::write_data(output_, ir::parameters_of(program), outputs, subject.settings.layout);
     std::vector<std::string> names;
     for (const auto& output : outputs) names.push_back(output.first);
     outcome.verdict = "written";
     outcome.text += fmt::format("  {}: wrote {} to {}\n", engine, fmt::join(names, ", "), output_);
-    outcome.json.set("output", output_).set("arrays", ir::Json::list_of(names));
+    outcome.json["output"] = output_;
+    outcome.json["arrays"] = names;
     return outcome;
   }
 
@@ -62,33 +67,35 @@ class Run final : public Command {
     if (!backend_.empty() && !arithmetic_.empty()) {
       throw usage_error("`--arithmetic` chooses the oracle's, so it does not go with `--backend`");
     }
-    subject_.check_outputs(
-        {{path_}}, {{"--output", output_, FileKind::Arrays}, {"--save-inputs", saved_inputs_, FileKind::Arrays}});
+    report::check_outputs(
+        {{"--output", output_, report::FileKind::Arrays}, {"--save-inputs", saved_inputs_, report::FileKind::Arrays}},
+        {subject_.inputs, subject_.config, path_});
   }
 
-  void run_exact(const Subject& subject, ir::Arrays& outputs, Outcome& outcome) const {
+  void run_exact(const verify::Subject& subject, Arrays& outputs, Outcome& outcome) const {
     interp::ExactRun exact = interp::run_exact(subject.parsed.program, subject.call, limits());
     outputs = std::move(exact.outputs);
     if (!exact.unresolved) return;
-    absorb(outcome, {verify::Status::NoVerdict,
-                     "unresolved",
-                     "  exact: unresolved; nothing was written\n",
-                     {},
-                     ir::render(*exact.unresolved, "error") + "\n"});
-    outcome.json.set("error", verify::to_json(*exact.unresolved));
+    absorb(outcome, {verify::Status::NoVerdict, "unresolved", "  exact: unresolved; nothing was written\n",
+                     Json::object(), render(*exact.unresolved, "error") + "\n"});
+    outcome.json["error"] = report::to_json(*exact.unresolved);
   }
 
-  void run_backend(const verify::Target& target, const Subject& subject, ir::Arrays& outputs, Outcome& outcome) const {
+  void run_backend(const backend::Target& target, const verify::Subject& subject, Arrays& outputs,
+                   Outcome& outcome) const {
     const ir::Program& program = subject.parsed.program;
-    verify::Execution execution = std::move(verify::execute(target, program, {&subject.call, 1}, judging_.timeout)[0]);
+    backend::Execution execution =
+        std::move(backend::execute(target, program, {&subject.call, 1}, judging_.timeout)[0]);
     if (!execution.failure && execution.trespasses.empty()) {
       for (auto& [name, array] : outputs) array = std::move(execution.arrays.at(name));
       return;
     }
-    const verify::Failure failure = execution.failure.value_or(
-        verify::Failure{verify::Verdict::Wrong, fmt::format("{}", fmt::join(execution.trespasses, "\n"))});
-    absorb(outcome, outcome_of(target.spec, program, {failure.verdict, failure.message}, target.model));
-    outcome.json.set("message", failure.message);
+    const verify::Result result =
+        execution.failure
+            ? verify::Result{verify::verdict_of(*execution.failure), execution.failure->message}
+            : verify::Result{verify::Verdict::Wrong, fmt::format("{}", fmt::join(execution.trespasses, "\n"))};
+    absorb(outcome, report::outcome_of(target, result));
+    outcome.json["message"] = result.message;
   }
 
   std::string path_, output_, arithmetic_, backend_, saved_inputs_;

@@ -1,37 +1,38 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "cli/command.h"
 #include "cli/judging.h"
-#include "cli/outcome.h"
 #include "cli/scale.h"
-#include "cli/stencil_reports.h"
-#include "verify/report.h"
+#include "cli/subject_options.h"
+#include "report/stencil_reports.h"
+#include "report/subject.h"
+#include "verify/registry.h"
 
 namespace plumbline::cli {
 namespace {
 
-using ir::Json;
-
 class Verify final : public Command {
  public:
-  Options options() override {
-    return joined({{path_option(paths_),
-                    {"--backend,-b", &backends_, "NAME[,OPTION=VALUE]...",
-                     "A backend to judge; may be repeated [default: each of ours that is available]"}},
-                   subject_.options(),
-                   judging_.options(),
-                   {judging_.outputs_option(), scale_.sample_option(), scale_.jobs_option(), reports_.html_option(),
-                    reports_.junit_option()}});
+  void declare(CLI::App& app) override {
+    add_path(app, paths_);
+    add_backend(app, backends_, "A backend to judge; may be repeated [default: each of ours that is available]");
+    subject_.declare(app);
+    judging_.declare_criteria(app);
+    judging_.declare_backend(app);
+    judging_.declare_outputs(app);
+    scale_.declare(app);
+    add_html(app, reports_.html.path);
+    add_junit(app, reports_.junit.path);
   }
 
   Outcome run() override {
-    subject_.seeds_a_sample = scale_.sample > 0;
     Outcome whole = choose_targets();
-    const std::vector<Located> located = subject_.locate_all(paths_);
-    reports_.check(subject_, located);
-    const Outcome judged = for_each_stencil(located, std::bind_front(&Verify::judge, this),
-                                            std::bind_front(&StencilReports::add, &reports_));
-    absorb(whole, judged);
-    add_keys(whole.json, judged.json);
+    loader_ = subject_.loader();
+    loader_.seeds_a_sample = scale_.sample > 0;
+    const std::vector<verify::Located> located = loader_.locate_all(paths_);
+    reports_.check(loader_.sources_of(located));
+    merge(whole, report::for_each_stencil(located, std::bind_front(&Verify::judge, this),
+                                          std::bind_front(&report::StencilReports::add, &reports_)));
     reports_.write(whole);
     return whole;
   }
@@ -40,89 +41,67 @@ class Verify final : public Command {
   /// Sets `targets_`, and says which of the default backends were left out.
   Outcome choose_targets() {
     Outcome outcome;
-    Json::List skipped;
+    Json skipped = Json::array();
     for (const std::string& spec : judging_.on_pythons(backends_)) targets_.push_back(judging_.target(spec));
-    for (const verify::BackendRef& backend :
-         backends_.empty() ? verify::our_backends() : std::vector<verify::BackendRef>()) {
-      const verify::Availability availability = verify::availability_of(*backend);
+    for (const backend::BackendRef& backend :
+         backends_.empty() ? verify::our_backends() : std::vector<backend::BackendRef>()) {
+      const backend::Availability availability = backend->availability();
       if (availability.available) {
         targets_.push_back(judging_.target(backend->name()));
         continue;
       }
       outcome.text += fmt::format("skipped {}: {}\n", backend->name(), availability.detail);
-      skipped.push_back(Json::Object{{"backend", backend->name()}, {"reason", availability.detail}});
+      skipped.push_back(Json::object({{"backend", backend->name()}, {"reason", availability.detail}}));
     }
-    outcome.json.set("skipped", std::move(skipped));
+    outcome.json["skipped"] = std::move(skipped);
     return outcome;
   }
 
-  void judge(const Located& located, Outcome& outcome) {
-    Subject subject = subject_.open(located.path, located.stencil);
-    if (subject.stored.rejected) return expect_rejection(subject, outcome);
+  void judge(const verify::Located& located, Outcome& outcome) {
+    verify::Subject subject = loader_.open(located.path, located.stencil);
+    verify::VerifyOptions options = scale_.applied_to(judging_.verify_options(), loader_.seed);
+    if (subject.stored.rejected) {
+      return report::report_rejection(subject, loader_.reason_to_reject(subject, options.limits), outcome);
+    }
     parse(subject);
     // A finding may have shrunk to a program that only has to compile.
-    if (!subject.stored.found) verify::require_output(subject.parsed.program);
-    subject_.bind(subject);
-    introduce(subject, outcome);
-
-    const ir::Program& program = subject.parsed.program;
-    verify::VerifyOptions options = scale_.applied_to(judging_.verify_options());
-    options.sample_seed = subject_.seed;
     options.standard.needs_a_number = !subject.stored.found;
     options.charts = reports_.wants_charts();
-    verify::Verifier verifier = explaining_inputs(subject, [&] {
-      return verify::Verifier(program, {&subject.call, 1}, options);
-    });
-    warn_of_idle_parts(subject, verifier.judge(0), options.standard, outcome);
-    if (const std::optional<ir::Npz>& expected = subject.stored.expected) {
-      const verify::Result result = judge_expected(verifier.judge(0), *expected, options.standard);
-      const Outcome held = outcome_of("expected.npz", program, result, {});
+    if (!subject.stored.found) verify::require_output(subject.parsed.program);
+    loader_.bind(subject);
+    report::introduce(subject, outcome);
+
+    verify::Verifier verifier = verifier_for(subject, options);
+    report::warn_of_idle_parts(subject, verifier.judge(0), options.standard, outcome);
+    if (const std::optional<data::Npz>& expected = subject.stored.expected) {
+      const Outcome held =
+          report::outcome_of("expected.npz", judge_expected(verifier.judge(0), *expected, options.standard), {});
       absorb(outcome, held);
-      outcome.json.set("expected", held.json);
+      outcome.json["expected"] = held.json;
     }
-    Json::List results;
-    for (const verify::Target& target : targets_) {
-      const verify::Result result = verifier.verify(target)[0];
-      reports_.draw(target.spec, result);
-      Outcome judged = outcome_of(target.spec, program, result, target.model);
-      absorb(outcome, judged);
-      results.push_back(judged.json.set("backend", target.spec).set("layout", name_of(target.layout)));
-    }
-    if (targets_.empty()) absorb(outcome, {verify::Status::NoVerdict, "unavailable", "  no backend is available\n"});
-    outcome.json.set("results", std::move(results));
+    judge_targets(verifier, outcome);
   }
 
-  /// Only a broken rule or a run without meaning counts. A missing array or a construct that is not read does not.
-  void expect_rejection(Subject& subject, Outcome& outcome) const {
-    std::optional<ir::Diagnostic> reason;
-    try {
-      parse(subject);
-      subject_.bind(subject);
-      static_cast<void>(interp::run_ieee(subject.parsed.program, subject.call, judging_.verify_options().limits));
-    } catch (const ir::IllegalProgram& error) {
-      reason = error.diagnostic();
-    } catch (const ir::NoMeaning& error) {
-      reason = error.diagnostic();
+  void judge_targets(verify::Verifier& verifier, Outcome& outcome) {
+    Json results = Json::array();
+    for (const backend::Target& target : targets_) {
+      const verify::Result result = verifier.verify(target)[0];
+      reports_.draw(target.spec, result);
+      const Outcome judged = report::outcome_of(target, result);
+      absorb(outcome, judged);
+      results.push_back(judged.json);
     }
-    add_warnings(outcome, subject.stored.warnings);
-    if (reason) {
-      outcome.verdict = "rejected";
-      outcome.text = fmt::format("{}: rejected, as the case expects\n{}", subject.path,
-                                 verify::indented(ir::render(*reason, "reason"), 2));
-      outcome.json.set("reason", verify::to_json(*reason));
-    } else {
-      absorb(outcome,
-             {verify::Status::Fault, "not-rejected",
-              subject.path + ": not-rejected: the case expects a refusal, but it is legal and has a meaning\n"});
-    }
+    if (targets_.empty()) absorb(outcome, {verify::Status::NoVerdict, "unavailable", "  no backend is available\n"});
+    outcome.json["results"] = std::move(results);
   }
 
   std::vector<std::string> paths_, backends_;
   SubjectOptions subject_;
   JudgingOptions judging_;
   ScaleOptions scale_;
-  StencilReports reports_{"verify"};
-  std::vector<verify::Target> targets_;
+  verify::Loader loader_;
+  report::StencilReports reports_{"verify"};
+  std::vector<backend::Target> targets_;
 };
 
 }  // namespace

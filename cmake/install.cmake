@@ -3,7 +3,7 @@ include(CMakePackageConfigHelpers)
 set(package_folder lib/cmake/plumbline)
 
 install(TARGETS plumbline EXPORT plumbline-targets DESTINATION bin)
-foreach(folder ir interp cpu gpu verify fuzz)
+foreach(folder ${plumbline_libraries})
   install(TARGETS plumbline_${folder} EXPORT plumbline-targets DESTINATION lib INCLUDES DESTINATION include/plumbline)
   install(DIRECTORY ${folder} DESTINATION include/plumbline FILES_MATCHING PATTERN *.h)
 endforeach()

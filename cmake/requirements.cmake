@@ -33,7 +33,6 @@ enable_language(C CXX)
 
 include(${CMAKE_CURRENT_LIST_DIR}/dependencies.cmake)
 plumbline_needs_package("CLI11" CLI11)
-plumbline_needs_package("nlohmann-json" nlohmann_json)
 plumbline_needs_package("toml++" tomlplusplus)
 plumbline_needs_package("xtensor" xtensor)
 plumbline_needs_module("netCDF" NETCDF netcdf)

@@ -1,2 +1,2 @@
-plumbline_library(cpu)
-target_link_libraries(plumbline_cpu PUBLIC plumbline_ir)
+plumbline_library(cpu hot)
+target_link_libraries(plumbline_cpu PUBLIC plumbline_backend plumbline_codegen)

@@ -2,14 +2,15 @@
 
 #include <limits>
 
+#include "backend/in_process.h"
+#include "codegen/pipeline.h"
 #include "cpu/rows.h"
 #include "cpu/runner.h"
-#include "ir/opt/pipeline.h"
 
 namespace plumbline::cpu {
 namespace {
 
-constexpr opt::Limits kLimits{.halo_span = 12, .arguments = std::numeric_limits<int>::max()};
+constexpr codegen::Limits kLimits{.halo_span = 12, .arguments = std::numeric_limits<int>::max()};
 
 /// These take a third of GCC's time, and gain nothing on flat loops over pointers. The loops are still vectorised.
 constexpr const char* kIdleGccPasses[] = {"-fno-thread-jumps",
@@ -32,25 +33,58 @@ constexpr const char* kIdleGccPasses[] = {"-fno-thread-jumps",
                                           "-fno-tree-sink",
                                           "-fira-region=one"};
 
-CodeStyle style_of(const opt::Settings& settings, bool unit_stride) {
+CodeStyle style_of(const backend::Settings& settings, bool unit_stride) {
   return {unit_stride, settings.at("vectorise") == "on", settings.at("predicate") == "on",
           settings.at("prefetch") == "on", settings.at("stream") != "off"};
 }
 
 /// The shared passes and then this backend's own, up to `last`.
-opt::Optimised optimise(const ir::Program& program, const opt::Settings& settings, const std::string& last = "code") {
-  opt::Optimised result = opt::optimise(program, settings, kLimits, last);
+codegen::Optimised optimise(const ir::Program& program, const backend::Settings& settings,
+                            const std::string& last = "code") {
+  codegen::Optimised result = codegen::optimise(program, settings, kLimits, last);
   if ((last == "rows" || last == "code") && settings.at("rows") == "on" && interleave_rows(result.plan)) {
     result.fired.emplace_back("rows");
   }
   return result;
 }
 
+class Cpu final : public backend::InProcessBackend {
+ public:
+  std::string name() const override { return "cpu"; }
+  std::string summary() const override { return "fused, tiled, vectorised and threaded C++"; }
+  std::vector<backend::Switch> own_switches() const override { return cpu::switches(); }
+  std::string probe() const override { return backend::host_compiler_version(); }
+  std::vector<std::string> stages() const override { return cpu::stages(); }
+
+  interp::ErrorModel error_model(const backend::Settings& settings) const override {
+    const bool rearranges = settings.at("fast-math") == "on";
+    return {rearranges ? interp::Policy::Port : interp::Policy::Contract,
+            interp::Libm::Glibc,
+            {interp::Remainder::Divisor}};
+  }
+
+  backend::Compiled compile(const ir::Program& program, const backend::Settings& settings,
+                            bool unit_stride) const override {
+    return cpu::compile(program, settings, unit_stride);
+  }
+
+  std::vector<std::string> passes_fired(const ir::Program& program, const backend::Settings& settings) const override {
+    return cpu::passes_fired(program, settings);
+  }
+
+  std::string text_after(const std::string& stage, const ir::Program& program, const backend::Settings& settings,
+                         bool unit_stride) const override {
+    return cpu::emit(program, settings, unit_stride, stage);
+  }
+};
+
 }  // namespace
 
-const std::vector<opt::Switch>& switches() {
-  static const std::vector<opt::Switch> all = [] {
-    std::vector<opt::Switch> list = opt::pass_switches();
+backend::BackendRef make_backend() { return std::make_shared<Cpu>(); }
+
+const std::vector<backend::Switch>& switches() {
+  static const std::vector<backend::Switch> all = [] {
+    std::vector<backend::Switch> list = backend::pass_switches();
     list.push_back(
         {"rows", {"on", "off"}, "let stages take turns row by row, and keep only a few rows of a temporary"});
     list.push_back({"tile", {"auto", "off", "3x2", "16x4", "64x8"}, "the columns that a thread takes at a time"});
@@ -67,19 +101,19 @@ const std::vector<opt::Switch>& switches() {
 }
 
 std::vector<std::string> stages() {
-  std::vector<std::string> names = opt::stage_names();
+  std::vector<std::string> names = codegen::stage_names();
   names.insert(names.end() - 1, "rows");
   return names;
 }
 
-std::vector<std::string> passes_fired(const ir::Program& program, const opt::Settings& settings) {
-  return optimise(program, opt::complete(settings, switches())).fired;
+std::vector<std::string> passes_fired(const ir::Program& program, const backend::Settings& settings) {
+  return optimise(program, backend::complete(settings, switches())).fired;
 }
 
 /// Nothing here lets the compiler change a value, but for contraction and `fast-math`. Integers wrap, since masked-off
 /// lanes compute on anything.
-std::vector<std::string> compiler_flags(const opt::Settings& given) {
-  const opt::Settings settings = opt::complete(given, switches());
+std::vector<std::string> compiler_flags(const backend::Settings& given) {
+  const backend::Settings settings = backend::complete(given, switches());
   std::vector<std::string> flags = {
       "-O" + settings.at("opt-level"),
       "-fexpensive-optimizations",  // GCC fuses multiplications and additions only with it.
@@ -102,7 +136,7 @@ std::vector<std::string> compiler_flags(const opt::Settings& given) {
       "--param=vect-epilogues-nomask=0",
       settings.at("vectorise") == "on" ? "-fopenmp-simd" : "-fno-tree-vectorize",
       settings.at("fma") == "on" ? "-ffp-contract=fast" : "-ffp-contract=off"};
-  if (opt::host_compiler_is_gcc()) flags.insert(flags.end(), std::begin(kIdleGccPasses), std::end(kIdleGccPasses));
+  if (backend::host_compiler_is_gcc()) flags.insert(flags.end(), std::begin(kIdleGccPasses), std::end(kIdleGccPasses));
   if (settings.at("fast-math") == "on") {
     std::erase(flags, "-fno-tree-reassoc");
     flags.emplace_back("-ffast-math");
@@ -110,18 +144,21 @@ std::vector<std::string> compiler_flags(const opt::Settings& given) {
   return flags;
 }
 
-std::string emit(const ir::Program& program, const opt::Settings& given, bool unit_stride, const std::string& stage) {
-  const opt::Settings settings = opt::complete(given, switches());
-  const opt::Plan plan = optimise(program, settings, stage).plan;
-  return stage == "code" ? write_source(plan, opt::routines_of(plan), style_of(settings, unit_stride)) : print(plan);
+std::string emit(const ir::Program& program, const backend::Settings& given, bool unit_stride,
+                 const std::string& stage) {
+  const backend::Settings settings = backend::complete(given, switches());
+  const codegen::Plan plan = optimise(program, settings, stage).plan;
+  return stage == "code" ? write_source(plan, codegen::routines_of(plan), style_of(settings, unit_stride))
+                         : print(plan);
 }
 
-std::function<void(const ir::Frame&)> compile(const ir::Program& program, const opt::Settings& given,
-                                              bool unit_stride) {
-  const opt::Settings settings = opt::complete(given, switches());
-  opt::Plan plan = optimise(program, settings).plan;
-  std::vector<opt::Routine> routines = opt::routines_of(plan);
-  opt::SharedObject code({write_source(plan, routines, style_of(settings, unit_stride)), compiler_flags(settings), {}});
+std::function<void(const ir::Frame&)> compile(const ir::Program& program, const backend::Settings& given,
+                                                   bool unit_stride) {
+  const backend::Settings settings = backend::complete(given, switches());
+  codegen::Plan plan = optimise(program, settings).plan;
+  std::vector<codegen::Routine> routines = codegen::routines_of(plan);
+  backend::SharedObject code(
+      {write_source(plan, routines, style_of(settings, unit_stride)), compiler_flags(settings), {}});
 
   const auto runner =
       std::make_shared<Runner>(std::move(plan), std::move(routines), std::move(code), settings, unit_stride);

@@ -1,7 +1,7 @@
 #include "cpu/prelude.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace plumbline::cpu {
 namespace {
@@ -53,9 +53,9 @@ bool has_vector_form([[maybe_unused]] const std::string& name) {
 
 }  // namespace
 
-std::string write_prelude(const opt::ExpressionWriter& expressions, bool simd) {
+std::string write_prelude(const codegen::ExpressionWriter& expressions, bool simd) {
   std::string code;
-  for (const opt::MathFunction& function : expressions.math_functions()) {
+  for (const codegen::MathFunction& function : expressions.math_functions()) {
     const auto* attribute = simd && has_vector_form(function.name) ? R"(__attribute__((simd("notinbranch"))) )" : "";
     for (const std::string type : {"double", "float"}) {
       code += fmt::format("extern \"C\" {}{} {}{}({}) noexcept;\n", attribute, type, function.name,

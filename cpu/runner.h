@@ -1,17 +1,17 @@
 #pragma once
 
+#include "backend/options.h"
+#include "backend/shared_object.h"
 #include "cpu/source.h"
 #include "cpu/traffic.h"
-#include "ir/opt/options.h"
-#include "ir/opt/shared_object.h"
 
 namespace plumbline::cpu {
 
 /// Cuts each invocation into tiles, and shares them among OpenMP's threads.
 class Runner {
  public:
-  Runner(opt::Plan plan, std::vector<opt::Routine> routines, opt::SharedObject code, const opt::Settings& settings,
-         bool unit_stride);
+  Runner(codegen::Plan plan, std::vector<codegen::Routine> routines, backend::SharedObject code,
+         const backend::Settings& settings, bool unit_stride);
 
   void run(const ir::Frame& frame);
 
@@ -19,16 +19,16 @@ class Runner {
   /// A field in memory. `start` is null for one that each thread has its own copy of.
   struct Array {
     std::byte* start = nullptr;
-    opt::Layout layout;
+    codegen::Layout layout;
   };
 
   [[nodiscard]] std::vector<Array> place_global_fields(const ir::Frame& frame);
-  [[nodiscard]] opt::Shape tile_shape(const opt::Invocation& invocation, int threads) const;
-  void invoke(const opt::Invocation& invocation, ir::Index3 domain, const std::vector<Array>& globals) const;
+  [[nodiscard]] codegen::Shape tile_shape(const codegen::Invocation& invocation, int threads) const;
+  void invoke(const codegen::Invocation& invocation, ir::Index3 domain, const std::vector<Array>& globals) const;
 
-  opt::Plan plan_;
-  std::vector<opt::Routine> routines_;
-  opt::SharedObject code_;
+  codegen::Plan plan_;
+  std::vector<codegen::Routine> routines_;
+  backend::SharedObject code_;
   std::vector<Entry*> entries_;
   std::vector<Footprint> footprints_;
   std::string tile_, threads_, stream_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/opt/emit/routine.h"
+#include "codegen/emit/routine.h"
 
 namespace plumbline::cpu {
 
@@ -16,7 +16,7 @@ struct CodeStyle {
 using Entry = void(const std::int64_t* arguments);
 
 /// C++ that includes no header, with an `extern "C"` entry for each routine.
-[[nodiscard]] std::string write_source(const opt::Plan& plan, const std::vector<opt::Routine>& routines,
+[[nodiscard]] std::string write_source(const codegen::Plan& plan, const std::vector<codegen::Routine>& routines,
                                        CodeStyle style);
 
 }  // namespace plumbline::cpu

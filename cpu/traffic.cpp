@@ -5,13 +5,13 @@
 #include <limits>
 #include <map>
 
-#include "ir/opt/passes/fold.h"
-#include "ir/opt/touch.h"
+#include "codegen/passes/fold.h"
+#include "codegen/touch.h"
 
 namespace plumbline::cpu {
 namespace {
 
-using opt::divide_up;
+using codegen::divide_up;
 
 /// Rows long enough to stream, and short enough that a few of each temporary fit the nearest cache.
 constexpr std::int64_t kWidestTile = 320;
@@ -20,12 +20,12 @@ constexpr std::int64_t kRowsForOneRecomputed = 4;
 constexpr std::int64_t kBytesInAllCaches = 16 << 20;
 constexpr std::int64_t kAllLevels = std::numeric_limits<std::int64_t>::max();
 
-bool is_global_volume(const opt::Plan& plan, ir::FieldId id) {
-  return plan.placements[id].storage == opt::Storage::Global && plan.program.fields[id].axes == ir::kIJK;
+bool is_global_volume(const codegen::Plan& plan, ir::FieldId id) {
+  return plan.placements[id].storage == codegen::Storage::Global && plan.program.fields[id].axes == ir::kIJK;
 }
 
 std::int64_t bytes_of_point(const ir::Field& field) {
-  std::int64_t bytes = ir::size_of(field.type);
+  std::int64_t bytes = size_of(field.type);
   for (const std::int64_t length : field.data_dims) bytes *= length;
   return bytes;
 }
@@ -37,17 +37,17 @@ struct Stream {
   std::vector<std::int64_t> indices;
 };
 
-std::vector<Stream> streams_of(const opt::Plan& plan, std::span<const opt::Stage> stages, ir::Order order) {
+std::vector<Stream> streams_of(const codegen::Plan& plan, std::span<const codegen::Stage> stages, ir::Order order) {
   const int upwards = order == ir::Order::Backward ? -1 : 1;
   const auto novelty = [&](ir::Offset offset) { return std::pair(upwards * offset.k, offset.j); };
   std::vector<Stream> streams;
-  for (const opt::Stage& stage : stages) {
+  for (const codegen::Stage& stage : stages) {
     for (const ir::StmtRef& stmt : stage.body) {
       for (const ir::Use& use : ir::uses_of(*stmt)) {
         Stream stream{{use.access.field, {0, use.access.offset.j + stage.lead, use.access.offset.k}}, stage.interval};
         stream.newest.indices = use.access.indices;
         for (const ir::ExprRef& index : use.access.indices)
-          stream.indices.push_back(opt::constant_of(*index).value_or(-1));
+          stream.indices.push_back(codegen::constant_of(*index).value_or(-1));
         if (!is_global_volume(plan, use.access.field) || use.access.absolute || !use.regions.empty() ||
             std::ranges::count(stream.indices, -1) > 0)
           continue;
@@ -67,25 +67,26 @@ std::vector<Stream> streams_of(const opt::Plan& plan, std::span<const opt::Stage
 }
 
 /// The levels of each field that a tile comes back to after it has been through all its rows.
-std::map<ir::FieldId, std::int64_t> levels_kept(const opt::Plan& plan, const opt::Routine& routine) {
+std::map<ir::FieldId, std::int64_t> levels_kept(const codegen::Plan& plan, const codegen::Routine& routine) {
   struct Seen {
-    const opt::Sweep* sweep;
+    const codegen::Sweep* sweep;
     int lowest, highest;
   };
   std::map<ir::FieldId, Seen> seen;
   std::map<ir::FieldId, std::int64_t> kept;
-  for (const opt::Sweep& sweep : routine.kernel.sweeps) {
-    for (const opt::Stage& stage : sweep.stages) {
-      for (const opt::Touch& touch : opt::touches_of(stage.body)) {
+  for (const codegen::Sweep& sweep : routine.kernel.sweeps) {
+    for (const codegen::Stage& stage : sweep.stages) {
+      for (const codegen::Touch& touch : codegen::touches_of(stage.body)) {
         Seen& first = seen.try_emplace(touch.field, Seen{&sweep, touch.offset.k, touch.offset.k}).first->second;
         first.lowest = std::min(first.lowest, touch.offset.k), first.highest = std::max(first.highest, touch.offset.k);
-        const opt::Placement& placement = plan.placements[touch.field];
+        const codegen::Placement& placement = plan.placements[touch.field];
         std::int64_t levels =
-            placement.storage == opt::Storage::Rolling ? placement.depth : first.highest - first.lowest + 1;
-        if (placement.storage == opt::Storage::Global && levels == 1) levels = 0;
-        if (placement.storage == opt::Storage::Tile || first.sweep != &sweep || touch.any_level) levels = kAllLevels;
+            placement.storage == codegen::Storage::Rolling ? placement.depth : first.highest - first.lowest + 1;
+        if (placement.storage == codegen::Storage::Global && levels == 1) levels = 0;
+        if (placement.storage == codegen::Storage::Tile || first.sweep != &sweep || touch.any_level)
+          levels = kAllLevels;
         if (!plan.program.fields[touch.field].axes.k) levels = 1;
-        if (placement.storage == opt::Storage::Register || placement.rows > 0) levels = 0;
+        if (placement.storage == codegen::Storage::Register || placement.rows > 0) levels = 0;
         kept[touch.field] = std::max(kept[touch.field], levels);
       }
     }
@@ -95,13 +96,13 @@ std::map<ir::FieldId, std::int64_t> levels_kept(const opt::Plan& plan, const opt
 
 }  // namespace
 
-std::set<ir::FieldId> overwritten_fields(const opt::Plan& plan, const opt::Routine& routine) {
+std::set<ir::FieldId> overwritten_fields(const codegen::Plan& plan, const codegen::Routine& routine) {
   std::map<ir::FieldId, int> other_touches;
-  opt::for_each_stage(routine.kernel, [&](const opt::Stage& stage) {
-    for (const opt::Touch& touch : opt::touches_of(stage.body)) ++other_touches[touch.field];
+  codegen::for_each_stage(routine.kernel, [&](const codegen::Stage& stage) {
+    for (const codegen::Touch& touch : codegen::touches_of(stage.body)) ++other_touches[touch.field];
     for (const ir::StmtRef& stmt : stage.body) {
       const auto* assignment = std::get_if<ir::Assign>(&stmt->node);
-      if (assignment && opt::is_centre(assignment->target)) --other_touches[assignment->target.field];
+      if (assignment && codegen::is_centre(assignment->target)) --other_touches[assignment->target.field];
     }
   });
   std::set<ir::FieldId> fields;
@@ -111,10 +112,11 @@ std::set<ir::FieldId> overwritten_fields(const opt::Plan& plan, const opt::Routi
   return fields;
 }
 
-std::vector<std::vector<ir::Access>> prefetches_of(const opt::Plan& plan, std::span<const opt::Stage> stages,
+std::vector<std::vector<ir::Access>> prefetches_of(const codegen::Plan& plan, std::span<const codegen::Stage> stages,
                                                    ir::Order order, const std::set<ir::FieldId>& streamed) {
   std::vector<double> work;
-  for (const opt::Stage& stage : stages) work.push_back(static_cast<double>(opt::touches_of(stage.body).size()));
+  for (const codegen::Stage& stage : stages)
+    work.push_back(static_cast<double>(codegen::touches_of(stage.body).size()));
   std::vector<std::vector<ir::Access>> prefetches(stages.size());
   const auto load_of = [&](std::size_t s) { return static_cast<double>(prefetches[s].size() + 1) / work[s]; };
   for (Stream& stream : streams_of(plan, stages, order)) {
@@ -129,9 +131,9 @@ std::vector<std::vector<ir::Access>> prefetches_of(const opt::Plan& plan, std::s
   return prefetches;
 }
 
-Footprint::Footprint(const opt::Plan& plan, const opt::Routine& routine)
-    : touches_other_rows_(std::ranges::any_of(opt::touches_of(routine.kernel),
-                                              [](const opt::Touch& touch) { return touch.offset.j != 0; })),
+Footprint::Footprint(const codegen::Plan& plan, const codegen::Routine& routine)
+    : touches_other_rows_(std::ranges::any_of(codegen::touches_of(routine.kernel),
+                                              [](const codegen::Touch& touch) { return touch.offset.j != 0; })),
       recomputed_rows_(routine.halo.j_hi - routine.halo.j_lo) {
   for (const ir::FieldId id : routine.fields) {
     if (is_global_volume(plan, id)) bytes_of_point_ += bytes_of_point(plan.program.fields[id]);
@@ -144,7 +146,7 @@ Footprint::Footprint(const opt::Plan& plan, const opt::Routine& routine)
   }
 }
 
-opt::Shape Footprint::tile_for(const opt::Invocation& invocation, int threads) const {
+codegen::Shape Footprint::tile_for(const codegen::Invocation& invocation, int threads) const {
   const std::int64_t across = divide_up(invocation.i.size(), kWidestTile), rows = invocation.j.size();
   const std::int64_t width = divide_up(divide_up(invocation.i.size(), across), 16) * 16;
   if (!touches_other_rows_) return {width, 1};
@@ -156,7 +158,7 @@ opt::Shape Footprint::tile_for(const opt::Invocation& invocation, int threads) c
   return {width, divide_up(rows, divide_up(parts, threads) * threads)};
 }
 
-bool Footprint::outgrows_caches(const opt::Invocation& invocation) const {
+bool Footprint::outgrows_caches(const codegen::Invocation& invocation) const {
   return bytes_of_point_ * invocation.i.size() * invocation.j.size() * invocation.k.size() > kBytesInAllCaches;
 }
 

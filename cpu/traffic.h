@@ -4,31 +4,32 @@
 #include <set>
 #include <span>
 
-#include "ir/opt/emit/routine.h"
+#include "codegen/emit/routine.h"
 
 namespace plumbline::cpu {
 
 /// The arrays that the routine overwrites without reading. Their stores may go round the caches, which saves reading
 /// each line from memory first.
-[[nodiscard]] std::set<ir::FieldId> overwritten_fields(const opt::Plan& plan, const opt::Routine& routine);
+[[nodiscard]] std::set<ir::FieldId> overwritten_fields(const codegen::Plan& plan, const codegen::Routine& routine);
 
 /// For each of some stages that take turns row by row, the elements whose later rows it asks for ahead of time. Each
 /// array's newest row is asked for once, and the asking is spread over the stages so that memory is never idle.
-[[nodiscard]] std::vector<std::vector<ir::Access>> prefetches_of(const opt::Plan& plan,
-                                                                 std::span<const opt::Stage> stages, ir::Order order,
+[[nodiscard]] std::vector<std::vector<ir::Access>> prefetches_of(const codegen::Plan& plan,
+                                                                 std::span<const codegen::Stage> stages,
+                                                                 ir::Order order,
                                                                  const std::set<ir::FieldId>& streamed);
 
 /// What a routine asks of the caches, whatever the domain.
 class Footprint {
  public:
-  Footprint(const opt::Plan& plan, const opt::Routine& routine);
+  Footprint(const codegen::Plan& plan, const codegen::Routine& routine);
 
   /// The columns that a thread takes at a time: enough rows that few are computed twice, and few enough that what is
   /// used again is still in the cache.
-  [[nodiscard]] opt::Shape tile_for(const opt::Invocation& invocation, int threads) const;
+  [[nodiscard]] codegen::Shape tile_for(const codegen::Invocation& invocation, int threads) const;
 
   /// Whether the arrays are too large for anyone to find them in the caches afterwards.
-  [[nodiscard]] bool outgrows_caches(const opt::Invocation& invocation) const;
+  [[nodiscard]] bool outgrows_caches(const codegen::Invocation& invocation) const;
 
  private:
   bool touches_other_rows_;

@@ -1,2 +1,2 @@
-plumbline_library(fuzz)
-target_link_libraries(plumbline_fuzz PUBLIC plumbline_ir plumbline_verify rapidcheck)
+plumbline_library(fuzz plain)
+target_link_libraries(plumbline_fuzz PUBLIC plumbline_report rapidcheck)

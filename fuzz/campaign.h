@@ -20,7 +20,7 @@ struct Campaign {
 
   /// It ends at the first of these limits.
   std::optional<std::int64_t> programs;      ///< Of all shards and all runs together.
-  std::optional<verify::Seconds> time;       ///< A run that resumes an unfinished one gets what that had left.
+  std::optional<Seconds> time;               ///< A run that resumes an unfinished one gets what that had left.
   std::optional<std::int64_t> max_findings;  ///< Not counting those that `known` explains.
   std::vector<Finding> known;                ///< One that no longer fails explains nothing.
   bool steers = true;                        ///< Whether programs keep away from what is known or has been found.
@@ -28,8 +28,10 @@ struct Campaign {
   std::vector<std::string> lacking;  ///< A line for each backend that was asked for and cannot run here.
   std::string build;                 ///< Differs whenever Plumbline or a compiler has changed.
 
-  std::function<void(const Progress&)> on_progress;  ///< Called about once a second.
-  std::function<void(const std::string&)> on_news;   ///< A line on a finding, an error or a resumed run.
+  /// Called about once a second.
+  std::function<void(const Progress&)> on_progress = [](const Progress&) {};
+  /// Given a line on a finding, an error or a resumed run.
+  std::function<void(const std::string&)> on_news = [](const std::string&) {};
 
   /// The number of the shard's program at `position`, and whether `programs` takes it in.
   [[nodiscard]] std::int64_t index_at(std::int64_t position) const { return position * shards + shard; }
@@ -39,12 +41,18 @@ struct Campaign {
   [[nodiscard]] std::vector<std::filesystem::path> own_cases_below(const std::filesystem::path& folder) const;
 };
 
-/// Narrows the generator of `experiment` to what its subjects declare. Throws `ir::InputError` if that rules out a
+/// Narrows the generator of `experiment` to what its subjects declare. Throws `InputError` if that rules out a
 /// feature that is asked for.
 void respect_profiles(Experiment& experiment);
 
+/// Drops the subjects that cannot run here, and returns a line for each. The others get their versions.
+std::vector<std::string> drop_unavailable(Experiment& experiment);
+
+/// What `Campaign::build` is for these subjects.
+[[nodiscard]] std::string build_of(const Experiment& experiment);
+
 /// Runs or resumes `campaign` in `folder`, which has been opened. SIGINT and SIGTERM end it in good order.
-/// Returns the shard's state, which is saved too unless the disk is full. Throws `ir::InputError`.
+/// Returns the shard's state, which is saved too unless the disk is full. Throws `InputError`.
 ShardState run_campaign(Campaign campaign, const Folder& folder);
 
 }  // namespace plumbline::fuzz

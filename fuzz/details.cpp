@@ -4,9 +4,9 @@
 #include <limits>
 
 #include "fuzz/generator/draft.h"
-#include "ir/overloaded.h"
 #include "ir/spelling.h"
 #include "ir/walk.h"
+#include "support/overloaded.h"
 
 namespace plumbline::fuzz {
 namespace {

@@ -1,6 +1,6 @@
 #include "fuzz/features.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <sstream>
@@ -9,7 +9,7 @@ namespace plumbline::fuzz {
 namespace {
 
 [[noreturn]] void refuse(std::string message, std::string help) {
-  throw ir::InputError({{}, std::move(message), std::move(help), "bad-features"});
+  throw InputError({{}, std::move(message), std::move(help), "bad-features"});
 }
 
 FeatureSet features_named(std::string_view name) {

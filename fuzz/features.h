@@ -28,7 +28,7 @@ struct FeatureFilter {
 
 /// Reads a list such as `scan,while,-region`, where `-` (or `no-`) excludes. The empty list asks for nothing.
 /// The name `physics` stands for all of `kPhysics`.
-/// Throws `ir::InputError` for an unknown name, and for a list that no program can satisfy.
+/// Throws `InputError` for an unknown name, and for a list that no program can satisfy.
 [[nodiscard]] FeatureFilter parse_features(std::string_view list);
 
 }  // namespace plumbline::fuzz

@@ -1,35 +1,34 @@
 #include "fuzz/finding.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
 
-#include "ir/files.h"
-#include "verify/external/families.h"
-#include "verify/report.h"
+#include "report/result.h"
+#include "support/files.h"
+#include "verify/families.h"
 
 namespace plumbline::fuzz {
 namespace {
 
 namespace fs = std::filesystem;
-using ir::Json;
 
-Json::Object details_of(const Finding& finding) {
-  Json::Object more;
-  if (finding.program) more.emplace_back("program", *finding.program);
-  if (finding.overrules) more.emplace_back("overrules", true);
-  if (finding.max_width) more.emplace_back("max_width", *finding.max_width);
-  if (finding.port_ulps) more.emplace_back("port_ulps", *finding.port_ulps);
-  more.insert(more.end(), {{"signature", to_json(finding.signature)},
-                           {"cures", Json::list_of(finding.cures)},
-                           {"shrunk", finding.shrunk},
-                           {"original_statements", finding.original_statements},
-                           {"report", finding.report}});
-  if (finding.needs_measured) more.emplace_back("needs", Json::list_of(finding.needs));
-  if (!finding.known_as.empty()) more.emplace_back("known_as", finding.known_as);
-  if (finding.picture) more.emplace_back("picture", to_json(*finding.picture));
-  if (finding.original_picture) more.emplace_back("original_picture", to_json(*finding.original_picture));
+Json stored_details_of(const Finding& finding) {
+  Json more = Json::object();
+  if (finding.program) more["program"] = *finding.program;
+  if (finding.overrules) more["overrules"] = true;
+  if (finding.max_width) more["max_width"] = *finding.max_width;
+  if (finding.port_ulps) more["port_ulps"] = *finding.port_ulps;
+  more.update({{"signature", to_json(finding.signature)},
+               {"cures", finding.cures},
+               {"shrunk", finding.shrunk},
+               {"original_statements", finding.original_statements},
+               {"report", finding.report}});
+  if (finding.needs_measured) more["needs"] = finding.needs;
+  if (!finding.known_as.empty()) more["known_as"] = finding.known_as;
+  if (finding.picture) more["picture"] = to_json(*finding.picture);
+  if (finding.original_picture) more["original_picture"] = to_json(*finding.original_picture);
   return more;
 }
 
@@ -74,16 +73,16 @@ Setup as_found(Setup setup, const Finding& finding) {
 }
 
 void add_cases_below(const fs::path& folder, std::vector<fs::path>& cases) {
-  if (ir::is_case(folder)) return cases.push_back(folder);
+  if (front::is_case(folder)) return cases.push_back(folder);
   std::error_code error;
   for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
        entry.increment(error)) {
     // Hidden folders are drafts. A link is followed only to a case, so that a cycle of them ends.
     std::error_code ignored;
     if (entry->path().filename().string().starts_with('.') || !entry->is_directory(ignored)) continue;
-    if (!entry->is_symlink(ignored) || ir::is_case(entry->path())) add_cases_below(entry->path(), cases);
+    if (!entry->is_symlink(ignored) || front::is_case(entry->path())) add_cases_below(entry->path(), cases);
   }
-  if (error) throw ir::file_error(folder, "cannot look for cases here: " + error.message(), "", "unreadable-file");
+  if (error) throw file_error(folder, "cannot look for cases here: " + error.message(), "", "unreadable-file");
 }
 
 }  // namespace
@@ -91,24 +90,24 @@ void add_cases_below(const fs::path& folder, std::vector<fs::path>& cases) {
 Finding make_finding(const Failure& failure, std::string pass, std::string version) {
   const auto& [source, program, call] = failure.specimen;
   const verify::Result& result = failure.seen.result;
-  const verify::Target target = failure.setup.target();
+  const backend::Target target = failure.setup.target();
 
-  Finding finding{.saved = ir::make_case(source, program, call)};
+  Finding finding{.saved = front::make_case(source, program, call)};
   finding.saved.found =
-      ir::Found{.backend = target.spec,
-                .version = std::move(version),
-                .policy = std::string(name_of(failure.setup.policy.value_or(interp::Policy::Contract))),
-                .layout = std::string(name_of(target.layout)),
-                .verdict = std::string(name_of(result.verdict))};
+      front::Found{.backend = target.spec,
+                   .version = std::move(version),
+                   .policy = std::string(name_of(failure.setup.policy.value_or(interp::Policy::Contract))),
+                   .layout = std::string(name_of(target.layout)),
+                   .verdict = std::string(name_of(result.verdict))};
   finding.signature = {target.backend->name(), symptom_of(result), std::move(pass)};
   note_program(program, finding);
   finding.overrules = target.model.policy != target.backend->error_model(target.settings).policy;
   finding.max_width = failure.setup.verify.standard.max_width;
   if (target.model.policy == interp::Policy::Port) finding.port_ulps = failure.setup.port_ulps;
   finding.original_statements = finding.statements;
-  finding.report = verify::render(program, result);
+  finding.report = report::render(result);
   finding.place = place_in(result.message);
-  finding.picture = draw_picture(program, call, result);
+  finding.picture = draw_picture(call, result);
   return finding;
 }
 
@@ -126,43 +125,44 @@ Finding make_finding(const Reduction& reduction, const Finding& original) {
   return finding;
 }
 
-Setup setup_of(const Finding& finding, const std::string& spec, verify::Seconds timeout) {
+Setup setup_of(const Finding& finding, const std::string& spec, Seconds timeout) {
   const std::string& stored = finding.found().backend;
   if (spec.empty() && chooses_command(stored)) {
-    throw ir::file_error(finding.folder / "case.json", "its backend names a command, and none is run from a file",
-                         "if you trust it, add: --backend " + shell_word(stored), "stored-command");
+    throw file_error(finding.folder / "case.json", "its backend names a command, and none is run from a file",
+                     "if you trust it, add: --backend " + shell_word(stored), "stored-command");
   }
   return as_found(parse_setup(spec.empty() ? stored : spec, policy_of(finding), {timeout, {finding.max_width}}),
                   finding);
 }
 
-Setup setup_of(const Finding& finding, const verify::BackendRef& backend, verify::Seconds timeout) {
+Setup setup_of(const Finding& finding, const backend::BackendRef& backend, Seconds timeout) {
   const std::string& stored = finding.found().backend;
-  const opt::Settings options = stored.starts_with(backend->name()) ? options_in(stored, *backend) : opt::Settings();
+  const backend::Settings options =
+      stored.starts_with(backend->name()) ? options_in(stored, *backend) : backend::Settings();
   return as_found({backend, options, policy_of(finding), {timeout, {finding.max_width}}}, finding);
 }
 
 void save_finding(const fs::path& folder, Finding& finding) {
-  finding.saved.found->more = details_of(finding);
+  finding.saved.found->more = stored_details_of(finding);
   finding.saved.why = fmt::format("{}: {}", finding.found().backend, finding.signature.symptom);
-  ir::save_case(folder, finding.saved);
+  front::save_case(folder, finding.saved);
   finding.folder = folder;
 }
 
 Finding load_finding(const fs::path& folder) {
-  Finding finding{folder, ir::load_case(folder)};
+  Finding finding{folder, front::load_case(folder)};
   if (!finding.saved.found) {
-    throw ir::file_error(folder / "case.json", "this case is no finding: it has no `found`",
-                         "run it with `plumbline verify`, or make a finding of it with `plumbline reduce`",
-                         "not-a-finding");
+    throw file_error(folder / "case.json", "this case is no finding: it has no `found`",
+                     "run it with `plumbline verify`, or make a finding of it with `plumbline reduce`",
+                     "not-a-finding");
   }
-  const ir::Found& found = finding.found();
+  const front::Found& found = finding.found();
   const Stored more(found.more, folder / "case.json");
   finding.signature = more["signature"].present()
                           ? signature_from(more["signature"])
                           : Signature{found.backend.substr(0, found.backend.find(',')), found.verdict};
   // The traits are worked out again, so that the findings of two releases compare.
-  note_program(ir::parse(finding.saved.source, finding.saved.parse_options).program, finding);
+  note_program(front::parse(finding.saved.source, finding.saved.parse_options).program, finding);
   finding.original_statements = std::max(finding.statements, static_cast<int>(more["original_statements"].integer()));
   if (more["program"].present()) finding.program = more["program"].integer();
   finding.overrules = more["overrules"].flag();
@@ -195,8 +195,8 @@ std::vector<Finding> load_findings(const std::vector<std::string>& roots) {
   return findings;
 }
 
-Specimen specimen_of(const ir::Case& saved) {
-  ir::Program program = ir::parse(saved.source, saved.parse_options).program;
+Specimen specimen_of(const front::Case& saved) {
+  ir::Program program = front::parse(saved.source, saved.parse_options).program;
   ir::Call call = ir::make_call(program, saved.inputs, saved.origins, saved.domain);
   return {saved.source->text, std::move(program), std::move(call)};
 }

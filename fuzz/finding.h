@@ -1,14 +1,14 @@
 // A finding is a case on which a backend fails, with what is known about the failure in its `found`.
 #pragma once
 
+#include "front/case.h"
 #include "fuzz/reduce.h"
-#include "ir/case.h"
 
 namespace plumbline::fuzz {
 
 struct Finding {
   std::filesystem::path folder;  ///< Empty until it is saved.
-  ir::Case saved;                ///< Its `found` is set, but for `more`, which the members below fill.
+  front::Case saved;             ///< Its `found` is set, but for `more`, which the members below fill.
   std::vector<ir::Field> parameters;
   Signature signature;
   Pattern pattern;
@@ -26,7 +26,7 @@ struct Finding {
   std::string report;  ///< What `verify` said.
   std::optional<Picture> picture, original_picture;
 
-  [[nodiscard]] const ir::Found& found() const { return *saved.found; }
+  [[nodiscard]] const front::Found& found() const { return *saved.found; }
 };
 
 /// `version` is the backend's.
@@ -36,26 +36,26 @@ struct Finding {
 [[nodiscard]] Finding make_finding(const Reduction& reduction, const Finding& original);
 
 /// The setup that `finding` was found with. `spec`, unless it is empty, replaces the backend and its options.
-/// Throws `ir::InputError`, also if the finding would choose a command to run.
-[[nodiscard]] Setup setup_of(const Finding& finding, const std::string& spec, verify::Seconds timeout);
+/// Throws `InputError`, also if the finding would choose a command to run.
+[[nodiscard]] Setup setup_of(const Finding& finding, const std::string& spec, Seconds timeout);
 
 /// The same on `backend`, with the finding's options if it is the finding's own.
-[[nodiscard]] Setup setup_of(const Finding& finding, const verify::BackendRef& backend, verify::Seconds timeout);
+[[nodiscard]] Setup setup_of(const Finding& finding, const backend::BackendRef& backend, Seconds timeout);
 
-/// Makes `folder` whole or not at all. Throws `ir::InputError`.
+/// Makes `folder` whole or not at all. Throws `InputError`.
 void save_finding(const std::filesystem::path& folder, Finding& finding);
 
-/// Throws `ir::InputError`, also if the case has no `found`.
+/// Throws `InputError`, also if the case has no `found`.
 [[nodiscard]] Finding load_finding(const std::filesystem::path& folder);
 
-/// The folders of the cases in and below `root`, sorted. Throws `ir::InputError` if it is no folder.
+/// The folders of the cases in and below `root`, sorted. Throws `InputError` if it is no folder.
 [[nodiscard]] std::vector<std::filesystem::path> cases_below(const std::filesystem::path& root);
 
-/// The findings in and below each of `roots`. Throws `ir::InputError`.
+/// The findings in and below each of `roots`. Throws `InputError`.
 [[nodiscard]] std::vector<Finding> load_findings(const std::vector<std::string>& roots);
 
-/// Throws `ir::InputError`.
-[[nodiscard]] Specimen specimen_of(const ir::Case& saved);
+/// Throws `InputError`.
+[[nodiscard]] Specimen specimen_of(const front::Case& saved);
 
 /// What a failure must have to be put down to `fault`. Beside an exception or a hang, its constructs are enough.
 [[nodiscard]] Forms required_by(const Finding& fault);

@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "fuzz/details.h"
-#include "ir/overloaded.h"
 #include "ir/spelling.h"
 #include "ir/walk.h"
+#include "support/overloaded.h"
 
 namespace plumbline::fuzz {
 namespace {

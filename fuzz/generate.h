@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
+#include "backend/options.h"
 #include "fuzz/features.h"
 #include "ir/call.h"
-#include "ir/opt/options.h"
 
 namespace plumbline::fuzz {
 
@@ -41,7 +41,7 @@ struct Generated {
 };
 
 /// Program number `index` of the campaign `seed`. It depends on the arguments alone, and does not run the oracle.
-/// Throws `ir::InputError` if the settings cannot be met, and `std::logic_error`, with the source, if the parser or
+/// Throws `InputError` if the settings cannot be met, and `std::logic_error`, with the source, if the parser or
 /// `check_call` refuses what was generated.
 [[nodiscard]] Generated generate(std::uint64_t seed, std::uint64_t index, const GeneratorSettings& settings = {});
 
@@ -50,8 +50,9 @@ struct Generated {
                                                   const FeatureFilter& features = {});
 
 /// Options for running that program: `given`, and other values than the default for some more of `switches`.
-/// Pass `verify::switches_of(backend)`, which holds `layout` too, and hand the result to `verify::make_target`.
-[[nodiscard]] opt::Settings choose_options(std::uint64_t seed, std::uint64_t index,
-                                           const std::vector<opt::Switch>& switches, const opt::Settings& given = {});
+/// Pass the backend's switches, which may hold `layout` too, and hand the result to `backend::make_target`.
+[[nodiscard]] backend::Settings choose_options(std::uint64_t seed, std::uint64_t index,
+                                               const std::vector<backend::Switch>& switches,
+                                               const backend::Settings& given = {});
 
 }  // namespace plumbline::fuzz

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "backend/failure.h"
+#include "front/parse.h"
 #include "fuzz/shrink/needs.h"
-#include "ir/opt/failure.h"
-#include "ir/parse.h"
 #include "ir/print.h"
 
 namespace plumbline::fuzz {
@@ -17,13 +17,13 @@ bool passes(const Observation& seen) { return status_of(seen.result.verdict) == 
 
 Failure run_instead(Specimen specimen, const Failure& failure) {
   Observation seen = observe(specimen, failure.setup);
-  if (seen.result.verdict == verify::Verdict::Unavailable) throw opt::Unavailable(seen.result.message);
+  if (seen.result.verdict == verify::Verdict::Unavailable) throw backend::Unavailable(seen.result.message);
   return {std::move(specimen), failure.setup, std::move(seen)};
 }
 
 Specimen as_printed(const Specimen& specimen) {
   const std::string source = ir::print(specimen.program);
-  return {source, ir::parse_text(source).program, specimen.call};
+  return {source, front::parse_text(source).program, specimen.call};
 }
 
 /// The run of `failure` without one of the needs of `fault`, the rarest that can be taken out. It passes or fails.
@@ -40,7 +40,7 @@ std::optional<Failure> without(const Finding& fault, const Failure& failure) {
     if (rest.seen.is_fault()) return rest;
     if (!passes(rest.seen)) continue;
     // Printing inlines functions and externals. If that alone is the cure, the rewriting shows nothing.
-    const bool lost_text = failure.setup.backend->is_external() && printed.source != failure.specimen.source;
+    const bool lost_text = failure.setup.backend->reads_text() && printed.source != failure.specimen.source;
     if (lost_text && forms.contains(need) && !run_instead(printed, failure).seen.is_fault()) return std::nullopt;
     return rest;
   }
@@ -87,9 +87,9 @@ KnownFaults::State KnownFaults::try_out(Finding& finding, bool is_own) const try
     finding.needs = needs_of(failure).value_or(finding.needs);
   }
   return State::Stands;
-} catch (const ir::InputError&) {
+} catch (const InputError&) {
   return is_own ? State::Stands : State::Passes;
-} catch (const opt::Unavailable&) {
+} catch (const backend::Unavailable&) {
   return State::Stands;  // It has failed, and only its needs went unmeasured.
 }
 

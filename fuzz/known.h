@@ -34,11 +34,11 @@ class KnownFaults {
   /// All that fail on this backend, and those of its own that cannot be run.
   [[nodiscard]] std::vector<const Finding*> failing();
 
-  /// Costs no run unless a known finding has the symptom. Throws `opt::Unavailable`.
+  /// Costs no run unless a known finding has the symptom. Throws `backend::Unavailable`.
   [[nodiscard]] Recognition recognise(Failure failure);
 
   /// Shrinks a failure that has been through `recognise`, which put it down to the finding of `key` or to none.
-  /// Throws `opt::Unavailable`.
+  /// Throws `backend::Unavailable`.
   [[nodiscard]] Diagnosis diagnose(Failure failure, std::string key, const ShrinkOptions& options);
 
  private:

@@ -2,56 +2,41 @@
 
 #include <algorithm>
 
-#include "fuzz/shrink/arrays.h"
-
 namespace plumbline::fuzz {
 namespace {
 
-using namespace ir;
+/// An axis of the domain, as a field has it. On one that it lacks there is one point.
+struct Side {
+  ir::Axis axis;
+  std::optional<std::size_t> place;
 
-/// The points that an array holds. On an axis that it lacks there is one.
-struct Grid {
-  Index3 first, lengths{1, 1, 1}, domain{1, 1, 1};
+  [[nodiscard]] std::int64_t cells() const { return std::min(axis.length, View::kMaxCells); }
+  [[nodiscard]] std::int64_t cell_of(const ir::Position& position) const {
+    return place ? (position[*place] + axis.origin) * cells() / axis.length : 0;
+  }
 };
 
-Grid grid_of(const Field& field, const Argument& argument, Index3 domain) {
-  Grid grid;
-  std::size_t dimension = 0;
-  for (const Axis& axis : kAxes) {
-    if (!(field.axes.*axis.present)) continue;
-    grid.first.*axis.of = -(argument.origin.*axis.of);
-    grid.lengths.*axis.of = argument.array.shape[dimension++];
-    grid.domain.*axis.of = domain.*axis.of;
-  }
-  return grid;
+Side side_of(const ir::Grid& grid, const std::string& name) {
+  const std::optional<std::size_t> place = grid.find(name);
+  return {place ? grid.axes[*place] : ir::Axis{name}, place};
 }
 
-View project(const std::vector<bool>& wrong, const Grid& grid, std::size_t across, std::size_t upwards) {
-  const auto x = kAxes[across].of, y = kAxes[upwards].of;
-  const Index3 n = grid.lengths;
-  const std::int64_t width = std::min(n.*x, View::kMaxCells), height = std::min(n.*y, View::kMaxCells);
+View project(const std::vector<bool>& wrong, const ir::Grid& grid, const Side& x, const Side& y) {
   struct Cell {
     std::int64_t wrong = 0, inside = 0;
   };
-  std::vector<Cell> cells(width * height);
-  const std::int64_t per_point = std::ssize(wrong) / (n.i * n.j * n.k);
-  for (std::int64_t at = 0; at < std::ssize(wrong); ++at) {
-    const std::int64_t point = at / per_point;
-    const Index3 place{point / n.k / n.j, point / n.k % n.j, point % n.k};
-    Cell& cell = cells[place.*y * height / n.*y * width + place.*x * width / n.*x];
-    cell.wrong += wrong[at] ? 1 : 0;
-    cell.inside += std::all_of(kAxes.begin(), kAxes.end(), [&](const Axis& axis) {
-      const std::int64_t position = place.*axis.of + grid.first.*axis.of;
-      return position >= 0 && position < grid.domain.*axis.of;
-    });
+  std::vector<Cell> cells(x.cells() * y.cells());
+  for (std::int64_t index = 0; index < std::ssize(wrong); ++index) {
+    const ir::Position position = grid.position_of(index);
+    Cell& cell = cells[y.cell_of(position) * x.cells() + x.cell_of(position)];
+    cell.wrong += wrong[index] ? 1 : 0;
+    cell.inside += std::ranges::equal(
+        position, grid.axes, [](std::int64_t at, const ir::Axis& axis) { return at >= 0 && at < axis.points; });
   }
-  View view{{"IJK"[across], "IJK"[upwards]},
-            grid.first.*x,
-            grid.first.*x + n.*x - 1,
-            grid.first.*y,
-            grid.first.*y + n.*y - 1};
-  for (std::int64_t at = 0; at < width * height; ++at) {
-    if (at % width == 0) view.rows.emplace_back();
+  View view{x.axis.name + y.axis.name, -x.axis.origin, x.axis.length - x.axis.origin - 1, -y.axis.origin,
+            y.axis.length - y.axis.origin - 1};
+  for (std::int64_t at = 0; at < std::ssize(cells); ++at) {
+    if (at % x.cells() == 0) view.rows.emplace_back();
     const auto [count, inside] = cells[at];
     const char shade = static_cast<char>('1' + 8 * count / std::max<std::int64_t>({count, inside, 1}));
     view.rows.back() += count > 0 ? shade : inside > 0 ? View::kRight : View::kHalo;
@@ -61,32 +46,35 @@ View project(const std::vector<bool>& wrong, const Grid& grid, std::size_t acros
 
 }  // namespace
 
-std::optional<Picture> draw_picture(const Program& program, const Call& call, const verify::Result& result) {
+std::optional<Picture> draw_picture(const ir::Call& call, const verify::Result& result) {
   if (!result.judgement || result.judgement->verdict != verify::Verdict::Wrong) return std::nullopt;
   const verify::FieldReport& report = result.judgement->fields.front();
-  const FieldId id = report.worst.element.field;
-  const std::vector<bool>& wrong = report.elements;
-  const Grid grid = grid_of(program.fields[id], call.arguments[id], call.domain);
-  return Picture{report.name,
-                 call.domain,
-                 report.count,
-                 {project(wrong, grid, 0, 1), project(wrong, grid, 0, 2), project(wrong, grid, 1, 2)}};
+  const ir::Grid grid{report.worst.location.axes};
+  const std::vector<ir::Axis> axes = ir::grid_of(call).axes;
+  Picture picture{report.name, call.domain, report.count};
+  for (auto across = axes.begin(); across != axes.end(); ++across) {
+    for (auto upwards = across + 1; upwards != axes.end(); ++upwards) {
+      picture.views.push_back(
+          project(report.elements, grid, side_of(grid, across->name), side_of(grid, upwards->name)));
+    }
+  }
+  return picture;
 }
 
 Json to_json(const Picture& picture) {
-  Json::List views;
+  Json views = Json::array();
   for (const View& view : picture.views) {
-    views.emplace_back(Json::Object{{"axes", view.axes},
-                                    {"x_first", view.x_first},
-                                    {"x_last", view.x_last},
-                                    {"y_first", view.y_first},
-                                    {"y_last", view.y_last},
-                                    {"rows", Json::list_of(view.rows)}});
+    views.emplace_back(Json::object({{"axes", view.axes},
+                                     {"x_first", view.x_first},
+                                     {"x_last", view.x_last},
+                                     {"y_first", view.y_first},
+                                     {"y_last", view.y_last},
+                                     {"rows", view.rows}}));
   }
-  return Json::Object{{"field", picture.field},
-                      {"domain", Json::List{picture.domain.i, picture.domain.j, picture.domain.k}},
-                      {"wrong", picture.wrong},
-                      {"views", views}};
+  return Json::object({{"field", picture.field},
+                       {"domain", Json::array({picture.domain.i, picture.domain.j, picture.domain.k})},
+                       {"wrong", picture.wrong},
+                       {"views", views}});
 }
 
 std::optional<Picture> picture_from(const Stored& stored) {

@@ -29,10 +29,9 @@ struct Picture {
 };
 
 /// Of the first wrong field in `result`. Nothing if no field is wrong.
-[[nodiscard]] std::optional<Picture> draw_picture(const ir::Program& program, const ir::Call& call,
-                                                  const verify::Result& result);
+[[nodiscard]] std::optional<Picture> draw_picture(const ir::Call& call, const verify::Result& result);
 
-[[nodiscard]] ir::Json to_json(const Picture& picture);
+[[nodiscard]] Json to_json(const Picture& picture);
 [[nodiscard]] std::optional<Picture> picture_from(const Stored& stored);
 
 }  // namespace plumbline::fuzz

@@ -3,9 +3,10 @@
 #include <algorithm>
 #include <sstream>
 
+#include "backend/failure.h"
+#include "backend/protocol/plain.h"
 #include "fuzz/shrink/needs.h"
-#include "ir/opt/failure.h"
-#include "verify/external/plain.h"
+#include "verify/registry.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -14,12 +15,12 @@ using verify::Verdict;
 
 /// Nothing if the deadline cut the run short, which is no verdict on the backend.
 std::optional<Observation> observe_until(const Specimen& specimen, Setup setup, Clock::time_point deadline) {
-  const verify::Seconds left = deadline - Clock::now();
+  const Seconds left = deadline - Clock::now();
   if (left.count() <= 0) return std::nullopt;
   const bool cut = left < setup.verify.timeout;
   if (cut) setup.verify.timeout = left;
   Observation seen = observe(specimen, setup);
-  if (seen.result.verdict == Verdict::Unavailable) throw opt::Unavailable(seen.result.message);
+  if (seen.result.verdict == Verdict::Unavailable) throw backend::Unavailable(seen.result.message);
   if (cut && seen.result.verdict == Verdict::TimedOut) return std::nullopt;
   return seen;
 }
@@ -28,7 +29,7 @@ std::optional<Observation> observe_until(const Specimen& specimen, Setup setup, 
 Setup impatient(const Failure& failure) {
   Setup setup = failure.setup;
   if (symptom_of(failure.seen.result) == name_of(Verdict::TimedOut)) {
-    setup.verify.timeout = std::min(setup.verify.timeout, std::max(setup.verify.timeout / 8, verify::Seconds(2)));
+    setup.verify.timeout = std::min(setup.verify.timeout, std::max(setup.verify.timeout / 8, Seconds(2)));
   }
   return setup;
 }
@@ -36,12 +37,12 @@ Setup impatient(const Failure& failure) {
 /// The passes that are on, each with the value that turns it off. One that chooses between two ways has no `off`, and
 /// leaves the program as it is under its last value.
 std::vector<std::pair<std::string, std::string>> passes_of(const Setup& setup) {
-  const opt::Settings settings = setup.target().settings;
+  const backend::Settings settings = setup.target().settings;
   const auto holds = [](const std::vector<std::string>& names, const std::string& name) {
     return std::find(names.begin(), names.end(), name) != names.end();
   };
   std::vector<std::pair<std::string, std::string>> passes;
-  for (const opt::Switch& option : setup.backend->switches()) {
+  for (const backend::Switch& option : setup.backend->switches()) {
     if (!holds(option.values, "off") && !holds(setup.backend->stages(), option.name)) continue;
     const std::string off = holds(option.values, "off") ? "off" : option.values.back();
     if (settings.at(option.name) != off) passes.emplace_back(option.name, off);
@@ -60,9 +61,11 @@ std::vector<std::string> cures_of(const Failure& failure, Clock::time_point dead
   return cures;
 }
 
-Evidence evidence_of(const verify::Result& result) {
+Evidence evidence_of(const Failure& failure) {
+  const verify::Result& result = failure.seen.result;
   if (!result.judgement || result.judgement->verdict != Verdict::Wrong) return {};
-  return {result.judgement->fields.front().worst.element};
+  const interp::Binding binding(failure.specimen.program, failure.specimen.call);
+  return {binding.place_of(result.judgement->fields.front().worst.element)};
 }
 
 class Reducer {
@@ -71,7 +74,7 @@ class Reducer {
       : best_(std::move(failure)), symptom_(symptom_of(best_.seen.result)), options_(options) {
     best_.specimen = as_given_to(*best_.setup.backend, best_.specimen);
     best_.setup.stop_after = best_.seen.result.stage;
-    options_.reads_text = best_.setup.backend->is_external();
+    options_.reads_text = best_.setup.backend->reads_text();
     options_.one_round = best_.setup.backend->profile().pack > 1 && best_.setup.stop_after.empty();
     std::erase_if(options_.shunned,
                   [&](const Pattern& pattern) { return shows_any(best_.specimen.program, {pattern}); });
@@ -80,13 +83,13 @@ class Reducer {
   Reduction run() {
     // The options that build packs fastest serve the search too, and are dropped at its end.
     const Setup quick = built_soonest(best_.setup);
-    const opt::Settings quickest = quick.backend->profile().pack_options;
+    const backend::Settings quickest = quick.backend->profile().pack_options;
     if (quickest.empty()) drop_options();
     if (!quickest.empty() && quick.options != best_.setup.options) still_fails(Specimen(best_.specimen), quick);
     const Test test = [&](const Specimen& candidate) {
-      return still_fails(candidate, best_.setup) ? std::optional(evidence_of(best_.seen.result)) : std::nullopt;
+      return still_fails(candidate, best_.setup) ? std::optional(evidence_of(best_)) : std::nullopt;
     };
-    (void)shrink(best_.specimen, evidence_of(best_.seen.result), test, options_);
+    (void)shrink(best_.specimen, evidence_of(best_), test, options_);
     drop_options();
     best_.setup.stop_after.clear();
     std::string pass = blame(best_, options_.deadline);
@@ -105,15 +108,15 @@ class Reducer {
   }
 
   void drop_options() {
-    const auto try_with = [&](opt::Settings fewer) {
+    const auto try_with = [&](backend::Settings fewer) {
       Setup setup = best_.setup;
       setup.options = std::move(fewer);
       // Another policy would be another question.
       return setup.target().model == best_.setup.target().model && still_fails(Specimen(best_.specimen), setup);
     };
     if (best_.setup.options.size() > 1 && try_with({})) return;
-    for (const auto& option : opt::Settings(best_.setup.options)) {
-      opt::Settings fewer = best_.setup.options;
+    for (const auto& option : backend::Settings(best_.setup.options)) {
+      backend::Settings fewer = best_.setup.options;
       fewer.erase(option.first);
       try_with(fewer);
     }
@@ -127,15 +130,15 @@ class Reducer {
 
 }  // namespace
 
-verify::Target Setup::target() const {
-  verify::Target made = verify::make_target(backend, options, policy);
+backend::Target Setup::target() const {
+  backend::Target made = backend::make_target(backend, options, policy);
   made.stop_after = stop_after;
   made.model.port_ulps = port_ulps;
   return made;
 }
 
-opt::Settings options_in(const std::string& spec, const verify::Backend& backend) {
-  opt::Settings options;
+backend::Settings options_in(const std::string& spec, const backend::Backend& backend) {
+  backend::Settings options;
   std::istringstream given(spec.substr(backend.name().size()));
   for (std::string option; std::getline(given, option, ',');) {
     const std::size_t equals = option.find('=');
@@ -145,7 +148,7 @@ opt::Settings options_in(const std::string& spec, const verify::Backend& backend
 }
 
 Setup parse_setup(const std::string& spec, std::optional<interp::Policy> policy, const verify::VerifyOptions& options) {
-  const verify::Target target = verify::parse_target(spec, policy);
+  const backend::Target target = verify::parse_target(spec, policy);
   return {target.backend, options_in(target.spec, *target.backend), policy, options};
 }
 
@@ -160,12 +163,12 @@ std::int64_t port_ulps_from(const Stored& stored) {
   return stored.integer();
 }
 
-Specimen as_given_to(const verify::Backend& backend, Specimen specimen) {
-  if (!backend.profile().lowered || !verify::has_additions(specimen.program)) return specimen;
+Specimen as_given_to(const backend::Backend& backend, Specimen specimen) {
+  if (!backend.profile().lowered || !backend::has_additions(specimen.program)) return specimen;
   try {
-    specimen.program = verify::without_additions(specimen.program);
+    specimen.program = backend::without_additions(specimen.program);
     specimen.source = specimen.program.pos.source->text;
-  } catch (const verify::Unsupported&) {
+  } catch (const backend::Unsupported&) {
     // The backend will say so.
   }
   return specimen;
@@ -174,9 +177,9 @@ Specimen as_given_to(const verify::Backend& backend, Specimen specimen) {
 Observation observe(const Specimen& specimen, const Setup& setup) {
   ir::check_call(specimen.program, specimen.call);
   verify::Judge judge(specimen.program, specimen.call, setup.verify.limits);
-  const verify::Target target = setup.target();
-  const verify::Execution execution =
-      std::move(verify::execute(target, specimen.program, {&specimen.call, 1}, setup.verify.timeout).front());
+  const backend::Target target = setup.target();
+  const backend::Execution execution =
+      std::move(backend::execute(target, specimen.program, {&specimen.call, 1}, setup.verify.timeout).front());
   verify::Criteria criteria{target.model, setup.verify.standard};
   criteria.standard.needs_a_number = false;
   return {verify::judge_execution(judge, execution, criteria)};

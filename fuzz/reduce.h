@@ -10,30 +10,30 @@ namespace plumbline::fuzz {
 
 /// A backend, its options, and how it is judged.
 struct Setup {
-  verify::BackendRef backend;
-  opt::Settings options;                 ///< Those that were given, `layout` among them. The rest keep their defaults.
+  backend::BackendRef backend;
+  backend::Settings options;             ///< Those that were given, `layout` among them. The rest keep their defaults.
   std::optional<interp::Policy> policy;  ///< Empty for the backend's own.
   verify::VerifyOptions verify;
-  std::string stop_after;  ///< As in `verify::Target`.
+  std::string stop_after;  ///< As in `backend::Target`.
   std::int64_t port_ulps = interp::kDefaultPortUlps;
 
-  [[nodiscard]] verify::Target target() const;
+  [[nodiscard]] backend::Target target() const;
 };
 
 /// The options in `spec`, which starts with the name of `backend`.
-[[nodiscard]] opt::Settings options_in(const std::string& spec, const verify::Backend& backend);
+[[nodiscard]] backend::Settings options_in(const std::string& spec, const backend::Backend& backend);
 
 /// `specimen` as `backend` gets it: with Plumbline's additions lowered, if it asks for that and they can be.
-[[nodiscard]] Specimen as_given_to(const verify::Backend& backend, Specimen specimen);
+[[nodiscard]] Specimen as_given_to(const backend::Backend& backend, Specimen specimen);
 
 /// With the options that build packs fastest, over its own.
 [[nodiscard]] Setup built_soonest(Setup setup);
 
-/// From text such as `cpu,scan=outer`. Throws `ir::InputError`.
+/// From text such as `cpu,scan=outer`. Throws `InputError`.
 [[nodiscard]] Setup parse_setup(const std::string& spec, std::optional<interp::Policy> policy,
                                 const verify::VerifyOptions& options);
 
-/// Throws `ir::InputError` if it is out of range.
+/// Throws `InputError` if it is out of range.
 [[nodiscard]] std::int64_t port_ulps_from(const Stored& stored);
 
 /// One run and its verdict.
@@ -44,7 +44,7 @@ struct Observation {
 };
 
 /// Asks whether a fault shows, so a run that checks no number may pass: a finding may have shrunk to a program that
-/// only has to compile. Throws `ir::InputError` if the call does not fit or has no meaning.
+/// only has to compile. Throws `InputError` if the call does not fit or has no meaning.
 [[nodiscard]] Observation observe(const Specimen& specimen, const Setup& setup);
 
 /// A specimen that fails.
@@ -55,7 +55,7 @@ struct Failure {
 };
 
 /// The pass with which the failure sets in, when passes are switched on one by one in the backend's order; or
-/// `kNoPass` or `kUnknownPass`. Throws `opt::Unavailable`.
+/// `kNoPass` or `kUnknownPass`. Throws `backend::Unavailable`.
 [[nodiscard]] std::string blame(const Failure& failure, Clock::time_point deadline = Clock::time_point::max());
 
 /// The forms of a shrunk program without which it no longer fails so. Nothing if the deadline comes first, or if the
@@ -72,7 +72,7 @@ struct Reduction {
   std::optional<Forms> needs;
 };
 
-/// Throws `opt::Unavailable` if the backend stops working, as it does when the disk is full.
+/// Throws `backend::Unavailable` if the backend stops working, as it does when the disk is full.
 [[nodiscard]] Reduction reduce(const Failure& failure, const ShrinkOptions& options = {});
 
 }  // namespace plumbline::fuzz

@@ -10,10 +10,10 @@ namespace plumbline::fuzz {
 
 [[nodiscard]] std::string render(const Summary& summary);
 
-[[nodiscard]] ir::Json to_json(const Finding& finding);
+[[nodiscard]] Json to_json(const Finding& finding);
 
 /// An object with `programs`, `findings` and the rest, but without `verdict`.
-[[nodiscard]] ir::Json to_json(const Summary& summary);
+[[nodiscard]] Json to_json(const Summary& summary);
 
 /// A test case for each backend and each finding, and an error for each doubt. A known finding is skipped.
 [[nodiscard]] std::string to_junit(const Summary& summary);

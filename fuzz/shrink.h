@@ -6,18 +6,17 @@
 
 #include "fuzz/shrink/specimen.h"
 #include "fuzz/signature.h"
-#include "interp/oracle.h"
+#include "interp/binding.h"
+#include "support/time.h"
 
 namespace plumbline::fuzz {
 
-using Clock = std::chrono::steady_clock;
-
 /// That a specimen fails, and if that is known, at which element.
 struct Evidence {
-  std::optional<interp::Element> element;
+  std::optional<interp::Place> element;
 };
 
-/// Nothing if the specimen does not fail in the way that is sought. Throws `ir::InputError` if it has no meaning.
+/// Nothing if the specimen does not fail in the way that is sought. Throws `InputError` if it has no meaning.
 using Test = std::function<std::optional<Evidence>(const Specimen&)>;
 
 struct ShrinkOptions {

@@ -1,6 +1,7 @@
 #include "fuzz/signature.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
@@ -137,11 +138,11 @@ std::string spell(const Signature& signature) {
                      signature.traits.empty() ? "" : "/", fmt::join(signature.traits, "+"));
 }
 
-ir::Json to_json(const Signature& signature) {
-  return ir::Json::Object{{"backend", signature.backend},
-                          {"symptom", signature.symptom},
-                          {"pass", signature.pass},
-                          {"traits", ir::Json::list_of(signature.traits)}};
+Json to_json(const Signature& signature) {
+  return Json::object({{"backend", signature.backend},
+                       {"symptom", signature.symptom},
+                       {"pass", signature.pass},
+                       {"traits", signature.traits}});
 }
 
 Signature signature_from(const Stored& stored) {

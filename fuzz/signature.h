@@ -60,7 +60,7 @@ using Pattern = std::set<std::string>;
 /// As in `cpu/wrong/fuse/ij-offset+temporary`.
 [[nodiscard]] std::string spell(const Signature& signature);
 
-[[nodiscard]] ir::Json to_json(const Signature& signature);
+[[nodiscard]] Json to_json(const Signature& signature);
 [[nodiscard]] Signature signature_from(const Stored& stored);
 
 }  // namespace plumbline::fuzz

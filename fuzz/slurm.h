@@ -7,10 +7,10 @@ namespace plumbline::fuzz {
 
 struct JobArray {
   std::int64_t shards = 1;
-  std::vector<std::string> command;     ///< What each task runs, but for `--shard` and `--jobs`.
-  std::optional<std::int64_t> jobs;     ///< For each task. By default, the CPUs that Slurm gives it.
-  std::optional<verify::Seconds> time;  ///< How long each task means to run.
-  std::vector<std::string> options;     ///< The user's, for `sbatch`. They override ours.
+  std::vector<std::string> command;  ///< What each task runs, but for `--shard` and `--jobs`.
+  std::optional<std::int64_t> jobs;  ///< For each task. By default, the CPUs that Slurm gives it.
+  std::optional<Seconds> time;       ///< How long each task means to run.
+  std::vector<std::string> options;  ///< The user's, for `sbatch`. They override ours.
 };
 
 struct Submission {
@@ -19,7 +19,7 @@ struct Submission {
 };
 
 /// Writes `job.sh` into `folder` and submits it. Each task's output goes to `shard-I.log`.
-/// Throws `ir::InputError`.
+/// Throws `InputError`.
 Submission submit(const JobArray& array, const Folder& folder);
 
 }  // namespace plumbline::fuzz

@@ -1,54 +1,43 @@
 #include "fuzz/stored.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "ir/files.h"
+#include "support/files.h"
 
 namespace plumbline::fuzz {
-
-using ir::Json;
 
 constexpr std::uintmax_t kMaxBytes = 64 << 20;
 
 Stored Stored::read(const std::filesystem::path& file) {
-  return {ir::parse_json(ir::read_file(file, kMaxBytes), file.string()), file};
+  return {parse_json(read_file(file, kMaxBytes), file.string()), file};
 }
 
 void Stored::refuse(std::string_view wanted) const {
-  throw ir::file_error(file_, fmt::format("it is damaged: {:.60} stands where {} should", ir::dump(json_), wanted),
-                       "restore it, or use another folder", "bad-campaign");
+  throw file_error(file_, fmt::format("it is damaged: {:.60} stands where {} should", dump(json_), wanted),
+                   "restore it, or use another folder", "bad-campaign");
 }
 
 template <class T>
-T Stored::as(std::string_view wanted) const {
-  if (!present()) return {};
-  if (!json_.get<T>()) refuse(wanted);
-  return *json_.get<T>();
+T Stored::as(bool fits, std::string_view wanted) const {
+  if (present() && !fits) refuse(wanted);
+  return present() ? json_.get<T>() : T{};
 }
 
-Stored Stored::operator[](std::string_view key) const {
-  if (present() && !json_.get<Json::Object>()) refuse("an object");
-  const Json* member = json_.find(key);
-  return {member ? *member : Json(), file_};
+Stored Stored::operator[](const std::string& key) const {
+  if (present() && !json_.is_object()) refuse("an object");
+  return {member(json_, key), file_};
 }
 
-bool Stored::flag() const { return as<bool>("true or false"); }
-std::int64_t Stored::integer() const { return as<std::int64_t>("an integer"); }
-std::string Stored::text() const { return as<std::string>("a string"); }
-
-std::uint64_t Stored::natural() const {
-  if (const auto* large = json_.get<std::uint64_t>()) return *large;
-  if (integer() < 0) refuse("a count");
-  return integer();
-}
-
-double Stored::number() const {
-  return json_.get<std::int64_t>() ? static_cast<double>(integer()) : as<double>("a number");
-}
+bool Stored::flag() const { return as<bool>(json_.is_boolean(), "true or false"); }
+std::int64_t Stored::integer() const { return as<std::int64_t>(is_int64(json_), "an integer"); }
+std::uint64_t Stored::natural() const { return as<std::uint64_t>(json_.is_number_unsigned(), "a count"); }
+double Stored::number() const { return as<double>(json_.is_number(), "a number"); }
+std::string Stored::text() const { return as<std::string>(json_.is_string(), "a string"); }
 
 std::vector<Stored> Stored::items() const {
+  if (present() && !json_.is_array()) refuse("a list");
   std::vector<Stored> items;
-  for (Json& item : as<Json::List>("a list")) items.emplace_back(std::move(item), file_);
+  for (const Json& item : json_) items.emplace_back(item, file_);
   return items;
 }
 
@@ -60,7 +49,8 @@ std::vector<std::string> Stored::texts() const {
 
 std::vector<std::string> Stored::keys() const {
   std::vector<std::string> keys;
-  for (const auto& member : as<Json::Object>("an object")) keys.push_back(member.first);
+  if (present() && !json_.is_object()) refuse("an object");
+  for (const auto& item : json_.items()) keys.push_back(item.key());
   return keys;
 }
 

@@ -3,21 +3,21 @@
 
 #include <filesystem>
 
-#include "ir/json.h"
+#include "support/json.h"
 
 namespace plumbline::fuzz {
 
 /// A JSON value and the file that it came from. A missing member reads as zero or empty, so that keys can be added
-/// without a new format. A member of the wrong type throws `ir::InputError`.
+/// without a new format. A member of the wrong type throws `InputError`.
 class Stored {
  public:
-  Stored(ir::Json json, std::filesystem::path file) : json_(std::move(json)), file_(std::move(file)) {}
+  Stored(Json json, std::filesystem::path file) : json_(std::move(json)), file_(std::move(file)) {}
   [[nodiscard]] static Stored read(const std::filesystem::path& file);
 
-  [[nodiscard]] Stored operator[](std::string_view key) const;
+  [[nodiscard]] Stored operator[](const std::string& key) const;
 
-  [[nodiscard]] const ir::Json& json() const { return json_; }
-  [[nodiscard]] bool present() const { return json_.get<std::nullptr_t>() == nullptr; }
+  [[nodiscard]] const Json& json() const { return json_; }
+  [[nodiscard]] bool present() const { return !json_.is_null(); }
   [[nodiscard]] bool flag() const;
   [[nodiscard]] std::int64_t integer() const;
   [[nodiscard]] std::uint64_t natural() const;
@@ -31,9 +31,9 @@ class Stored {
 
  private:
   template <class T>
-  T as(std::string_view wanted) const;
+  T as(bool fits, std::string_view wanted) const;
 
-  ir::Json json_;
+  Json json_;
   std::filesystem::path file_;
 };
 

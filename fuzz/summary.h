@@ -9,8 +9,7 @@ namespace plumbline::fuzz {
 struct ShardSummary {
   std::uint64_t seed = 0;
   std::int64_t shard = 0, shards = 1;
-  /// As in `ShardState`, or `died` if it says `running` and is not, or `missing` if it has left no state.
-  std::string state;
+  RunState state = RunState::Missing;
   std::string reason;
   std::int64_t programs = 0;
 };
@@ -42,11 +41,11 @@ struct Summary {
   [[nodiscard]] std::string verdict() const;
 };
 
-/// Of one shard, from a state that need not have been saved. Throws `ir::InputError`.
+/// Of one shard, from a state that need not have been saved. Throws `InputError`.
 [[nodiscard]] Summary summarise(const Folder& folder, std::int64_t shard, const ShardState& state,
                                 const std::vector<Finding>& known);
 
-/// Of all shards of the campaigns in `folders`. One campaign's shards may lie in several. Throws `ir::InputError`.
+/// Of all shards of the campaigns in `folders`. One campaign's shards may lie in several. Throws `InputError`.
 [[nodiscard]] Summary summarise(const std::vector<Folder>& folders, const std::vector<Finding>& known);
 
 }  // namespace plumbline::fuzz

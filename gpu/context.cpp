@@ -1,6 +1,6 @@
 #include "gpu/context.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "gpu/turns.h"
 
@@ -8,7 +8,7 @@ namespace plumbline::gpu {
 
 Context::Context(const std::function<void()>& on_wait) {
   const auto need = [&](int result, const char* call) {
-    check<opt::Unavailable>(result, fmt::format("no GPU can be used: {}", call));
+    check<backend::Unavailable>(result, fmt::format("no GPU can be used: {}", call));
   };
   need(driver.init(0), "cuInit");
   need(driver.version(&driver_version), "cuDriverGetVersion");
@@ -21,12 +21,13 @@ Context::Context(const std::function<void()>& on_wait) {
   need(driver.device_attribute(&minor, Driver::kCapabilityMinor, device), "cuDeviceGetAttribute");
   capability = 10 * major + minor;
   if (capability < 70) {
-    throw opt::Unavailable(fmt::format("{} is sm_{}, and the generated code needs sm_70 or later", name, capability));
+    throw backend::Unavailable(
+        fmt::format("{} is sm_{}, and the generated code needs sm_70 or later", name, capability));
   }
 
   architecture = nvrtc.emplace().architecture_for(capability);
   if (nvrtc->version() / 1000 > driver_version / 1000) {
-    throw opt::Unavailable(
+    throw backend::Unavailable(
         fmt::format("the driver supports CUDA {} and NVRTC is {}; update the driver, or set "
                     "CUDA_HOME to an older toolkit",
                     version_text(driver_version), version_text(nvrtc->version())));

@@ -4,9 +4,9 @@
 #include <functional>
 #include <optional>
 
+#include "backend/failure.h"
 #include "gpu/driver.h"
 #include "gpu/nvrtc.h"
-#include "ir/opt/failure.h"
 
 namespace plumbline::gpu {
 
@@ -18,9 +18,9 @@ struct Context {
   ~Context();
 
   /// Throws unless `result` is success. `doing` completes "... failed". A lack of memory is no fault of the code.
-  template <class Error = opt::Crashed>
+  template <class Error = backend::Crashed>
   void check(int result, const std::string& doing) const {
-    if (result == Driver::kOutOfMemory) throw opt::Unavailable(doing + " failed with " + explain(result));
+    if (result == Driver::kOutOfMemory) throw backend::Unavailable(doing + " failed with " + explain(result));
     if (result != 0) throw Error(doing + " failed with " + explain(result));
   }
 
@@ -48,7 +48,7 @@ class Resources {
   /// The seconds that the device spends on what `enqueue` gives it. `doing` names that in an error.
   [[nodiscard]] double time(const std::function<void()>& enqueue, const std::string& doing);
 
-  /// Gives everything back. Throws `opt::Crashed`.
+  /// Gives everything back. Throws `backend::Crashed`.
   void release();
 
  private:

@@ -1,6 +1,6 @@
 #include "gpu/device.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -48,8 +48,8 @@ void check_guard(const Context& context, const Buffer& buffer, const Placed& pla
                 fmt::format("copying a guard zone of `{}` back", buffer.name));
   const auto changed = std::find_if(zone.begin(), zone.end(), [](unsigned char byte) { return byte != guard_fill; });
   if (changed == zone.end()) return;
-  throw opt::Crashed(fmt::format("a kernel wrote out of range: byte {} of `{}`, which has {}",
-                                 offset + (changed - zone.begin()), buffer.name, buffer.bytes));
+  throw backend::Crashed(fmt::format("a kernel wrote out of range: byte {} of `{}`, which has {}",
+                                     offset + (changed - zone.begin()), buffer.name, buffer.bytes));
 }
 
 void enqueue(const Context& context, void* function, const Launch& launch, const std::vector<Placed>& buffers) {
@@ -117,10 +117,10 @@ DeviceModule Device::load(const Module& module) const {
   const int result = context_->driver.load_module(&handle, image.c_str());
   if (result == Driver::kNoBinaryForGpu || result == Driver::kJitCompilerNotFound ||
       result == Driver::kUnsupportedPtxVersion) {
-    context_->check<opt::Unavailable>(result, "the driver does not match the CUDA toolkit: loading the kernels");
+    context_->check<backend::Unavailable>(result, "the driver does not match the CUDA toolkit: loading the kernels");
   }
   if (result == Driver::kInvalidImage || result == Driver::kInvalidPtx) {
-    context_->check<opt::Refused>(result, "loading the kernels");
+    context_->check<backend::Refused>(result, "loading the kernels");
   }
   context_->check(result, "loading the kernels");
 

@@ -21,8 +21,8 @@ struct RunOptions {
 /// A module on the device.
 class DeviceModule {
  public:
-  /// Runs `job`, and gives the seconds from its first launch to the end of its last. Throws `opt::Crashed`, after which
-  /// the process may have lost the device. It waits for ever for a kernel that hangs.
+  /// Runs `job`, and gives the seconds from its first launch to the end of its last. Throws `backend::Crashed`, after
+  /// which the process may have lost the device. It waits for ever for a kernel that hangs.
   double run(const Job& job, const RunOptions& options = {}) const;
 
  private:
@@ -35,16 +35,16 @@ class DeviceModule {
 
 class Device {
  public:
-  /// Calls `on_wait` again and again while it queues for a device in exclusive mode. Throws `opt::Unavailable`.
+  /// Calls `on_wait` again and again while it queues for a device in exclusive mode. Throws `backend::Unavailable`.
   explicit Device(const std::function<void()>& on_wait = [] {});
 
   /// Its name, its architecture, and the versions of the driver and of NVRTC.
   [[nodiscard]] std::string description() const;
 
-  /// Builds `module` for this device. Throws `opt::Unavailable`, `opt::Refused` or `opt::Crashed`.
+  /// Builds `module` for this device. Throws `backend::Unavailable`, `backend::Refused` or `backend::Crashed`.
   [[nodiscard]] DeviceModule load(const Module& module) const;
 
-  /// The seconds that the device takes to copy so many bytes within its own memory. Throws `opt::Crashed`.
+  /// The seconds that the device takes to copy so many bytes within its own memory. Throws `backend::Crashed`.
   [[nodiscard]] double time_copy(std::int64_t bytes) const;
 
  private:

@@ -1,22 +1,22 @@
 #include "gpu/generate.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "codegen/pipeline.h"
 #include "gpu/emit/launches.h"
-#include "ir/opt/pipeline.h"
 
 namespace plumbline::gpu {
 namespace {
 
 /// The largest block with its rim, (64 + 8) x (4 + 8), stays within 1,024 threads, and the arguments within 4 KiB.
-constexpr opt::Limits kLimits{.halo_span = 8, .arguments = 500};
+constexpr codegen::Limits kLimits{.halo_span = 8, .arguments = 500};
 
-Mapping map_to_blocks(opt::Plan plan, const opt::Settings& settings, bool unit_stride) {
+Mapping map_to_blocks(codegen::Plan plan, const backend::Settings& settings, bool unit_stride) {
   Mapping mapping{std::move(plan), {}, {}, unit_stride};
-  mapping.routines = opt::routines_of(mapping.plan);
-  for (const opt::Routine& routine : mapping.routines) {
+  mapping.routines = codegen::routines_of(mapping.plan);
+  for (const codegen::Routine& routine : mapping.routines) {
     mapping.blocks.push_back(
-        plan_block(mapping.plan, routine, opt::parse_shape(settings.at("block")), settings.at("shared") == "on"));
+        plan_block(mapping.plan, routine, codegen::parse_shape(settings.at("block")), settings.at("shared") == "on"));
   }
   return mapping;
 }
@@ -33,12 +33,12 @@ std::string obstacle_in(const Mapping& mapping) {
 
 }  // namespace
 
-const std::vector<opt::Switch>& switches() {
-  static const std::vector<opt::Switch> all = [] {
-    std::vector<opt::Switch> list = opt::pass_switches();
+const std::vector<backend::Switch>& switches() {
+  static const std::vector<backend::Switch> all = [] {
+    std::vector<backend::Switch> list = backend::pass_switches();
     // A warp masks its own lanes, and skips a branch that none of them takes.
     const auto predicate =
-        std::find_if(list.begin(), list.end(), [](const opt::Switch& known) { return known.name == "predicate"; });
+        std::find_if(list.begin(), list.end(), [](const backend::Switch& known) { return known.name == "predicate"; });
     predicate->values = {"off", "on"};
     list.push_back({"block", {"32x8", "64x4", "16x4", "4x2"}, "the columns that a block of threads computes"});
     list.push_back({"shared", {"on", "off"}, "keep temporaries that neighbours read in shared memory"});
@@ -49,21 +49,22 @@ const std::vector<opt::Switch>& switches() {
   return all;
 }
 
-std::vector<std::string> stages() { return opt::stage_names(); }
+std::vector<std::string> stages() { return codegen::stage_names(); }
 
-std::vector<std::string> passes_fired(const ir::Program& program, const opt::Settings& settings) {
-  return opt::optimise(program, opt::complete(settings, switches()), kLimits).fired;
+std::vector<std::string> passes_fired(const ir::Program& program, const backend::Settings& settings) {
+  return codegen::optimise(program, backend::complete(settings, switches()), kLimits).fired;
 }
 
-std::string emit(const ir::Program& program, const opt::Settings& given, bool unit_stride, const std::string& stage) {
-  const opt::Settings settings = opt::complete(given, switches());
-  opt::Plan plan = opt::optimise(program, settings, kLimits, stage).plan;
+std::string emit(const ir::Program& program, const backend::Settings& given, bool unit_stride,
+                 const std::string& stage) {
+  const backend::Settings settings = backend::complete(given, switches());
+  codegen::Plan plan = codegen::optimise(program, settings, kLimits, stage).plan;
   return stage == "code" ? write_source(map_to_blocks(std::move(plan), settings, unit_stride)) : print(plan);
 }
 
-Generated generate(const ir::Program& program, const opt::Settings& given, bool unit_stride) {
-  const opt::Settings settings = opt::complete(given, switches());
-  Mapping mapping = map_to_blocks(opt::optimise(program, settings, kLimits).plan, settings, unit_stride);
+Generated generate(const ir::Program& program, const backend::Settings& given, bool unit_stride) {
+  const backend::Settings settings = backend::complete(given, switches());
+  Mapping mapping = map_to_blocks(codegen::optimise(program, settings, kLimits).plan, settings, unit_stride);
   Module module{write_source(mapping), settings.at("fma") == "on", settings.at("fast-math") == "on"};
   std::string obstacle = obstacle_in(mapping);
   return {std::move(module),

@@ -1,8 +1,8 @@
 #include "gpu/launch_limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
-#include "ir/opt/failure.h"
+#include "backend/failure.h"
 
 namespace plumbline::gpu {
 namespace {
@@ -12,7 +12,7 @@ constexpr Dim3 max_grid{0x7fffffff, 65535, 65535};
 
 void check_launch(const Launch& launch, std::size_t buffers) {
   const auto refuse = [&](const std::string& why) {
-    throw opt::Crashed(fmt::format("a device would refuse to launch `{}`: {}", launch.kernel, why));
+    throw backend::Crashed(fmt::format("a device would refuse to launch `{}`: {}", launch.kernel, why));
   };
   const auto check_size = [&](const char* what, const Dim3& size, const Dim3& max) {
     if (size.x < 1 || size.y < 1 || size.z < 1 || size.x > max.x || size.y > max.y || size.z > max.z) {
@@ -39,8 +39,8 @@ void check_launch(const Launch& launch, std::size_t buffers) {
 void check_job(const Job& job) {
   for (const Buffer& buffer : job.buffers) {
     if (buffer.bytes < 0 || (!buffer.host.empty() && std::ssize(buffer.host) != buffer.bytes)) {
-      throw opt::Crashed(fmt::format("`{}` has {} bytes on the device and {} on the host", buffer.name, buffer.bytes,
-                                     buffer.host.size()));
+      throw backend::Crashed(fmt::format("`{}` has {} bytes on the device and {} on the host", buffer.name,
+                                         buffer.bytes, buffer.host.size()));
     }
   }
   for (const Launch& launch : job.launches) check_launch(launch, job.buffers.size());

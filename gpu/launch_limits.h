@@ -11,7 +11,7 @@ inline constexpr std::int64_t kMaxStaticSharedBytes = 48 << 10;
 
 constexpr std::int64_t volume(const Dim3& size) { return size.x * size.y * size.z; }
 
-/// Throws `opt::Crashed` if a device would refuse one of the launches, or if the job contradicts itself.
+/// Throws `backend::Crashed` if a device would refuse one of the launches, or if the job contradicts itself.
 void check_job(const Job& job);
 
 }  // namespace plumbline::gpu

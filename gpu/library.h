@@ -9,7 +9,7 @@ namespace plumbline::gpu {
 class Library {
  public:
   /// Loads the file that the environment's `variable` names or, if that is not set, the first of `candidates` that
-  /// loads. Throws `opt::Unavailable`, which calls it `title`.
+  /// loads. Throws `backend::Unavailable`, which calls it `title`.
   Library(std::string title, const char* variable, const std::vector<std::string>& candidates);
 
   /// Converts to any function pointer.
@@ -21,7 +21,7 @@ class Library {
     }
   };
 
-  /// Throws `opt::Unavailable` if the library lacks it.
+  /// Throws `backend::Unavailable` if the library lacks it.
   [[nodiscard]] Symbol operator[](const char* name) const;
 
   [[nodiscard]] std::string file() const;

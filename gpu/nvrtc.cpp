@@ -1,13 +1,15 @@
 #include "gpu/nvrtc.h"
 
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <memory>
 
-#include "ir/opt/compile_cache.h"
-#include "ir/opt/failure.h"
+#include "backend/compile_cache.h"
+#include "backend/failure.h"
+#include "support/files.h"
+#include "support/machine.h"
 
 namespace plumbline::gpu {
 namespace {
@@ -16,7 +18,7 @@ std::vector<std::string> candidates() {
   std::vector<std::string> folders, files;
   for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
     // A toolkit from pip or conda has `lib`.
-    const std::string root = opt::environment(variable);
+    const std::string root = environment(variable);
     if (!root.empty()) folders.insert(folders.end(), {root + "/lib64/", root + "/lib/"});
   }
   folders.insert(folders.end(), {"", "/usr/local/cuda/lib64/"});
@@ -58,16 +60,16 @@ Nvrtc::Nvrtc() : api_{Library("the CUDA toolkit's NVRTC", "PLUMBLINE_NVRTC", can
 
 void Nvrtc::try_out() const try {
   (void)run("extern \"C\" __global__ void nothing() {}", options_for({}, {.machine_code = false}, version_), false);
-} catch (const opt::Refused& error) {
-  throw opt::Unavailable(std::string("even an empty kernel fails: ") + error.what());
+} catch (const backend::Refused& error) {
+  throw backend::Unavailable(std::string("even an empty kernel fails: ") + error.what());
 }
 
 void Nvrtc::check(int result, const char* call, std::string log) const {
   if (result == 0) return;
   std::ranges::replace(log, '\n', ' ');
-  throw opt::Unavailable(fmt::format("{} failed with {}{}; check the CUDA toolkit of {}", call,
-                                     api_.error_string(result), log.empty() ? "" : " (" + log + ")",
-                                     api_.library.file()));
+  throw backend::Unavailable(fmt::format("{} failed with {}{}; check the CUDA toolkit of {}", call,
+                                         api_.error_string(result), log.empty() ? "" : " (" + log + ")",
+                                         api_.library.file()));
 }
 
 Architecture Nvrtc::architecture_for(int capability) const {
@@ -77,8 +79,9 @@ Architecture Nvrtc::architecture_for(int capability) const {
   check(api_.architectures(known.data()), "nvrtcGetSupportedArchs");
   const auto newer = std::upper_bound(known.begin(), known.end(), capability);
   if (newer == known.begin()) {
-    throw opt::Unavailable(fmt::format("NVRTC {} no longer builds for sm_{}; set CUDA_HOME to an older CUDA toolkit",
-                                       version_text(version_), capability));
+    throw backend::Unavailable(
+        fmt::format("NVRTC {} no longer builds for sm_{}; set CUDA_HOME to an older CUDA toolkit",
+                    version_text(version_), capability));
   }
   return {newer[-1], newer[-1] == capability};
 }
@@ -100,7 +103,7 @@ std::string Nvrtc::run(const std::string& source, const std::vector<std::string>
   const int result = api_.compile(program, static_cast<int>(words.size()), words.data());
   const std::string log = result == 0 ? "" : fetch(api_.log_size, api_.log, "nvrtcGetProgramLog").c_str();
   if (result == NvrtcApi::kCompilationError) {
-    throw opt::Refused(fmt::format("NVRTC {} rejected the generated code:\n{}", version_text(version_), log));
+    throw backend::Refused(fmt::format("NVRTC {} rejected the generated code:\n{}", version_text(version_), log));
   }
   check(result, "nvrtcCompileProgram", log);
   if (machine_code) return fetch(api_.cubin_size, api_.cubin, "nvrtcGetCUBIN");
@@ -109,9 +112,10 @@ std::string Nvrtc::run(const std::string& source, const std::vector<std::string>
 
 std::string Nvrtc::compile(const Module& module, Architecture architecture) const {
   const std::vector<std::string> options = options_for(module, architecture, version_);
-  std::vector<std::string> key = {"nvrtc", opt::file_identity(api_.library.file()), module.source};
+  std::vector<std::string> key = {"nvrtc", file_identity(api_.library.file()), module.source};
   key.insert(key.end(), options.begin(), options.end());
-  return opt::cached(key, [&](const auto&) { return run(module.source, options, architecture.machine_code); }).content;
+  return backend::cached(key, [&](const auto&) { return run(module.source, options, architecture.machine_code); })
+      .content;
 }
 
 std::string version_text(int version) { return fmt::format("{}.{}", version / 1000, version % 1000 / 10); }

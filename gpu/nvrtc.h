@@ -37,20 +37,20 @@ struct NvrtcApi {
 class Nvrtc {
  public:
   /// Loads `$PLUMBLINE_NVRTC`, else the toolkit's in `$CUDA_HOME`, `$CUDA_PATH`, the loader's path or
-  /// `/usr/local/cuda`. Throws `opt::Unavailable`.
+  /// `/usr/local/cuda`. Throws `backend::Unavailable`.
   Nvrtc();
 
   /// As CUDA counts: 13000 for 13.0, 12040 for 12.4.
   [[nodiscard]] int version() const { return version_; }
 
   /// Machine code for a device of this capability or, if the device is newer than NVRTC, the newest PTX.
-  /// Throws `opt::Unavailable` if the device is too old.
+  /// Throws `backend::Unavailable` if the device is too old.
   [[nodiscard]] Architecture architecture_for(int capability) const;
 
-  /// Throws `opt::Unavailable` unless it can compile an empty kernel.
+  /// Throws `backend::Unavailable` unless it can compile an empty kernel.
   void try_out() const;
 
-  /// An image for the driver to load, through the compile cache. Throws `opt::Refused` or `opt::Unavailable`.
+  /// An image for the driver to load, through the compile cache. Throws `backend::Refused` or `backend::Unavailable`.
   [[nodiscard]] std::string compile(const Module& module, Architecture architecture) const;
 
  private:

@@ -1,12 +1,12 @@
 #include "gpu/simulator.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
+#include "backend/failure.h"
 #include "gpu/launch_limits.h"
 #include "gpu/sim/scheduler.h"
-#include "ir/opt/failure.h"
 
 namespace plumbline::gpu {
 namespace {
@@ -22,7 +22,7 @@ void check_poison_is_unused(const Job& job, const sim::LoadedModule& module, con
       if (job.buffers[n].host.empty() || std::ranges::equal(first.contents(n), again.contents(n))) continue;
       std::string message = fmt::format("`{}` depends on an undefined value", job.buffers[n].name);
       for (const std::string& read : first.undefined_reads()) message += "; " + read;
-      throw opt::Crashed(message);
+      throw backend::Crashed(message);
     }
   }
 }
@@ -40,8 +40,8 @@ void Simulator::run(const Job& job, std::uint64_t seed) const try {
     const std::span<std::byte> host = job.buffers[n].host;
     std::copy_n(memory.contents(n).begin(), host.size(), host.begin());
   }
-} catch (const opt::Crashed& fault) {
-  throw opt::Crashed(std::string("simulated on the CPU: ") + fault.what());
+} catch (const backend::Crashed& fault) {
+  throw backend::Crashed(std::string("simulated on the CPU: ") + fault.what());
 }
 
 std::string Simulator::parameters_of(const std::string& kernel) const { return module_->kernel(kernel).parameters; }

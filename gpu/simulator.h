@@ -13,10 +13,10 @@ class LoadedModule;
 
 class Simulator {
  public:
-  /// Builds the module's text with the host's compiler. Throws `opt::Unavailable` or `opt::Refused`.
+  /// Builds the module's text with the host's compiler. Throws `backend::Unavailable` or `backend::Refused`.
   explicit Simulator(const Module& module);
 
-  /// Runs `job` in an order of blocks and threads that `seed` decides. Throws `opt::Crashed`, and leaves the host's
+  /// Runs `job` in an order of blocks and threads that `seed` decides. Throws `backend::Crashed`, and leaves the host's
   /// memory alone, on: a launch that a device would refuse, an access out of range, a race, a divergent barrier or
   /// shuffle, and a result that depends on uninitialised memory.
   void run(const Job& job, std::uint64_t seed = 0) const;

@@ -1,14 +1,14 @@
 #include "gpu/turns.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <thread>
 
-#include "ir/opt/compile_cache.h"
-#include "ir/opt/failure.h"
-#include "ir/opt/machine.h"
+#include "backend/compile_cache.h"
+#include "backend/failure.h"
+#include "support/machine.h"
 
 namespace plumbline::gpu {
 namespace {
@@ -28,8 +28,8 @@ bool within(std::chrono::seconds patience, const std::function<bool()>& attempt,
 }
 
 int open_lock() {
-  const std::size_t device = std::hash<std::string>()(opt::environment("CUDA_VISIBLE_DEVICES"));
-  return open((opt::private_folder() / fmt::format("gpu-{:x}.lock", device)).c_str(), O_RDWR | O_CREAT | O_CLOEXEC,
+  const std::size_t device = std::hash<std::string>()(environment("CUDA_VISIBLE_DEVICES"));
+  return open((backend::private_folder() / fmt::format("gpu-{:x}.lock", device)).c_str(), O_RDWR | O_CREAT | O_CLOEXEC,
               0600);
 }
 
@@ -39,7 +39,8 @@ int retain_in_turn(const std::function<int()>& retain, const std::function<void(
   static const int lock = open_lock();
   const auto is_our_turn = [] { return lockf(lock, F_TLOCK, 0) == 0 || (errno != EACCES && errno != EAGAIN); };
   if (!within(kLongestQueue, is_our_turn, on_wait)) {
-    throw opt::Unavailable("the GPU is in exclusive mode, and other Plumbline processes have held it for ten minutes");
+    throw backend::Unavailable(
+        "the GPU is in exclusive mode, and other Plumbline processes have held it for ten minutes");
   }
   int result = 0;
   within(

@@ -6,7 +6,7 @@
 namespace plumbline::gpu {
 
 /// Waits until this user's other Plumbline processes have left the device, and gives the result of `retain`. The turn
-/// lasts as long as this process. Throws `opt::Unavailable` if it does not come.
+/// lasts as long as this process. Throws `backend::Unavailable` if it does not come.
 [[nodiscard]] int retain_in_turn(const std::function<int()>& retain, const std::function<void()>& on_wait);
 
 }  // namespace plumbline::gpu

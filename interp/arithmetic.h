@@ -10,16 +10,9 @@ namespace plumbline::interp {
 
 enum class Truth : std::uint8_t { False, True, Either };
 
-/// One element of a field.
-struct Place {
-  ir::FieldId field = 0;
-  ir::Index3 point;  ///< Ignored on the axes that the field lacks.
-  std::int64_t component = 0;
-};
-
 /// Operations take the type of their operands. One that has no result throws `Fault`.
 template <class A>
-concept Arithmetic = requires(A a, typename A::Number x, typename A::Total total, ir::Type type, ir::BinaryOp op) {
+concept Arithmetic = requires(A a, typename A::Number x, typename A::Total total, Type type, ir::BinaryOp op) {
   /// Whether a number is one value. If not, it is a set of values, and the arithmetic also has
   /// `join(x, y, type, cause)`, which holds both, and `anything(type, cause)`.
   { A::kCertain } -> std::convertible_to<bool>;
@@ -41,14 +34,14 @@ concept Arithmetic = requires(A a, typename A::Number x, typename A::Total total
 /// What the evaluator tells an arithmetic that follows where values come from. These defaults ignore it.
 template <class Number>
 struct Heedless {
-  /// That expression is the next to be evaluated, at that point.
+  /// That expression, whose operands have their values, is the next to be evaluated. It is no literal.
   static void evaluating(const ir::Expr&, const ir::Index3&) {}
-  /// The number is the value of that expression at that point. A literal is told of only once.
+  /// The number is the value of that expression at that point.
   static void evaluated(Number&, const ir::Expr&, const ir::Index3&) {}
   /// A condition or an index took part in choosing the first number.
   static void chosen_by(Number&, const Number&) {}
   /// A statement has made the number: it is about to store it, or has joined what its two sides stored.
-  static void stored_by(Number&, ir::Type, const ir::Stmt&) {}
+  static void stored_by(Number&, Type, const ir::Stmt&) {}
   /// A statement is about to store the number there.
   static void stored_in(Number&, const Place&, const ir::Stmt&) {}
 };
@@ -59,10 +52,10 @@ struct CertainArithmetic : Heedless<Number> {
   static constexpr bool kCertain = true;
   using Total = Number;
 
-  void accumulate(Number& total, ir::BinaryOp op, ir::Type type, const Number& term) {
+  void accumulate(Number& total, ir::BinaryOp op, Type type, const Number& term) {
     total = static_cast<Derived*>(this)->binary(op, type, total, term);
   }
-  static Number result(const Number& total, ir::BinaryOp, ir::Type) { return total; }
+  static Number result(const Number& total, ir::BinaryOp, Type) { return total; }
 };
 
 }  // namespace plumbline::interp

@@ -4,7 +4,7 @@
 #include <utility>
 #include <vector>
 
-#include "ir/type.h"
+#include "data/type.h"
 
 namespace plumbline::interp {
 
@@ -15,7 +15,7 @@ class Journal {
   [[nodiscard]] bool in_doubt() const { return depth_ > 0; }
 
   /// To be called, while in doubt, before `cell` is overwritten. `before` is its value.
-  void note(Cell& cell, const Cell& before, ir::Type type) {
+  void note(Cell& cell, const Cell& before, Type type) {
     if (!is_noted(&cell, start_, entries_.size())) entries_.push_back({&cell, before, before, type});
   }
 
@@ -48,7 +48,7 @@ class Journal {
   struct Entry {
     Cell* cell;
     Cell before, after_first;
-    ir::Type type;
+    Type type;
   };
 
   bool is_noted(const Cell* cell, std::size_t from, std::size_t to) const {

@@ -10,7 +10,7 @@
 
 #include "interp/cause.h"
 #include "interp/policy.h"
-#include "ir/call.h"
+#include "ir/grid.h"
 
 namespace plumbline::interp {
 
@@ -25,15 +25,9 @@ struct Limits {
   std::function<void(std::string_view pass, double share)> progress;
 };
 
-/// A half-open rectangle of columns.
-struct Box {
-  std::int64_t i_begin = 0, i_end = 0, j_begin = 0, j_end = 0;
-  bool operator==(const Box&) const = default;
-};
-
-/// Parts of the domain. A run computes these columns alone, from what they depend on, and leaves the others as they
-/// came. No boxes means the whole domain.
-using Boxes = std::vector<Box>;
+/// A flag for each column of the domain, as `ir::Grid` numbers them. A run computes these columns alone, from what they
+/// depend on, and leaves the others as they came. No flags at all means the whole domain.
+using Columns = std::vector<bool>;
 
 using StatementSet = std::set<const ir::Stmt*>;
 
@@ -46,20 +40,20 @@ struct Coverage {
   bool met_nan_in_choice = false;               ///< An operand of `min` or `max` was NaN.
 };
 
-/// What a strict backend gives: each written parameter, whole. Throws `ir::NoMeaning`.
+/// What a strict backend gives: each written parameter, whole. Throws `NoMeaning`.
 /// The other runs assume that this one did not throw.
-[[nodiscard]] ir::Arrays run_ieee(const ir::Program& program, const ir::Call& call, const Limits& limits = {},
-                                  const Boxes& boxes = {}, Coverage* coverage = nullptr,
-                                  Remainder remainder = Remainder::Divisor);
+[[nodiscard]] Arrays run_ieee(const ir::Program& program, const ir::Call& call, const Limits& limits = {},
+                              const Columns& columns = {}, Coverage* coverage = nullptr,
+                              Remainder remainder = Remainder::Divisor);
 
 struct ExactRun {
-  ir::Arrays outputs;  ///< Each written parameter, whole: the true values, correctly rounded.
+  Arrays outputs;  ///< Each written parameter, whole: the true values, correctly rounded.
   /// Set if some value or branch could not be settled; it says where. `outputs` is then empty.
-  std::optional<ir::Diagnostic> unresolved;
+  std::optional<Diagnostic> unresolved;
 };
 
 [[nodiscard]] ExactRun run_exact(const ir::Program& program, const ir::Call& call, const Limits& limits = {},
-                                 const Boxes& boxes = {});
+                                 const Columns& columns = {});
 
 /// All that a correct backend may leave in one parameter. Each member has an entry for each element of its array.
 struct FieldBounds {
@@ -71,7 +65,7 @@ struct FieldBounds {
   };
 
   /// The range, ends included, in the field's type. -0.0 lies below 0.0. If only NaN is allowed, `lo > hi`.
-  ir::Array lo, hi;
+  Array lo, hi;
   std::vector<std::uint8_t> flags;
 };
 
@@ -79,30 +73,23 @@ using Bounds = std::map<std::string, FieldBounds>;
 
 /// The bounds of each written parameter.
 [[nodiscard]] Bounds run_bounds(const ir::Program& program, const ir::Call& call, const ErrorModel& model,
-                                const Limits& limits = {}, const Boxes& boxes = {});
+                                const Limits& limits = {}, const Columns& columns = {});
 
-/// The second, costlier pass: narrows `bounds` in the columns of `boxes` by following how the errors of the values
+/// The second, costlier pass: narrows `bounds` in `columns` by following how the errors of the values
 /// that sweeps, scans and loops carry cancel one another. `can_tighten` says whether the program and the policy leave
 /// room for that.
 [[nodiscard]] bool can_tighten(const ir::Program& program, const ErrorModel& model);
 void tighten_bounds(const ir::Program& program, const ir::Call& call, const ErrorModel& model, const Limits& limits,
-                    const Boxes& boxes, Bounds& bounds);
-
-/// One element of a parameter.
-struct Element {
-  ir::FieldId field = 0;
-  ir::Index3 point;  ///< Relative to the domain, so negative in the halo; 0 on axes that the field lacks.
-  std::vector<std::int64_t> indices;  ///< One for each data dimension.
-};
+                    const Columns& columns, Bounds& bounds);
 
 struct Widening {
-  ir::SourcePos pos;
+  SourcePos pos;
   Cause cause;
 };
 
 /// The statement that did most to widen the bounds of `element`, if any widened them.
 [[nodiscard]] std::optional<Widening> find_widening(const ir::Program& program, const ir::Call& call,
-                                                    const ErrorModel& model, const Element& element,
+                                                    const ErrorModel& model, ir::Element element,
                                                     const Limits& limits = {});
 
 /// An operation that made NaN or an infinity out of finite numbers, and how many points of an output are left with
@@ -115,7 +102,7 @@ struct Origin {
 
 /// Follows the values of an `ieee` run. Those with the most points come first.
 [[nodiscard]] std::vector<Origin> find_origins(const ir::Program& program, const ir::Call& call,
-                                               const Limits& limits = {}, const Boxes& boxes = {});
+                                               const Limits& limits = {}, const Columns& columns = {});
 
 /// How much of a program mattered in one run. It counts the statements that store: assignments, scans, reductions.
 struct Liveness {
@@ -124,7 +111,7 @@ struct Liveness {
   int live = 0;      ///< Those of which some value fed or guarded a value that is left in an output.
 };
 
-/// Follows the values of an `ieee` run. Throws `ir::NoMeaning`.
+/// Follows the values of an `ieee` run. Throws `NoMeaning`.
 [[nodiscard]] Liveness measure_liveness(const ir::Program& program, const ir::Call& call, const Limits& limits = {});
 
 }  // namespace plumbline::interp

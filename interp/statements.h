@@ -1,211 +1,191 @@
-// The meaning of a statement at a point.
+// The meaning of a statement at a point: one `perform` for each node. Each point decides for itself.
 #pragma once
 
 #include "interp/expressions.h"
-#include "interp/journal.h"
-#include "ir/walk.h"
 
 namespace plumbline::interp {
 
 template <Arithmetic A>
-class Statements : public Expressions<A> {
- protected:
-  using Base = Expressions<A>;
-  using Base::arithmetic_, Base::guard_, Base::memory_, Base::plan_, Base::point_;
-  using Base::at, Base::convert, Base::evaluate, Base::locate, Base::place_of, Base::require_sound, Base::truth;
-  using typename Base::Number;
-  using typename Base::Value;
+void execute(State<A>& state, const ir::Stmt& stmt);
 
-  Statements(const Plan& plan, A& arithmetic, const Limits& limits) : Base(plan, arithmetic), limits_(limits) {}
+template <Arithmetic A>
+void execute(State<A>& state, const ir::Body& body) {
+  for (const ir::StmtRef& stmt : body) execute(state, *stmt);
+}
 
-  /// Moves to `point`, outside any branch and with a fresh allowance of loop steps.
-  void start_at(ir::Index3 point) {
-    point_ = point;
-    guard_ = {};
-    rounds_ = rounds_in_doubt_ = doubtful_tests_ = 0;
+// Assignment.
+
+template <Arithmetic A>
+void perform(State<A>& state, const ir::Assign& assign, const ir::Stmt& stmt) {
+  Value<A> value = evaluate(state, *assign.value);
+  if (!has_run_time_index(assign.target))
+    return store(state, at_constant_offsets(assign.target, state.point), value, stmt);
+  const Places places = locate(state, assign.target, value.number);
+  if constexpr (!A::kCertain) {
+    if (!places.is_one()) return store_in_any(state, places, value, stmt);
   }
+  store(state, places.first, value, stmt);
+}
 
-  void execute(const ir::Stmt& stmt) {
-    std::visit([&](const auto& node) { this->perform(node, stmt); }, stmt.node);
+// `if`.
+
+template <Arithmetic A>
+void add_guard(State<A>& state, Value<A> condition) {
+  if (state.guard.poison) return;
+  if (!condition.poison) state.arithmetic.chosen_by(condition.number, state.guard.number);
+  state.guard = std::move(condition);
+}
+
+/// A condition that rounding decides: both sides run from the same state, and what they leave is joined.
+template <Arithmetic A, class First, class Second>
+void go_both_ways(State<A>& state, const First& first, const Second& second, const ir::Stmt& stmt) {
+  if constexpr (!A::kCertain) {
+    state.journal.either(first, second, [&](Value<A>& cell, const Value<A>& other, Type type) {
+      cell.number = state.arithmetic.join(cell.number, other.number, type, Cause::Branch);
+      state.arithmetic.stored_by(cell.number, type, stmt);
+    });
   }
+}
 
-  void execute(const ir::Body& body) {
-    for (const ir::StmtRef& stmt : body) execute(*stmt);
+template <Arithmetic A>
+void perform(State<A>& state, const ir::If& branch, const ir::Stmt& stmt) {
+  const auto run_then = [&] { execute(state, branch.then_body); };
+  const auto run_else = [&] { execute(state, branch.else_body); };
+  const Value<A> condition = evaluate(state, *branch.condition);
+  const Value<A> outer = state.guard;
+  add_guard(state, condition);
+  if (condition.poison) {
+    // Either arm might run, so all that either writes is poison.
+    run_then();
+    run_else();
+  } else if (truth_of(state, condition) == Truth::Either) {
+    go_both_ways(state, run_then, run_else, stmt);
+  } else {
+    execute(state, truth_of(state, condition) == Truth::True ? branch.then_body : branch.else_body);
   }
+  state.guard = outer;
+}
 
-  void store(const Place& place, const Value& value, const ir::Stmt& stmt) {
-    const ir::Field& field = plan_.program.fields[place.field];
-    if (ir::is_parameter(field.role)) require_sound(value, Sink::Output, stmt.pos);
-    if constexpr (!A::kCertain) {
-      if (journal_.in_doubt()) note_in_journal(place);
+// `while` and `for`.
+
+/// Counts a round. False if the loop is one that the bounds cannot leave.
+template <Arithmetic A>
+bool may_go_on(State<A>& state, Truth condition, const ir::Stmt& loop) {
+  constexpr std::int64_t kMostDoubtfulTests = 64, kMostRoundsInDoubt = 2048;
+  Rounds& rounds = state.rounds;
+  const bool within_limit = ++rounds.all <= state.step_limit;
+  if (A::kCertain && !within_limit) stop_step_limit(state.step_limit, {loop.pos, state.point});
+  if (condition == Truth::Either && ++rounds.doubtful_tests > kMostDoubtfulTests) return false;
+  return within_limit && (!state.journal.in_doubt() || ++rounds.in_doubt <= kMostRoundsInDoubt);
+}
+
+/// Whatever such a loop might write from this point may now be anything.
+template <Arithmetic A>
+void give_up(State<A>& state, const ir::Stmt& loop) {
+  if constexpr (!A::kCertain) {
+    if (!state.uses.contains(&loop)) state.uses[&loop] = ir::uses_of(loop);
+    const auto [i, j, k] = state.point;
+    for (const ir::Use& use : state.uses[&loop]) {
+      const Box reached = intersection(column_of(state.point), columns_of(use.regions, state.binding.call.domain));
+      if (!use.writes || is_empty(reached)) continue;
+      const ir::Access& target = use.access;
+      const Shape& shape = state.binding.shapes[target.field];
+      const IntegerRange levels = target.level ? shape.levels : IntegerRange{k + target.offset.k, k + target.offset.k};
+      const Places places{{target.field, {i, j, levels.lo}}, levels.hi - levels.lo + 1, shape.components};
+      const Value<A> anything{state.arithmetic.anything(state.field(target.field).type, Cause::Loop)};
+      places.for_each([&](const Place& place) { store(state, place, anything, loop); });
     }
-    Value& cell = memory_.write(place) = value;
-    if (guard_.poison && !cell.poison) cell.poison = guard_.poison;
-    arithmetic_.chosen_by(cell.number, guard_.number);
-    arithmetic_.stored_by(cell.number, field.type, stmt);
-    arithmetic_.stored_in(cell.number, place, stmt);
   }
+}
 
-  /// Converts `value` to the field's type, and stores it at the current point.
-  void store_here(ir::FieldId field, const Value& value, ir::Type type, const ir::Stmt& stmt) {
-    store({field, point_}, convert(value, type, plan_.program.fields[field].type, stmt.pos), stmt);
-  }
-
- private:
-  /// At one point, how often a loop's test may go either way, and how many rounds may run that only some backends
-  /// would run. Past either, the loop counts as one that intervals cannot leave.
-  static constexpr std::int64_t kMostDoubtfulTests = 64, kMostRoundsInDoubt = 2048;
-
-  void perform(const ir::Assign& assign, const ir::Stmt& stmt) {
-    if (assign.target.level || !assign.target.indices.empty()) return store_by_index(assign, stmt);
-    store(place_of(assign.target), evaluate(assign.value), stmt);
-  }
-
-  void store_by_index(const ir::Assign& assign, const ir::Stmt& stmt) {
-    Value value = evaluate(assign.value);
-    const Places places = locate(
-        assign.target, [&](const ir::ExprRef& index) { return evaluate(index); }, value.number);
-    if constexpr (!A::kCertain) {
-      const ir::Type type = assign.value->type;
-      if (places.strays) value.number = arithmetic_.anything(type, Cause::Index);
-      if (!places.is_one()) {
-        return places.for_each([&](const Place& place) {
-          store(place, {arithmetic_.join(value.number, memory_.read(place).number, type, Cause::Index)}, stmt);
-        });
-      }
+/// Runs `round` for as long as `test` gives true.
+template <Arithmetic A, class Test, class Round>
+void repeat(State<A>& state, const Test& test, const Round& round, const ir::Stmt& loop) {
+  const Value<A> outer = state.guard;
+  for (Truth holds = Truth::True; holds == Truth::True;) {
+    const Value<A> condition = test();
+    require_sound(state, condition, Sink::Loop, loop.pos);
+    holds = truth_of(state, condition);
+    if (holds == Truth::False) break;
+    add_guard(state, condition);
+    if (!may_go_on(state, holds, loop)) {
+      give_up(state, loop);
+      break;
     }
-    store(places.first, value, stmt);
-  }
-
-  void perform(const ir::If& branch, const ir::Stmt& stmt) {
-    const Value condition = evaluate(branch.condition), outer = guard_;
-    add_guard(condition);
-    if (condition.poison) {
-      // Either arm might run, so all that either writes is poison.
-      execute(branch.then_body), execute(branch.else_body);
-    } else if (truth(condition) == Truth::Either) {
-      either([&] { execute(branch.then_body); }, [&] { execute(branch.else_body); }, stmt);
-    } else {
-      execute(truth(condition) == Truth::True ? branch.then_body : branch.else_body);
-    }
-    guard_ = outer;
-  }
-
-  void perform(const ir::While& loop, const ir::Stmt& stmt) {
-    repeat([&]() -> const Value& { return evaluate(loop.condition); }, [&] { execute(loop.body); }, stmt);
-  }
-
-  void perform(const ir::For& loop, const ir::Stmt& stmt) {
-    constexpr ir::Type kType = ir::Type::Int64;
-    const auto bound = [&](const ir::ExprRef& expr) {
-      const Value value = convert(evaluate(expr), expr->type, kType, expr->pos);
-      require_sound(value, Sink::Loop, expr->pos);
-      return value.number;
-    };
-    Number next = bound(loop.start);
-    const Number stop = bound(loop.stop), step = bound(loop.step);
-
-    const IntegerRange steps = arithmetic_.range(step);
-    if (steps.lo <= 0 && steps.hi >= 0) {
-      if constexpr (A::kCertain) stop_zero_step(loop.step->pos, point_);
-      return give_up(stmt);
-    }
-    const ir::BinaryOp short_of = steps.lo > 0 ? ir::BinaryOp::Less : ir::BinaryOp::Greater;
-    const auto round = [&] {
-      store_here(loop.counter, {next}, kType, stmt);
-      execute(loop.body);
-      next = at(stmt.pos, [&] { return arithmetic_.binary(ir::BinaryOp::Add, kType, next, step); });
-    };
-    repeat([&] { return Value{arithmetic_.binary(short_of, kType, next, stop)}; }, round, stmt);
-  }
-
-  void perform(const ir::Region& region, const ir::Stmt&) {
-    const Box here{point_.i, point_.i + 1, point_.j, point_.j + 1};
-    if (!is_empty(intersection(here, columns_of(region, plan_.call.domain)))) execute(region.body);
-  }
-
-  void perform(const ir::Scan&, const ir::Stmt&) { throw std::logic_error("a scan runs on whole columns"); }
-  void perform(const ir::Reduce&, const ir::Stmt&) { throw std::logic_error("a reduction runs on whole columns"); }
-
-  template <class Test, class Round>
-  void repeat(const Test& test, const Round& round, const ir::Stmt& stmt) {
-    const Value outer = guard_;
-    for (;;) {
-      const Value& condition = test();
-      require_sound(condition, Sink::Loop, stmt.pos);
-      const Truth holds = truth(condition);
-      if (holds == Truth::False) break;
-      add_guard(condition);
-      if (!may_go_on(holds, stmt)) {
-        give_up(stmt);
-        break;
-      }
-      if (holds == Truth::Either) {
-        // One backend may leave here and another go on. Only the states in which they leave are joined.
-        either([&] { round(), repeat(test, round, stmt); }, [] {}, stmt);
-        break;
-      }
+    if (holds == Truth::True) {
       round();
+      continue;
     }
-    guard_ = outer;
+    // One backend may go on and another leave here. Only the states in which they leave are joined.
+    const auto go_on = [&] {
+      round();
+      repeat(state, test, round, loop);
+    };
+    const auto leave = [] {};
+    go_both_ways(state, go_on, leave, loop);
   }
+  state.guard = outer;
+}
 
-  bool may_go_on(Truth condition, const ir::Stmt& loop) {
-    const bool within_limit = ++rounds_ <= limits_.loop_steps;
-    if constexpr (A::kCertain) {
-      if (!within_limit) stop_endless_loop(limits_.loop_steps, loop.pos, point_);
-    }
-    if (condition == Truth::Either && ++doubtful_tests_ > kMostDoubtfulTests) return false;
-    return within_limit && (!journal_.in_doubt() || ++rounds_in_doubt_ <= kMostRoundsInDoubt);
+template <Arithmetic A>
+void perform(State<A>& state, const ir::While& loop, const ir::Stmt& stmt) {
+  const auto test = [&] { return evaluate(state, *loop.condition); };
+  const auto round = [&] { execute(state, loop.body); };
+  repeat(state, test, round, stmt);
+}
+
+template <Arithmetic A>
+typename A::Number bound_of_range(State<A>& state, const ir::Expr& bound) {
+  const Value<A> value = convert(state, evaluate(state, bound), bound.type, Type::Int64, bound.pos);
+  require_sound(state, value, Sink::Loop, bound.pos);
+  return value.number;
+}
+
+/// `for-loop`: each point evaluates the bounds once.
+template <Arithmetic A>
+void perform(State<A>& state, const ir::For& loop, const ir::Stmt& stmt) {
+  A& arithmetic = state.arithmetic;
+  auto next = bound_of_range(state, *loop.start);
+  const auto stop = bound_of_range(state, *loop.stop);
+  const auto step = bound_of_range(state, *loop.step);
+  const IntegerRange steps = arithmetic.range(step);
+  if (steps.lo <= 0 && steps.hi >= 0) {
+    if (A::kCertain) stop_zero_step({loop.step->pos, state.point});
+    return give_up(state, stmt);
   }
+  const ir::BinaryOp short_of = steps.lo > 0 ? ir::BinaryOp::Less : ir::BinaryOp::Greater;
+  const auto test = [&] { return Value<A>{arithmetic.binary(short_of, Type::Int64, next, stop)}; };
+  const auto round = [&] {
+    store_converted(state, loop.counter, {next}, Type::Int64, stmt);
+    execute(state, loop.body);
+    next = checked(state, stmt.pos, [&] { return arithmetic.binary(ir::BinaryOp::Add, Type::Int64, next, step); });
+  };
+  repeat(state, test, round, stmt);
+}
 
-  void add_guard(Value condition) {
-    if (guard_.poison) return;
-    if (!condition.poison) arithmetic_.chosen_by(condition.number, guard_.number);
-    guard_ = std::move(condition);
-  }
+// `with horizontal(region[...])`.
 
-  [[gnu::noinline]] void note_in_journal(const Place& place) {
-    const Value before = memory_.read(place);
-    journal_.note(memory_.write(place), before, plan_.program.fields[place.field].type);
-  }
+template <Arithmetic A>
+void perform(State<A>& state, const ir::Region& region, const ir::Stmt&) {
+  const Box reached = intersection(column_of(state.point), columns_of(region, state.binding.call.domain));
+  if (!is_empty(reached)) execute(state, region.body);
+}
 
-  /// Both count. Only `bounds` has conditions that go either way.
-  template <class First, class Second>
-  void either(const First& first, const Second& second, const ir::Stmt& stmt) {
-    if constexpr (!A::kCertain) {
-      journal_.either(first, second, [&](Value& cell, const Value& other, ir::Type type) {
-        cell.number = arithmetic_.join(cell.number, other.number, type, Cause::Branch);
-        arithmetic_.stored_by(cell.number, type, stmt);
-      });
-    }
-  }
+// These span many points: see scans.h and reductions.h.
 
-  /// Whatever `loop` might write from this point may now be anything.
-  void give_up(const ir::Stmt& loop) {
-    if constexpr (!A::kCertain) {
-      const auto [entry, is_new] = loop_uses_.try_emplace(&loop);
-      if (is_new) entry->second = ir::uses_of(loop);
-      for (const ir::Use& use : entry->second) {
-        Box here{point_.i, point_.i + 1, point_.j, point_.j + 1};
-        for (const ir::Region* region : use.regions) here = intersection(here, columns_of(*region, plan_.call.domain));
-        if (!use.writes || is_empty(here)) continue;
+template <Arithmetic A>
+void perform(State<A>&, const ir::Scan&, const ir::Stmt&) {
+  throw std::logic_error("a scan runs on whole columns");
+}
 
-        const ir::FieldId field = use.access.field;
-        const Shape& shape = plan_.shapes[field];
-        const std::int64_t k = point_.k + use.access.offset.k;
-        const IntegerRange levels = use.access.level ? shape.levels : IntegerRange{k, k};
-        const Places places{{field, {point_.i, point_.j, levels.lo}}, levels.hi - levels.lo + 1, shape.components};
-        const Value anything{arithmetic_.anything(plan_.program.fields[field].type, Cause::Loop)};
-        places.for_each([&](const Place& place) { store(place, anything, loop); });
-      }
-    }
-  }
+template <Arithmetic A>
+void perform(State<A>&, const ir::Reduce&, const ir::Stmt&) {
+  throw std::logic_error("a reduction runs on whole columns");
+}
 
-  Limits limits_;
-  std::int64_t rounds_ = 0, rounds_in_doubt_ = 0, doubtful_tests_ = 0;
-  Journal<Value> journal_;
-  std::unordered_map<const ir::Stmt*, std::vector<ir::Use>> loop_uses_;
-};
+template <Arithmetic A>
+void execute(State<A>& state, const ir::Stmt& stmt) {
+  std::visit([&](const auto& node) { perform(state, node, stmt); }, stmt.node);
+}
 
 }  // namespace plumbline::interp

@@ -20,27 +20,22 @@ struct Testimony {
   bool is_carried = false;  ///< The term came through a recurrence.
 };
 
-/// One element of a parameter's array.
-struct Spot {
-  ir::FieldId field = 0;
-  std::int64_t index = 0;
-  auto operator<=>(const Spot&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 is mistaken
-};
-
 /// This witness does what `ieee` does. Those after it each take other liberties.
 inline constexpr int kAsWritten = 0;
 /// Those up to the first of these go about as far as real backends do. Those up to the second go further, to part ties.
 /// Any after that use a library's whole allowance too, which shows how far a legal execution can go.
 inline constexpr int kUsualWitnesses = 32, kWitnessesAtTies = 128;
 
-/// Runs witness `number` on `boxes`, and gives its testimony on each of `spots`, which are sorted and lie there.
+/// Runs witness `number` on `columns`, and gives its testimony on each of `elements`, which are sorted and lie there.
 /// It has none in a column in which it has no meaning. The call must have a meaning, and the policy is not `fast`.
-[[nodiscard]] std::vector<std::optional<Testimony>> run_witness(const Plan& plan, const ErrorModel& model, int number,
-                                                                std::span<const Spot> spots, const Boxes& boxes,
-                                                                const Limits& limits = {});
+[[nodiscard]] std::vector<std::optional<Testimony>> run_witness(const ir::Program& program, const ir::Call& call,
+                                                                const ErrorModel& model, int number,
+                                                                std::span<const ir::Element> elements,
+                                                                const Columns& columns, const Limits& limits = {});
 
 /// The condition, or the rounding to a whole number, that takes witness `number` away from `ieee` at `element`.
-[[nodiscard]] std::optional<ir::SourcePos> find_branch(const Plan& plan, const ErrorModel& model, int number,
-                                                       const Element& element, const Limits& limits = {});
+[[nodiscard]] std::optional<SourcePos> find_branch(const ir::Program& program, const ir::Call& call,
+                                                   const ErrorModel& model, int number, ir::Element element,
+                                                   const Limits& limits = {});
 
 }  // namespace plumbline::interp

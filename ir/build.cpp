@@ -1,7 +1,7 @@
 // Nothing here folds or simplifies: a node is what was asked for, plus the conversions that typing implies.
 #include "ir/build.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "ir/spelling.h"
 
@@ -13,7 +13,7 @@ ExprRef make_expr(Node node, Type type, SourcePos pos) {
   return std::make_shared<const Expr>(Expr{std::move(node), type, std::move(pos)});
 }
 
-[[noreturn]] void refuse(const SourcePos& pos, std::string rule, std::string message, std::string help) {
+[[noreturn]] void refuse_node(const SourcePos& pos, std::string rule, std::string message, std::string help) {
   throw IllegalProgram({pos, std::move(message), std::move(help), std::move(rule)});
 }
 
@@ -22,35 +22,36 @@ Type float_type_for(Type type) { return promote(type, Type::Float32); }
 
 void require_bool(const Expr& operand, std::string_view what, const SourcePos& pos) {
   if (operand.type == Type::Bool) return;
-  refuse(pos, "operand-type", fmt::format("`{}` needs a bool, but this is {}", what, name_of(operand.type)),
-         "compare it, as in `x != 0`");
+  refuse_node(pos, "operand-type", fmt::format("`{}` needs a bool, but this is {}", what, name_of(operand.type)),
+              "compare it, as in `x != 0`");
 }
 
 void require_number(Type type, std::string_view what, const SourcePos& pos) {
   if (type != Type::Bool) return;
-  refuse(pos, "operand-type", fmt::format("`{}` needs a number, but has only bools", what),
-         "use `and`, `or` or `not`, or convert with `int(x)`");
+  refuse_node(pos, "operand-type", fmt::format("`{}` needs a number, but has only bools", what),
+              "use `and`, `or` or `not`, or convert with `int(x)`");
 }
 
 void require_index(const Expr& index, std::string_view what, const Field& field) {
   if (is_integer(index.type)) return;
-  refuse(index.pos, "index-type",
-         fmt::format("the {} of `{}` must be an integer, but is {}", what, field.name, name_of(index.type)),
-         "convert it with `int(x)`");
+  refuse_node(index.pos, "index-type",
+              fmt::format("the {} of `{}` must be an integer, but is {}", what, field.name, name_of(index.type)),
+              "convert it with `int(x)`");
 }
 
 void check_access(const Field& field, const Access& access, const SourcePos& pos) {
   const bool moves_in_k = access.offset.k != 0 || access.level;
   if ((access.offset.i != 0 && !field.axes.i) || (access.offset.j != 0 && !field.axes.j) ||
       (moves_in_k && !field.axes.k)) {
-    refuse(pos, "missing-axis", fmt::format("`{}` is indexed on an axis that it lacks", field.name), "drop that index");
+    refuse_node(pos, "missing-axis", fmt::format("`{}` is indexed on an axis that it lacks", field.name),
+                "drop that index");
   }
   if (access.level) require_index(*access.level, access.absolute ? "level" : "K offset", field);
   if (access.indices.size() != field.data_dims.size()) {
-    refuse(pos, "index-count",
-           fmt::format("`{}` has {} data dimension(s), but is given {} data index(es)", field.name,
-                       field.data_dims.size(), access.indices.size()),
-           "give one index for each data dimension, as in `f[0, 0, 0][n]` or `table.A[n]`");
+    refuse_node(pos, "index-count",
+                fmt::format("`{}` has {} data dimension(s), but is given {} data index(es)", field.name,
+                            field.data_dims.size(), access.indices.size()),
+                "give one index for each data dimension, as in `f[0, 0, 0][n]` or `table.A[n]`");
   }
   for (std::size_t n = 0; n < access.indices.size(); ++n) {
     const Expr& index = *access.indices[n];
@@ -59,8 +60,8 @@ void check_access(const Field& field, const Access& access, const SourcePos& pos
     if (!literal) continue;
     const std::int64_t value = std::get<std::int64_t>(literal->value);
     if (value >= 0 && value < field.data_dims[n]) continue;
-    refuse(index.pos, "index-range", fmt::format("the data index {} of `{}` is out of range", value, field.name),
-           fmt::format("that dimension runs from 0 to {}", field.data_dims[n] - 1));
+    refuse_node(index.pos, "index-range", fmt::format("the data index {} of `{}` is out of range", value, field.name),
+                fmt::format("that dimension runs from 0 to {}", field.data_dims[n] - 1));
   }
 }
 
@@ -75,8 +76,8 @@ ExprRef make_integer(std::int64_t value, Type type, SourcePos pos) {
   const bool fits = with_native_type(
       type, [&](auto zero) { return static_cast<std::int64_t>(static_cast<decltype(zero)>(value)) == value; });
   if (!fits) {
-    refuse(pos, "literal-range", fmt::format("{} does not fit {}", value, name_of(type)),
-           "write it as a float, or as a constant of a wider NumPy type");
+    refuse_node(pos, "literal-range", fmt::format("{} does not fit {}", value, name_of(type)),
+                "write it as a float, or as a constant of a wider NumPy type");
   }
   return make_expr(Literal{value}, type, std::move(pos));
 }
@@ -96,8 +97,8 @@ ExprRef make_read(const Program& program, Access access, SourcePos pos) {
 
 ExprRef make_cast(Type type, ExprRef operand, SourcePos pos) {
   if (type < Type::Int32) {
-    refuse(pos, "unknown-function", fmt::format("the language has no cast to {}", name_of(type)),
-           "store the value in a temporary of that type");
+    refuse_node(pos, "unknown-function", fmt::format("the language has no cast to {}", name_of(type)),
+                "store the value in a temporary of that type");
   }
   return make_expr(Cast{std::move(operand), true}, type, std::move(pos));
 }
@@ -135,9 +136,9 @@ ExprRef make_binary(BinaryOp op, ExprRef lhs, ExprRef rhs, SourcePos pos) {
 
 ExprRef make_select(ExprRef condition, ExprRef if_true, ExprRef if_false, SourcePos pos) {
   if (condition->type != Type::Bool) {
-    refuse(condition->pos, "condition-type",
-           fmt::format("a condition must be a bool, but this is {}", name_of(condition->type)),
-           "compare it, as in `x != 0`");
+    refuse_node(condition->pos, "condition-type",
+                fmt::format("a condition must be a bool, but this is {}", name_of(condition->type)),
+                "compare it, as in `x != 0`");
   }
   const Type type = promote(if_true->type, if_false->type);
   return make_expr(Select{std::move(condition), convert(type, std::move(if_true)), convert(type, std::move(if_false))},
@@ -147,8 +148,8 @@ ExprRef make_select(ExprRef condition, ExprRef if_true, ExprRef if_false, Source
 StmtRef make_assign(const Program& program, Access target, ExprRef value, SourcePos pos) {
   const Field& field = program.fields.at(target.field);
   if (field.role == Role::Scalar) {
-    refuse(pos, "scalar-write", fmt::format("`{}` is a scalar parameter, which is read-only", field.name),
-           "assign to a temporary with another name");
+    refuse_node(pos, "scalar-write", fmt::format("`{}` is a scalar parameter, which is read-only", field.name),
+                "assign to a temporary with another name");
   }
   check_access(field, target, pos);
   return make_stmt(Assign{std::move(target), convert(field.type, std::move(value))}, std::move(pos));

@@ -1,12 +1,13 @@
 #include "ir/call.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cmath>
 
+#include "data/npz.h"
 #include "ir/extents.h"
-#include "ir/npz.h"
 
 namespace plumbline::ir {
 namespace {
@@ -14,15 +15,15 @@ namespace {
 /// Domains and origins stay below this, so that no sum of them overflows.
 constexpr std::int64_t kMaxCoordinate = std::int64_t{1} << 31;
 /// No 3D array holds more. Without one, nothing else would bound the work.
-constexpr std::int64_t kMaxPoints = kMaxArrayBytes;
+constexpr std::int64_t kMaxPoints = data::kMaxArrayBytes;
 
 /// One spatial axis, for code that treats the three alike.
-struct Axis {
+struct SpatialAxis {
   char name;
   bool Axes::*present;
   std::int64_t Index3::*of;
 };
-constexpr std::array<Axis, 3> kAxes{
+constexpr std::array<SpatialAxis, 3> kAxes{
     {{'I', &Axes::i, &Index3::i}, {'J', &Axes::j, &Index3::j}, {'K', &Axes::k, &Index3::k}}};
 
 /// The points from `first` up to, but not including, `last`.
@@ -77,12 +78,12 @@ void check_domain(const Program& program, Index3 domain) {
 void check_temporary_size(const Field& field, Extent extent, Index3 domain) {
   const Index3 size{domain.i + extent.i_hi - extent.i_lo, domain.j + extent.j_hi - extent.j_lo, domain.k};
   auto bytes = static_cast<double>(size_of(field.type));
-  for (const Axis& axis : kAxes) bytes *= field.axes.*axis.present ? static_cast<double>(size.*axis.of) : 1;
+  for (const SpatialAxis& axis : kAxes) bytes *= field.axes.*axis.present ? static_cast<double>(size.*axis.of) : 1;
   for (const std::int64_t length : field.data_dims) bytes *= static_cast<double>(length);
-  if (bytes <= kMaxArrayBytes) return;
+  if (bytes <= data::kMaxArrayBytes) return;
   throw InputError({field.pos,
                     fmt::format("on the domain {}, the temporary `{}` takes {:.3g} GiB; the limit is {} GiB an array",
-                                spell(domain), field.name, std::ldexp(bytes, -30), kMaxArrayBytes >> 30),
+                                spell(domain), field.name, std::ldexp(bytes, -30), data::kMaxArrayBytes >> 30),
                     "use a smaller domain, smaller offsets or smaller data dimensions", "array-too-large"});
 }
 
@@ -95,7 +96,7 @@ void check_type_and_rank(const Field& field, const Argument& argument) {
          fmt::format("convert it, as with `{}.astype(\"{}\")`", field.name, name_of(field.type)), "array-type"});
   }
   std::vector<std::string> wanted;
-  for (const Axis& axis : kAxes) {
+  for (const SpatialAxis& axis : kAxes) {
     if (!(field.axes.*axis.present)) continue;
     wanted.emplace_back(1, axis.name);
     const std::int64_t origin = argument.origin.*axis.of;
@@ -144,7 +145,7 @@ struct Need {
 /// Throws unless the array meets all `needs`. It names the one that reaches furthest, so that one change is enough.
 void check_covers(const Field& field, const Argument& argument, Index3 domain, const std::vector<Need>& needs) {
   std::size_t dimension = 0;
-  for (const Axis& axis : kAxes) {
+  for (const SpatialAxis& axis : kAxes) {
     if (!(field.axes.*axis.present)) continue;
     const Need *lowest = nullptr, *highest = nullptr;
     for (const Need& need : needs) {
@@ -203,9 +204,43 @@ void check_within(const Field& field, Extent extent, Index3 domain, const Box& b
 
 }  // namespace
 
+std::vector<std::int64_t> on_axes(Axes axes, Index3 of) {
+  std::vector<std::int64_t> values;
+  if (axes.i) values.push_back(of.i);
+  if (axes.j) values.push_back(of.j);
+  if (axes.k) values.push_back(of.k);
+  return values;
+}
+
+Index3 from_axes(Axes axes, const std::vector<std::int64_t>& values) {
+  std::size_t next = 0;
+  const auto take = [&](bool present) { return present ? values.at(next++) : 0; };
+  return {take(axes.i), take(axes.j), take(axes.k)};
+}
+
+std::vector<std::int64_t> shape_of(const Field& field, Index3 size) {
+  std::vector<std::int64_t> shape = on_axes(field.axes, size);
+  shape.insert(shape.end(), field.data_dims.begin(), field.data_dims.end());
+  return shape;
+}
+
 std::vector<std::optional<Halo>> compute_halos(const Program& program) {
   const Extents extents = compute_extents(program);
   return halos_of(program, extents, placed_uses(program, extents));
+}
+
+std::int64_t bytes_of_fields(const Program& program, const Index3& domain) {
+  const std::vector<std::optional<Halo>> halos = compute_halos(program);
+  std::int64_t total = 0;
+  for (std::size_t id = 0; id < halos.size(); ++id) {
+    const Field& field = program.fields[id];
+    if (!halos[id] || field.role != Role::Field) continue;
+    std::int64_t bytes = size_of(field.type) * (field.axes.i ? domain.i : 1) * (field.axes.j ? domain.j : 1) *
+                         (field.axes.k ? domain.k : 1);
+    for (const std::int64_t length : field.data_dims) bytes *= length;
+    total += bytes;
+  }
+  return total;
 }
 
 std::int64_t least_levels(const Program& program) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "ir/array.h"
+#include "data/array.h"
 #include "ir/program.h"
 
 namespace plumbline::ir {
@@ -22,6 +22,15 @@ struct Call {
   std::vector<Argument> arguments;  ///< By `FieldId`, one a parameter. That of an unused one is never looked at.
 };
 
+/// The lengths or positions in `of` on the axes that are present, in I, J, K order.
+[[nodiscard]] std::vector<std::int64_t> on_axes(Axes axes, Index3 of);
+
+/// The reverse, from the first entries of `values`, with zeros on missing axes.
+[[nodiscard]] Index3 from_axes(Axes axes, const std::vector<std::int64_t>& values);
+
+/// The shape of an array of `field` whose spatial axes have the lengths `size`.
+[[nodiscard]] std::vector<std::int64_t> shape_of(const Field& field, Index3 size);
+
 /// The elements that a parameter needs before the domain's first point and after its last. Either may be negative.
 struct Halo {
   Index3 before, after;
@@ -29,6 +38,9 @@ struct Halo {
 
 /// By `FieldId`, one a parameter; empty for a parameter that the program never touches.
 [[nodiscard]] std::vector<std::optional<Halo>> compute_halos(const Program& program);
+
+/// The domain's part of each array parameter that the program uses, counted once even if it is read and written.
+[[nodiscard]] std::int64_t bytes_of_fields(const Program& program, const Index3& domain);
 
 /// The fewest levels on which the program's intervals make sense.
 [[nodiscard]] std::int64_t least_levels(const Program& program);

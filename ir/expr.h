@@ -5,8 +5,8 @@
 #include <variant>
 #include <vector>
 
-#include "ir/diagnostic.h"
-#include "ir/type.h"
+#include "data/type.h"
+#include "support/diagnostic.h"
 
 namespace plumbline::ir {
 

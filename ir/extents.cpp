@@ -1,6 +1,6 @@
 #include "ir/extents.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace plumbline::ir {
 namespace {

@@ -1,11 +1,11 @@
 #include "ir/features.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 
 #include "ir/extents.h"
-#include "ir/overloaded.h"
+#include "support/overloaded.h"
 
 namespace plumbline::ir {
 namespace {

@@ -1,12 +1,12 @@
 #include "ir/legality.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_map>
 
 #include "ir/extents.h"
-#include "ir/overloaded.h"
 #include "ir/spelling.h"
+#include "support/overloaded.h"
 
 namespace plumbline::ir {
 namespace {

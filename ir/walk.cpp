@@ -1,6 +1,6 @@
 #include "ir/walk.h"
 
-#include "ir/overloaded.h"
+#include "support/overloaded.h"
 
 namespace plumbline::ir {
 namespace {

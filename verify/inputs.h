@@ -1,7 +1,7 @@
 // Calls for a program whose user gave no data, or no domain.
 #pragma once
 
-#include "ir/case.h"
+#include "ir/make_call.h"
 
 namespace plumbline::verify {
 
@@ -40,16 +40,15 @@ struct CallRequest {
 
 struct RandomCall {
   ir::Call call;
-  ValueRanges ranges;  ///< Those that were given or chosen. All other parameters have the usual values.
-  std::vector<ir::Diagnostic>
-      warnings;  ///< If the search met inputs on which a temporary is read before it is written.
+  ValueRanges ranges;                ///< Those that were given or chosen. All other parameters have the usual values.
+  std::vector<Diagnostic> warnings;  ///< If the search met inputs on which a temporary is read before it is written.
 };
 
 /// Seeded inputs: usually float fields uniform in 0.5 to 1.5, float scalars 0.25, and integers that keep indices in
 /// range. Where the stencil needs others to have a meaning, finite results, tight bounds and its branches taken, a
 /// search of bounded length looks for them. It does not steer round a read of an unwritten temporary on the usual
 /// values. Outputs are filled too, so that a missed write shows. All fields share one origin and one shape, which hold
-/// the widest halo. Throws `ir::InputError` on an absurd domain.
+/// the widest halo. Throws `InputError` on an absurd domain.
 [[nodiscard]] RandomCall random_call(const ir::Program& program, const CallRequest& request = {});
 
 [[nodiscard]] inline ir::Call default_call(const ir::Program& program, const CallRequest& request = {}) {
@@ -57,10 +56,10 @@ struct RandomCall {
 }
 
 /// The call on `inputs`, with GT4Py's defaults: an origin of zeros, and the largest domain that fits. An origin is
-/// never guessed from the halo, since a wrong guess would be a wrong verdict. Throws `ir::InputError`.
-[[nodiscard]] ir::Call infer_call(const ir::Program& program, ir::Npz inputs, const CallRequest& request);
+/// never guessed from the halo, since a wrong guess would be a wrong verdict. Throws `InputError`.
+[[nodiscard]] ir::Call infer_call(const ir::Program& program, data::Npz inputs, const CallRequest& request);
 
 /// The parameters whose values reach what stands at `pos`, nearest first.
-[[nodiscard]] std::vector<std::string> parameters_behind(const ir::Program& program, const ir::SourcePos& pos);
+[[nodiscard]] std::vector<std::string> parameters_behind(const ir::Program& program, const SourcePos& pos);
 
 }  // namespace plumbline::verify

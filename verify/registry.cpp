@@ -1,62 +1,78 @@
-// The backends that Plumbline knows by name.
+#include "verify/registry.h"
+
 #include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
 
 #include "cpu/backend.h"
-#include "ir/opt/shared_object.h"
-#include "verify/backend.h"
-#include "verify/cuda_backends.h"
-#include "verify/external/families.h"
+#include "gpu/backends.h"
+#include "verify/families.h"
 
 namespace plumbline::verify {
 namespace {
 
-class CpuBackend final : public Backend {
- public:
-  std::string name() const override { return "cpu"; }
-  std::string summary() const override { return "fused, tiled, vectorised and threaded C++"; }
-  std::vector<opt::Switch> switches() const override { return cpu::switches(); }
-  std::string probe() const override { return opt::host_compiler_version(); }
-  std::vector<std::string> stages() const override { return cpu::stages(); }
-
-  interp::ErrorModel error_model(const opt::Settings& settings) const override {
-    const bool rearranges = settings.at("fast-math") == "on";
-    return {rearranges ? interp::Policy::Port : interp::Policy::Contract,
-            interp::Libm::Glibc,
-            {interp::Remainder::Divisor}};
+/// The parts between commas, without the spaces around them.
+std::vector<std::string> split_at_commas(std::string_view text) {
+  std::vector<std::string> parts;
+  for (std::size_t start = 0; start <= text.size();) {
+    const std::size_t end = std::min(text.find(',', start), text.size());
+    std::string& part = parts.emplace_back(text.substr(start, end - start));
+    part.erase(part.find_last_not_of(' ') + 1).erase(0, part.find_first_not_of(' '));
+    start = end + 1;
   }
+  return parts;
+}
 
-  Compiled compile(const ir::Program& program, const opt::Settings& settings, bool unit_stride) const override {
-    return cpu::compile(program, settings, unit_stride);
+/// A command may hold commas, so only words of the form `name=value` at its end are options.
+std::vector<std::string> split_spec(std::string_view spec) {
+  if (!spec.starts_with("exec:")) return split_at_commas(spec);
+  std::vector<std::string> parts;
+  for (std::size_t comma = 0; (comma = spec.rfind(',')) != std::string_view::npos; spec = spec.substr(0, comma)) {
+    const std::string_view last = spec.substr(comma + 1);
+    if (last.find('=') == std::string_view::npos || last.find_first_of(" \t'\"") != std::string_view::npos) break;
+    parts.emplace(parts.begin(), last);
   }
-
-  std::vector<std::string> passes_fired(const ir::Program& program, const opt::Settings& settings) const override {
-    return cpu::passes_fired(program, settings);
-  }
-
-  std::string emit(const ir::Program& program, const opt::Settings& settings, bool unit_stride,
-                   const std::string& stage) const override {
-    return cpu::emit(program, settings, unit_stride, stage);
-  }
-};
+  parts.emplace(parts.begin(), spec);
+  return parts;
+}
 
 }  // namespace
 
-std::vector<BackendRef> our_backends() {
-  return {std::make_shared<const CpuBackend>(), cuda_backend(), cuda_sim_backend()};
+std::vector<backend::BackendRef> our_backends() {
+  return {cpu::make_backend(), gpu::cuda_backend(), gpu::cuda_sim_backend()};
 }
 
-BackendRef find_backend(const std::string& name, const std::string& python) {
-  if (BackendRef external = find_external(name, python)) return external;
+backend::BackendRef find_backend(const std::string& name, const std::string& python) {
+  if (backend::BackendRef external = find_external(name, python)) return external;
   std::vector<std::string> names;
-  for (const BackendRef& backend : our_backends()) {
+  for (const backend::BackendRef& backend : our_backends()) {
     if (names.emplace_back(backend->name()) == name) return backend;
   }
   for (const Family& family : families()) names.push_back(family.name + ":NAME");
   names.emplace_back("exec:COMMAND");
-  throw ir::InputError({{},
-                        fmt::format("there is no backend `{}`", name),
-                        fmt::format("choose one of: {}", fmt::join(names, ", ")),
-                        "unknown-backend"});
+  throw InputError({{},
+                    fmt::format("there is no backend `{}`", name),
+                    fmt::format("choose one of: {}", fmt::join(names, ", ")),
+                    "unknown-backend"});
+}
+
+backend::Target parse_target(const std::string& spec, std::optional<interp::Policy> policy) {
+  const std::vector<std::string> parts = split_spec(spec);
+  backend::Settings given;
+  for (auto part = parts.begin() + 1; part != parts.end(); ++part) {
+    const std::size_t equals = part->find('=');
+    if (equals == std::string::npos) {
+      throw backend::bad_option(fmt::format("the option `{}` in `{}` has no value", *part, spec),
+                                "write options as in `cpu,scan=outer,fuse=off`; `plumbline backends` lists them");
+    }
+    if (!given.emplace(part->substr(0, equals), part->substr(equals + 1)).second) {
+      throw backend::bad_option(fmt::format("`{}` sets `{}` twice", spec, part->substr(0, equals)),
+                                "to try both values, give `--backend` twice");
+    }
+  }
+  const auto python = has_adapter(spec) ? given.extract("python") : backend::Settings::node_type();
+  return backend::make_target(find_backend(parts.front(), python ? python.mapped() : ""), given, policy);
 }
 
 }  // namespace plumbline::verify

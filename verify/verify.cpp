@@ -1,67 +1,31 @@
 #include "verify/verify.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
-#include "ir/files.h"
-#include "verify/external/backend.h"
-#include "verify/sample.h"
+#include "support/files.h"
+#include "verify/judge/sample.h"
 
 namespace plumbline::verify {
-namespace {
 
-/// Replies once when the program is compiled, and once after each frame.
-WorkerRun run_frames(const Target& target, const ir::Program& program, std::span<const SharedFrame> frames,
-                     Seconds timeout) {
-  const auto work = [&](const Reply& reply) {
-    const Compiled compiled = target.backend->compile(program, target.settings, has_unit_stride(target.layout));
-    reply("");
-    for (const SharedFrame& shared : frames) {
-      compiled(shared.frame());
-      reply("");
-    }
-  };
-  return run_in_worker(work, timeout);
+Verdict verdict_of(const backend::Failure& failure) {
+  switch (failure.kind) {
+    case backend::Failure::Kind::Crashed: return Verdict::Crashed;
+    case backend::Failure::Kind::TimedOut: return Verdict::TimedOut;
+    case backend::Failure::Kind::Refused: return Verdict::Refused;
+    case backend::Failure::Kind::Unsupported: return Verdict::Unsupported;
+    case backend::Failure::Kind::Unavailable: break;
+  }
+  return Verdict::Unavailable;
 }
 
-}  // namespace
-
-std::vector<Execution> execute(const Target& target, const ir::Program& program, std::span<const ir::Call> calls,
-                               Seconds timeout, bool give_up) {
-  if (const auto* external = dynamic_cast<const ExternalBackend*>(target.backend.get())) {
-    return external->execute(target, program, calls, timeout, give_up);
-  }
-  std::vector<SharedFrame> frames;
-  for (const ir::Call& call : calls) frames.emplace_back(program, call, target.layout);
-
-  std::vector<Execution> executions;
-  while (executions.size() < calls.size()) {
-    const std::span<const SharedFrame> left = std::span(frames).subspan(executions.size());
-    WorkerRun run = run_frames(target, program, left, timeout);
-    if (run.replies.empty()) {
-      Failure& failure = run.failure.value();
-      if (failure.verdict == Verdict::Crashed || failure.verdict == Verdict::TimedOut) {
-        failure.message.insert(0, "while compiling, ");
-      }
-      executions.resize(calls.size(), {failure, {}, {}});
-      break;
-    }
-    // A crash after the last call, as from a damaged heap, is laid to that call.
-    const std::size_t finished = std::min(run.replies.size() - 1, left.size() - (run.failure ? 1 : 0));
-    for (const SharedFrame& frame : left.first(finished))
-      executions.push_back({{}, frame.arrays(), frame.trespasses()});
-    if (run.failure) executions.push_back({run.failure, {}, left[finished].trespasses()});
-    if (give_up) break;
-  }
-  return executions;
-}
-
-Result judge_execution(Judge& judge, const Execution& execution, const Criteria& criteria) {
+Result judge_execution(Judge& judge, const backend::Execution& execution, const Criteria& criteria) {
   Result result;
   std::vector<std::string> sentences;
   if (execution.failure) {
-    result.verdict = execution.failure->verdict;
+    result.verdict = verdict_of(*execution.failure);
     result.stage = execution.failure->stage;
     result.cause = execution.failure->cause;
     sentences.push_back(execution.failure->message);
@@ -81,10 +45,10 @@ Result judge_execution(Judge& judge, const Execution& execution, const Criteria&
   return result;
 }
 
-Result judge_file(Judge& judge, ir::Npz actual, const Criteria& criteria) {
+Result judge_file(Judge& judge, data::Npz actual, const Criteria& criteria) {
   const ir::Program& program = judge.program();
   require_outputs(program, criteria.standard.outputs);
-  Execution execution;
+  backend::Execution execution;
   const std::vector<std::optional<ir::Halo>> halos = ir::compute_halos(program);
   for (ir::FieldId id = 0; id < halos.size(); ++id) {
     const ir::Field& field = program.fields[id];
@@ -93,17 +57,17 @@ Result judge_file(Judge& judge, ir::Npz actual, const Criteria& criteria) {
   }
   try {
     return judge_execution(judge, execution, criteria);
-  } catch (const ir::NoMeaning&) {
+  } catch (const NoMeaning&) {
     throw;
-  } catch (const ir::InputError& error) {
-    ir::Diagnostic in_file = error.diagnostic();
+  } catch (const InputError& error) {
+    Diagnostic in_file = error.diagnostic();
     if (in_file.pos.source) in_file.notes.push_back({in_file.pos, "the parameter is declared here"});
-    in_file.pos = ir::whole_file(actual.path);
-    throw ir::InputError(std::move(in_file));
+    in_file.pos = whole_file(actual.path);
+    throw InputError(std::move(in_file));
   }
 }
 
-Result judge_expected(Judge& judge, const ir::Npz& expected, Standard standard) {
+Result judge_expected(Judge& judge, const data::Npz& expected, Standard standard) {
   standard.needs_a_number = false;
   return judge_file(judge, expected, {.standard = std::move(standard), .exact_passes = true});
 }
@@ -114,19 +78,26 @@ Verifier::Verifier(const ir::Program& program, std::span<const ir::Call> calls, 
   judges_.reserve(calls.size());
   for (const ir::Call& call : calls) {
     ir::check_call(program, call);
-    judges_.emplace_back(program, call, options.limits,
-                         options.sample > 0 ? sample_columns(program, call.domain, options.sample, options.sample_seed)
-                                            : interp::Boxes{});
+    judges_.emplace_back(
+        program, call, options.limits,
+        options.sample > 0 ? sample_columns(program, call, options.sample, options.sample_seed) : interp::Columns{});
   }
 }
 
-std::vector<Result> Verifier::verify(const Target& target) {
-  const std::vector<Execution> executions = execute(target, program_, calls_, options_.timeout);
+std::vector<Result> Verifier::verify(const backend::Target& target) {
+  const std::vector<backend::Execution> executions = execute(target, program_, calls_, options_.timeout);
   std::vector<Result> results;
   for (std::size_t n = 0; n < executions.size(); ++n) {
     results.push_back(judge_execution(judges_[n], executions[n], {target.model, options_.standard, options_.charts}));
   }
   return results;
+}
+
+std::optional<ir::Element> widest_element(const ir::Program& program, const ir::Call& call, const Criteria& criteria,
+                                          const interp::Limits& limits) {
+  constexpr std::int64_t kSearchedColumns = 1000;
+  Judge judge(program, call, limits, sample_columns(program, call, kSearchedColumns, 0));
+  return judge.judge(judge.ieee(), criteria).widest_at;
 }
 
 }  // namespace plumbline::verify

@@ -3,27 +3,11 @@
 
 #include <span>
 
-#include "ir/npz.h"
-#include "verify/backend.h"
-#include "verify/judge.h"
-#include "verify/worker.h"
+#include "backend/backend.h"
+#include "data/npz.h"
+#include "verify/judge/judge.h"
 
 namespace plumbline::verify {
-
-/// What a backend did with one call, not yet judged.
-struct Execution {
-  std::optional<Failure> failure;
-  ir::Arrays arrays;                    ///< Each parameter that the program uses, inputs too. Empty after a failure.
-  std::vector<std::string> trespasses;  ///< A sentence for each array that was written outside its elements.
-  std::vector<std::string> unreturned_inputs;  ///< Those that an external backend left out of `arrays`.
-};
-
-/// Compiles `program` once and runs it on each call, in one worker. If a call brings the worker down, a new one takes
-/// the calls after it. `timeout` holds for the compilation and for each call. Each call must have passed `check_call`
-/// and have a meaning. With `give_up`, the list ends at the first call that brings the worker down.
-[[nodiscard]] std::vector<Execution> execute(const Target& target, const ir::Program& program,
-                                             std::span<const ir::Call> calls, Seconds timeout = kDefaultTimeout,
-                                             bool give_up = false);
 
 struct Result {
   Verdict verdict = Verdict::Crashed;
@@ -33,18 +17,20 @@ struct Result {
   std::vector<std::string> unchecked_inputs;  ///< Those that the backend did not return, and so may have changed.
 };
 
-[[nodiscard]] Result judge_execution(Judge& judge, const Execution& execution, const Criteria& criteria);
+[[nodiscard]] Verdict verdict_of(const backend::Failure& failure);
+
+[[nodiscard]] Result judge_execution(Judge& judge, const backend::Execution& execution, const Criteria& criteria);
 
 /// Judges arrays that were computed elsewhere. Those that are no field of `program` are ignored.
-/// Throws `ir::InputError`, naming the file, if an array is missing, mistyped or misshapen.
-[[nodiscard]] Result judge_file(Judge& judge, ir::Npz actual, const Criteria& criteria);
+/// Throws `InputError`, naming the file, if an array is missing, mistyped or misshapen.
+[[nodiscard]] Result judge_file(Judge& judge, data::Npz actual, const Criteria& criteria);
 
 /// Holds the oracle to a case's `expected.npz`, which may be the `ieee` result, the exact one, or any other that the
-/// default policy allows. Throws `ir::InputError` if an array is missing, mistyped or misshapen.
-[[nodiscard]] Result judge_expected(Judge& judge, const ir::Npz& expected, Standard standard = {});
+/// default policy allows. Throws `InputError` if an array is missing, mistyped or misshapen.
+[[nodiscard]] Result judge_expected(Judge& judge, const data::Npz& expected, Standard standard = {});
 
 struct VerifyOptions {
-  Seconds timeout = kDefaultTimeout;
+  Seconds timeout = backend::kDefaultTimeout;
   Standard standard;
   interp::Limits limits;
   std::int64_t sample = 0;  ///< How many columns to judge; 0 for all.
@@ -56,11 +42,11 @@ struct VerifyOptions {
 /// it.
 class Verifier {
  public:
-  /// Checks each call and runs `ieee` on it. Throws `ir::InputError`, or `ir::NoMeaning` if one has no meaning.
+  /// Checks each call and runs `ieee` on it. Throws `InputError`, or `NoMeaning` if one has no meaning.
   Verifier(const ir::Program& program, std::span<const ir::Call> calls, const VerifyOptions& options = {});
 
   /// One result a call.
-  [[nodiscard]] std::vector<Result> verify(const Target& target);
+  [[nodiscard]] std::vector<Result> verify(const backend::Target& target);
 
   [[nodiscard]] Judge& judge(std::size_t call) { return judges_.at(call); }
 
@@ -70,5 +56,10 @@ class Verifier {
   VerifyOptions options_;
   std::vector<Judge> judges_;
 };
+
+/// The output element with the widest bounds, of a sample that is enough to find a poor one. Nothing if none is
+/// written.
+[[nodiscard]] std::optional<ir::Element> widest_element(const ir::Program& program, const ir::Call& call,
+                                                        const Criteria& criteria, const interp::Limits& limits);
 
 }  // namespace plumbline::verify

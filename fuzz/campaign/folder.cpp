@@ -1,24 +1,23 @@
 #include "fuzz/campaign/folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "fuzz/reduce.h"
-#include "ir/files.h"
+#include "support/files.h"
 
 namespace plumbline::fuzz {
 namespace {
 
 namespace fs = std::filesystem;
-using ir::Json;
 
 constexpr const char* kManifest = "campaign.json";
 
 void make_folder(const fs::path& path) {
   std::error_code error;
   fs::create_directories(path, error);
-  if (error) throw ir::file_error(path, "cannot make this folder: " + error.message(), "", "unwritable-file");
+  if (error) throw file_error(path, "cannot make this folder: " + error.message(), "", "unwritable-file");
 }
 
 /// Whether a campaign could overwrite a file of the user's, or take a folder of theirs for its own.
@@ -30,24 +29,35 @@ bool is_in_use(const fs::path& path) {
                      [&](const char* name) { return fs::exists(path / name, ignored); });
 }
 
+RunState run_state_from(const Stored& stored) {
+  for (const RunState state : {RunState::Running, RunState::Finished, RunState::Interrupted, RunState::Stopped}) {
+    if (name_of(state) == stored.text()) return state;
+  }
+  stored.refuse("a shard's state");
+}
+
 Json to_json(const Bucket& bucket) {
-  return Json::Object{{"signature", to_json(bucket.signature)},
-                      {"finding", bucket.finding},
-                      {"matches", bucket.matches},
-                      {"failures", bucket.failures},
-                      {"presumed", bucket.presumed},
-                      {"last_shrunk", bucket.last_shrunk}};
+  return Json::object({{"signature", to_json(bucket.signature)},
+                       {"finding", bucket.finding},
+                       {"matches", bucket.matches},
+                       {"failures", bucket.failures},
+                       {"presumed", bucket.presumed},
+                       {"last_shrunk", bucket.last_shrunk}});
 }
 
 }  // namespace
 
 Json to_json(const Identity& identity) {
-  return Json::Object{
-      {"seed", identity.seed},         {"backends", Json::list_of(identity.backends)},
-      {"features", identity.features}, {"statements", identity.statements},
-      {"policy", identity.policy},     {"max_width", identity.max_width ? Json(*identity.max_width) : Json()},
-      {"shards", identity.shards},     {"unsteered", identity.unsteered},
-      {"rigorous", identity.rigorous}, {"port_ulps", identity.port_ulps}};
+  return Json::object({{"seed", identity.seed},
+                       {"backends", identity.backends},
+                       {"features", identity.features},
+                       {"statements", identity.statements},
+                       {"policy", identity.policy},
+                       {"max_width", or_null(identity.max_width)},
+                       {"shards", identity.shards},
+                       {"unsteered", identity.unsteered},
+                       {"rigorous", identity.rigorous},
+                       {"port_ulps", identity.port_ulps}});
 }
 
 fs::path Folder::file_of(std::int64_t shard, std::string_view extension) const {
@@ -61,17 +71,17 @@ bool Folder::holds_campaign() const {
 
 Identity Folder::identity() const {
   if (!holds_campaign()) {
-    throw ir::file_error(path_, fmt::format("no campaign is here: there is no {}", kManifest),
-                         "give the folder that `plumbline fuzz` wrote to", "bad-campaign");
+    throw file_error(path_, fmt::format("no campaign is here: there is no {}", kManifest),
+                     "give the folder that `plumbline fuzz` wrote to", "bad-campaign");
   }
   const Stored stored = Stored::read(path_ / kManifest);
   const std::int64_t format = stored["format"].integer();
   if (format < 1) stored["format"].refuse("a format's number");
   if (format > kCampaignFormat) {
-    throw ir::file_error(path_ / kManifest,
-                         fmt::format("this campaign has format {}, and this release of Plumbline reads up to format {}",
-                                     format, kCampaignFormat),
-                         "use a newer release", "newer-format");
+    throw file_error(path_ / kManifest,
+                     fmt::format("this campaign has format {}, and this release of Plumbline reads up to format {}",
+                                 format, kCampaignFormat),
+                     "use a newer release", "newer-format");
   }
   Identity identity{stored["seed"].natural(), stored["backends"].texts(), stored["features"].text(),
                     stored["statements"].integer(), stored["policy"].text()};
@@ -90,20 +100,20 @@ void Folder::open(const Identity& wanted) const {
   const bool in_use = is_in_use(path_);
   if (!holds_campaign()) {
     if (in_use) {
-      throw ir::file_error(path_, "this folder holds no campaign, but has files that one would replace",
-                           "give a new or empty folder", "bad-campaign");
+      throw file_error(path_, "this folder holds no campaign, but has files that one would replace",
+                       "give a new or empty folder", "bad-campaign");
     }
-    Json::Object manifest = *to_json(wanted).get<Json::Object>();
-    manifest.insert(manifest.begin(), {"format", kCampaignFormat});
-    ir::write_file(path_ / kManifest, ir::dump(manifest, 2) + "\n");
+    Json manifest{{"format", kCampaignFormat}};
+    manifest.update(to_json(wanted));
+    write_file(path_ / kManifest, dump(manifest, 2) + "\n");
   }
   const Json there = to_json(identity()), here = to_json(wanted);
-  for (const auto& [key, value] : *here.get<Json::Object>()) {
-    if (ir::dump(value) == ir::dump(*there.find(key))) continue;
-    throw ir::file_error(path_,
-                         fmt::format("this folder holds another campaign: its `{}` is {}, not {}", key,
-                                     ir::dump(*there.find(key)), ir::dump(value)),
-                         "repeat its options to resume it, or give another --out", "other-campaign");
+  for (const auto& [key, value] : here.items()) {
+    if (value == there.at(key)) continue;
+    throw file_error(path_,
+                     fmt::format("this folder holds another campaign: its `{}` is {}, not {}", key, dump(there.at(key)),
+                                 dump(value)),
+                     "repeat its options to resume it, or give another --out", "other-campaign");
   }
   make_folder(findings());
   make_folder(pending());
@@ -112,7 +122,7 @@ void Folder::open(const Identity& wanted) const {
 std::optional<ShardState> Folder::load(std::int64_t shard) const {
   if (std::error_code ignored; !fs::exists(file_of(shard, "json"), ignored)) return std::nullopt;
   const Stored stored = Stored::read(file_of(shard, "json"));
-  ShardState state{stored["state"].text(), stored["reason"].text(), tally_from(stored["tally"])};
+  ShardState state{run_state_from(stored["state"]), stored["reason"].text(), tally_from(stored["tally"])};
   for (const Stored& bucket : stored["buckets"].items()) {
     state.buckets.push_back({signature_from(bucket["signature"]), bucket["finding"].text(), bucket["matches"].integer(),
                              bucket["failures"].integer(), bucket["presumed"].integer(),
@@ -129,20 +139,20 @@ std::optional<ShardState> Folder::load(std::int64_t shard) const {
 }
 
 void Folder::save(std::int64_t shard, const ShardState& state) const {
-  Json::List buckets;
+  Json buckets = Json::array();
   for (const Bucket& bucket : state.buckets) buckets.push_back(to_json(bucket));
-  const Json json = Json::Object{{"state", state.state},
-                                 {"reason", state.reason},
-                                 {"seconds", state.seconds},
-                                 {"seconds_this_round", state.seconds_this_round},
-                                 {"versions", Json::Object(state.versions.begin(), state.versions.end())},
-                                 {"build", state.build},
-                                 {"lacking", Json::list_of(state.lacking)},
-                                 {"fixed", Json::list_of(state.fixed)},
-                                 {"errors", Json::list_of(state.errors)},
-                                 {"buckets", buckets},
-                                 {"tally", to_json(state.tally)}};
-  ir::write_file(file_of(shard, "json"), ir::dump(json) + "\n");
+  const Json json = Json::object({{"state", name_of(state.state)},
+                                  {"reason", state.reason},
+                                  {"seconds", state.seconds},
+                                  {"seconds_this_round", state.seconds_this_round},
+                                  {"versions", state.versions},
+                                  {"build", state.build},
+                                  {"lacking", state.lacking},
+                                  {"fixed", state.fixed},
+                                  {"errors", state.errors},
+                                  {"buckets", buckets},
+                                  {"tally", to_json(state.tally)}});
+  write_file(file_of(shard, "json"), dump(json) + "\n");
 }
 
 std::int64_t program_in_name(const fs::path& path) {
@@ -158,7 +168,7 @@ Folder choose_folder(const fs::path& parent, const Identity& identity, std::int6
   const Folder latest(parent / std::to_string(last));
   if (latest.holds_campaign() && latest.identity() == identity && !latest.is_running(shard)) {
     const std::optional<ShardState> state = latest.load(shard);
-    if (!state || state->state != "finished") return latest;
+    if (!state || state->state != RunState::Finished) return latest;
   }
   for (std::error_code error;;) {
     const fs::path fresh = parent / std::to_string(++last);

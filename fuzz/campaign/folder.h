@@ -42,9 +42,22 @@ struct Bucket {
   std::int64_t last_shrunk = 0;  ///< A count of the shard's programs.
 };
 
+enum class RunState : std::uint8_t {
+  Running,
+  Finished,
+  Interrupted,  ///< By a signal.
+  Stopped,      ///< By an error.
+  Died,         ///< Never stored: it says that it is running, and is not.
+  Missing,      ///< Never stored: it has left no state.
+};
+
+constexpr std::string_view name_of(RunState state) {
+  constexpr std::string_view names[] = {"running", "finished", "interrupted", "stopped", "died", "missing"};
+  return names[static_cast<std::size_t>(state)];
+}
+
 struct ShardState {
-  /// `running` until it is `finished`, `interrupted` by a signal, or `stopped` by an error.
-  std::string state = "running";
+  RunState state = RunState::Running;
   std::string reason;  ///< Why it stopped, or what a finished run left undecided.
   Tally tally;         ///< Of the shard's first `tally.total("programs")` programs, without a gap.
   std::vector<Bucket> buckets;
@@ -68,7 +81,7 @@ class Folder {
 
   [[nodiscard]] bool holds_campaign() const;
 
-  /// All of these throw `ir::InputError`.
+  /// All of these throw `InputError`.
   [[nodiscard]] Identity identity() const;
   /// Starts a campaign in a new or empty folder, or checks that the one that is there is the same.
   void open(const Identity& identity) const;
@@ -85,7 +98,7 @@ class Folder {
 /// Keeps other processes out of a shard for as long as this one lives.
 class ShardLock {
  public:
-  /// Throws `ir::InputError` if another holds it. Where only signs of life can tell, it may wait two minutes for one.
+  /// Throws `InputError` if another holds it. Where only signs of life can tell, it may wait two minutes for one.
   ShardLock(const Folder& folder, std::int64_t shard);
   ShardLock(const ShardLock&) = delete;
   ShardLock& operator=(const ShardLock&) = delete;
@@ -102,6 +115,6 @@ class ShardLock {
 /// new one.
 [[nodiscard]] Folder choose_folder(const std::filesystem::path& parent, const Identity& identity, std::int64_t shard);
 
-[[nodiscard]] ir::Json to_json(const Identity& identity);
+[[nodiscard]] Json to_json(const Identity& identity);
 
 }  // namespace plumbline::fuzz

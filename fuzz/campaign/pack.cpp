@@ -1,16 +1,16 @@
 #include "fuzz/campaign/pack.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>
 
+#include "front/parse.h"
 #include "fuzz/campaign/interleave.h"
 #include "fuzz/campaign/layers.h"
 #include "fuzz/shrink/rebuild.h"
 #include "ir/build.h"
 #include "ir/extents.h"
-#include "ir/parse.h"
 #include "ir/print.h"
 #include "ir/walk.h"
 
@@ -108,7 +108,7 @@ class Packer {
     std::vector<Program> programs;
     for (std::size_t member = 0; member < members_.size(); ++member) programs.push_back(on_packed_fields(member));
     pack_.program.computations = interleave(programs);
-    pack_.program = parse_text(print(pack_.program)).program;
+    pack_.program = front::parse_text(print(pack_.program)).program;
     for (const Call& call : pack_.calls) check_call(pack_.program, call);
     return std::move(pack_);
   }

@@ -37,7 +37,6 @@ struct Pack {
 [[nodiscard]] std::optional<Pack> make_pack(const std::vector<Member>& members, bool dense = false);
 
 /// The arrays of `member`, whose program is `program`, among those that came back from a run of `pack`.
-[[nodiscard]] ir::Arrays share_of(const Pack& pack, std::size_t member, const ir::Program& program,
-                                  const ir::Arrays& arrays);
+[[nodiscard]] Arrays share_of(const Pack& pack, std::size_t member, const ir::Program& program, const Arrays& arrays);
 
 }  // namespace plumbline::fuzz

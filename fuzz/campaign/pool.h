@@ -1,14 +1,9 @@
 // Runs tasks side by side, each in a process of its own, so that none can leak into or bring down the campaign.
 #pragma once
 
-#include <sys/types.h>
-
-#include <functional>
-#include <optional>
-#include <string>
-#include <vector>
-
-#include "fuzz/shrink.h"
+#include "backend/backend.h"
+#include "fuzz/stored.h"
+#include "support/process.h"
 
 namespace plumbline::fuzz {
 
@@ -16,25 +11,23 @@ class Pool {
  public:
   struct Done {
     std::int64_t id = 0;
-    std::string reply;
-    std::optional<std::string> death;  ///< How the process ended, if not by returning.
+    Stored value;                      ///< What the task returned.
+    std::optional<std::string> error;  ///< Or how it failed, by a fault of Plumbline's own.
   };
 
-  Pool() = default;
-  Pool(const Pool&) = delete;
-  Pool& operator=(const Pool&) = delete;
-  ~Pool() {
-    cancel([](std::int64_t) { return true; });
-  }
+  /// Each task works on `backends` as the job with the lowest number that is free.
+  explicit Pool(std::vector<backend::BackendRef> backends) : backends_(std::move(backends)) {}
 
-  /// The process ends when this one does. Throws `std::system_error` if there is none to be had.
-  void start(std::int64_t id, const std::function<std::string()>& work);
+  /// Throws `std::system_error` if there is no process to be had.
+  void start(std::int64_t id, const std::function<Json()>& work);
 
-  /// The tasks that have ended. Returns when there is one, at `until`, or on a signal.
-  [[nodiscard]] std::vector<Done> wait(Clock::time_point until);
+  /// Returns when a task may have ended, on a signal, or at `until` at the latest.
+  void wait(Clock::time_point until);
+  /// A task that has ended. Throws `backend::Unavailable` if the machine gave out under it.
+  [[nodiscard]] std::optional<Done> take_done();
 
-  /// Kills the tasks that `which` picks.
-  void cancel(const std::function<bool(std::int64_t)>& which);
+  /// Kills the tasks with an id from `first` to `last`.
+  void cancel(std::int64_t first, std::int64_t last = INT64_MAX);
 
   [[nodiscard]] std::int64_t size() const { return std::ssize(tasks_); }
 
@@ -43,16 +36,13 @@ class Pool {
 
  private:
   struct Task {
-    std::int64_t id = 0;
-    pid_t process = 0;
-    int pipe = -1;
-    Clock::time_point started;
-    std::string reply;
+    std::int64_t job = 0;
+    std::unique_ptr<Process> process;
+    Clock::time_point started = Clock::now();
   };
 
-  static Done reap(Task& task);
-
-  std::vector<Task> tasks_;
+  std::vector<backend::BackendRef> backends_;
+  std::map<std::int64_t, Task> tasks_;
 };
 
 }  // namespace plumbline::fuzz

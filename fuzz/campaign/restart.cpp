@@ -1,11 +1,11 @@
 #include "fuzz/campaign/restart.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "fuzz/known.h"
-#include "ir/files.h"
+#include "support/files.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -53,22 +53,22 @@ Folder set_aside(const Campaign& campaign, const Folder& folder) try {
   fs::rename(folder.file_of(campaign.shard, "json"), earlier.file_of(campaign.shard, "json"));
   return earlier;
 } catch (const fs::filesystem_error& error) {
-  throw ir::file_error(error.path1(), "cannot set the earlier results aside: " + error.code().message(),
-                       "give a new --out", "unwritable-file");
+  throw file_error(error.path1(), "cannot set the earlier results aside: " + error.code().message(), "give a new --out",
+                   "unwritable-file");
 }
 
 }  // namespace
 
-ShardState state_to_go_on_from(const Campaign& campaign, const Folder& folder,
-                               const std::function<void(const std::string&)>& news) {
+ShardState state_to_go_on_from(const Campaign& campaign, const Folder& folder) {
   ShardState state = folder.load(campaign.shard).value_or(ShardState{});
   const std::int64_t done = state.tally.total("programs");
   if (done > 0 && state.build == campaign.build) {
-    news(fmt::format("resuming {}: {} programs were run before, and are not run again", folder.path().string(), done));
+    campaign.on_news(
+        fmt::format("resuming {}: {} programs were run before, and are not run again", folder.path().string(), done));
     return state;
   }
   if (done > 0 || (!state.build.empty() && state.build != campaign.build)) {
-    news(fmt::format(
+    campaign.on_news(fmt::format(
         "Plumbline or a backend has changed, so the campaign starts again; its {} programs so far are in {}", done,
         set_aside(campaign, folder).path().string()));
     state = {};

@@ -7,8 +7,7 @@ namespace plumbline::fuzz {
 
 /// The shard's saved state, or a new one if `campaign.build` has changed. The old one and its cases then become a
 /// campaign below `earlier/`, and each case that is not shown to be fixed also stays, as a pending one.
-/// Throws `ir::InputError`.
-[[nodiscard]] ShardState state_to_go_on_from(const Campaign& campaign, const Folder& folder,
-                                             const std::function<void(const std::string&)>& news);
+/// Throws `InputError`.
+[[nodiscard]] ShardState state_to_go_on_from(const Campaign& campaign, const Folder& folder);
 
 }  // namespace plumbline::fuzz

@@ -1,7 +1,7 @@
 // Who runs a shard. A lock tells that for sure only on its holder's machine: Lustre's `localflock` hides it from the
 // others, and `noflock` has none. There the shard's state, which is saved each second, is the sign of life.
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -9,7 +9,7 @@
 #include <thread>
 
 #include "fuzz/campaign/folder.h"
-#include "ir/files.h"
+#include "support/files.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -77,14 +77,14 @@ ShardLock::ShardLock(const Folder& folder, std::int64_t shard) {
   const fs::path file = folder.file_of(shard, "lock");
   descriptor_ = open(file.c_str(), O_RDWR | O_CREAT | O_CLOEXEC, 0666);
   if (descriptor_ < 0) {
-    throw ir::file_error(file, fmt::format("cannot write it: {}", std::strerror(errno)), "", "unwritable-file");
+    throw file_error(file, fmt::format("cannot write it: {}", std::strerror(errno)), "", "unwritable-file");
   }
   const Lock lock = try_lock(descriptor_, F_TLOCK);
   const std::string holder = holder_in(descriptor_), host = host_name();
   if (lock == Lock::Held || (may_be_hidden(lock, holder) && gives_a_sign_of_life(folder, shard))) {
     close(descriptor_);
-    throw ir::file_error(folder.path(), "another process is running this campaign",
-                         "wait for it, or give another --out or --shard", "campaign-running");
+    throw file_error(folder.path(), "another process is running this campaign",
+                     "wait for it, or give another --out or --shard", "campaign-running");
   }
   // A full disk is reported when the state is saved.
   [[maybe_unused]] const bool named =

@@ -1,14 +1,14 @@
 #include "fuzz/slurm.h"
 
 #include <fmt/format.h>
-#include <sys/wait.h>
+#include <fmt/ranges.h>
 
 #include <cctype>
 #include <cmath>
-#include <cstdio>
 
 #include "fuzz/finding.h"
-#include "ir/files.h"
+#include "support/files.h"
+#include "support/process.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -33,8 +33,7 @@ std::string log_pattern(const fs::path& folder) {
   std::string pattern;
   for (const char c : folder.string()) {
     if (c == '\\') {
-      throw ir::file_error(folder, "Slurm cannot write its logs to a path with a backslash", "give another --out",
-                           "slurm");
+      throw file_error(folder, "Slurm cannot write its logs to a path with a backslash", "give another --out", "slurm");
     }
     pattern.append(c == '%' ? 2 : 1, c);
   }
@@ -55,27 +54,19 @@ Submission submit(const JobArray& array, const Folder& folder) {
   if (array.time) words.push_back(fmt::format("--time={:.0f}", std::ceil(array.time->count() / 60) + kSpareMinutes));
   words.insert(words.end(), array.options.begin(), array.options.end());
   words.push_back(script);
-  ir::write_file(script, script_for(array));
+  write_file(script, script_for(array));
 
-  // It explains its own errors, on standard error.
-  std::string output;
-  int status = -1;
-  if (std::FILE* sbatch = popen(command_line(words).c_str(), "r")) {
-    for (int c = 0; (c = std::fgetc(sbatch)) != EOF;) output += static_cast<char>(c);
-    status = pclose(sbatch);
+  if (find_program("sbatch").empty()) {
+    throw InputError({{}, "`sbatch` was not found", "run this on a Slurm cluster, or drop --slurm", "slurm"});
   }
+  auto [status, output] = run_to_end({words}, Errors::Shown);
   // The last line is `ID` or `ID;CLUSTER`. With `--wait` the status is that of the tasks, and the job was accepted.
   output.erase(output.find_last_not_of('\n') + 1);
   const std::string line = output.substr(output.rfind('\n') + 1);
   if (!line.empty() && std::isdigit(static_cast<unsigned char>(line[0])) != 0) {
     return {line.substr(0, line.find(';')), status != 0};
   }
-
-  constexpr int kNotFound = 127;
-  if (WIFEXITED(status) && WEXITSTATUS(status) == kNotFound) {
-    throw ir::InputError({{}, "`sbatch` was not found", "run this on a Slurm cluster, or drop --slurm", "slurm"});
-  }
-  throw ir::InputError({{}, "`sbatch` did not submit the job", "the command was: " + command_line(words), "slurm"});
+  throw InputError({{}, "`sbatch` did not submit the job", "the command was: " + command_line(words), "slurm"});
 }
 
 }  // namespace plumbline::fuzz

@@ -39,11 +39,9 @@ std::int64_t Tally::median_live() const {
   return 0;
 }
 
-ir::Json to_json(const Counts& counts) { return ir::Json::Object(counts.begin(), counts.end()); }
-
-ir::Json to_json(const Tally& tally) {
-  ir::Json json;
-  for (const auto& [name, group] : kGroups) json.set(name, to_json(tally.*group));
+Json to_json(const Tally& tally) {
+  Json json;
+  for (const auto& [name, group] : kGroups) json[name] = tally.*group;
   return json;
 }
 

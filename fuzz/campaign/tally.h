@@ -25,8 +25,7 @@ struct Tally {
   [[nodiscard]] std::int64_t median_live() const;
 };
 
-[[nodiscard]] ir::Json to_json(const Counts& counts);
-[[nodiscard]] ir::Json to_json(const Tally& tally);
+[[nodiscard]] Json to_json(const Tally& tally);
 [[nodiscard]] Tally tally_from(const Stored& stored);
 
 }  // namespace plumbline::fuzz

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "ir/files.h"
+#include "support/files.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -25,7 +25,7 @@ std::string name_of(const Finding& finding) { return finding.folder.filename().s
 
 Triage::Triage(Folder folder, std::vector<Bucket> buckets, std::function<bool(const Finding&)> is_known)
     : folder_(std::move(folder)), buckets_(std::move(buckets)), is_known_(std::move(is_known)) {
-  std::erase_if(buckets_, [&](const Bucket& bucket) { return !ir::is_case(folder_.findings() / bucket.finding); });
+  std::erase_if(buckets_, [&](const Bucket& bucket) { return !front::is_case(folder_.findings() / bucket.finding); });
   std::set<std::string> loaded;
   for (const Bucket& bucket : buckets_) {
     if (loaded.insert(bucket.finding).second) findings_.push_back(load_finding(folder_.findings() / bucket.finding));
@@ -88,7 +88,7 @@ bool Triage::presume(const Suspect& suspect, std::int64_t position) {
 const Finding* Triage::file(const Suspect& suspect, std::int64_t position, bool has_shrunk_case) {
   const fs::path home = folder_.findings() / suspect.name;
   // A run that was killed may have filed this very failure.
-  const bool filed = ir::is_case(home);
+  const bool filed = front::is_case(home);
   Finding finding =
       load_finding(filed ? home : folder_.pending() / (has_shrunk_case ? shrunk_name(suspect) : suspect.name));
   const auto cause = std::find_if(findings_.begin(), findings_.end(), [&](const Finding& earlier) {
@@ -99,7 +99,7 @@ const Finding* Triage::file(const Suspect& suspect, std::int64_t position, bool 
   if (is_new && !filed) {
     std::error_code error;
     fs::rename(finding.folder, home, error);
-    if (error) throw ir::file_error(home, "cannot move a finding here: " + error.message(), "", "unwritable-file");
+    if (error) throw file_error(home, "cannot move a finding here: " + error.message(), "", "unwritable-file");
     finding.folder = home;
   }
 

@@ -7,7 +7,7 @@
 namespace plumbline::fuzz {
 
 /// It sees a shard's failures in the order of their programs, so its decisions do not depend on the number of jobs.
-/// `position` counts the shard's programs. All members may throw `ir::InputError`.
+/// `position` counts the shard's programs. All members may throw `InputError`.
 class Triage {
  public:
   /// Carries on from `buckets`, but forgets those whose finding is gone.

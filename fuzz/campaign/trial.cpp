@@ -1,19 +1,18 @@
 #include "fuzz/campaign/trial.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>
 #include <utility>
 
+#include "backend/failure.h"
 #include "fuzz/campaign/trial_run.h"
-#include "ir/opt/failure.h"
 
 namespace plumbline::fuzz {
 namespace {
 
 namespace fs = std::filesystem;
-using ir::Json;
 using verify::Verdict;
 
 /// A pack has one precision for its literals, gives its own names, and is printed without sugar.
@@ -22,12 +21,12 @@ constexpr FeatureSet kUnpackable{Feature::Literal32, Feature::CollidingNames, Fe
 constexpr FeatureSet kKindsOfField{Feature::DataDims, Feature::Table,     Feature::FlatField,
                                    Feature::Float32,  Feature::NarrowInt, Feature::BoolField};
 
-Setup setup_for(const Experiment& experiment, std::int64_t index, std::int64_t subject, opt::Settings preferred = {}) {
+Setup setup_for(const Experiment& experiment, std::int64_t index, std::int64_t subject,
+                backend::Settings preferred = {}) {
   Setup setup = experiment.subjects[subject].setup;
   setup.options.merge(preferred);
   const interp::ErrorModel model = setup.target().model;
-  for (const auto& option :
-       choose_options(experiment.seed, index, verify::switches_of(*setup.backend), setup.options)) {
+  for (const auto& option : choose_options(experiment.seed, index, setup.backend->switches(), setup.options)) {
     Setup varied = setup;
     varied.options.insert(option);
     // An option such as `fast-math` would change the question, so only the user may set it.
@@ -82,7 +81,7 @@ std::vector<Trial> run_batch(const Experiment& experiment, const Batch& batch, c
     if (!leads && !run.calls().empty()) packed.push_back(&run);
   }
   for (std::int64_t subject = 0; subject < std::ssize(experiment.subjects); ++subject) {
-    const verify::Profile profile = experiment.subjects[subject].setup.backend->profile();
+    const backend::Profile profile = experiment.subjects[subject].setup.backend->profile();
     const bool packs = profile.pack > 1;
     for (std::size_t n = 0; n < runs.size(); ++n) {
       const bool is_packed = packs && batch.indices[n] != batch.leader;
@@ -96,18 +95,14 @@ std::vector<Trial> run_batch(const Experiment& experiment, const Batch& batch, c
   return trials;
 }
 
-Trial run_trial(const Experiment& experiment, std::int64_t index, const Folder& folder) {
-  return run_batch(experiment, {index, {index}}, folder).front();
-}
-
 void save_pending(const fs::path& folder, Finding& finding) {
   try {
     remove_case(folder);
     save_finding(folder, finding);
-  } catch (const ir::InputError& error) {
-    throw opt::Unavailable(fmt::format("{} is {} on program {}, but the case cannot be saved: {}",
-                                       finding.found().backend, finding.found().verdict, finding.program.value_or(0),
-                                       error.diagnostic().message));
+  } catch (const InputError& error) {
+    throw backend::Unavailable(fmt::format("{} is {} on program {}, but the case cannot be saved: {}",
+                                           finding.found().backend, finding.found().verdict,
+                                           finding.program.value_or(0), error.diagnostic().message));
   }
 }
 
@@ -126,7 +121,7 @@ bool shrink_suspect(const Experiment& experiment, const Suspect& suspect, const 
   } else {
     failure.seen = observe(failure.specimen, failure.setup);
   }
-  if (failure.seen.result.verdict == Verdict::Unavailable) throw opt::Unavailable(failure.seen.result.message);
+  if (failure.seen.result.verdict == Verdict::Unavailable) throw backend::Unavailable(failure.seen.result.message);
   if (!failure.seen.is_fault()) return false;
   const Diagnosis diagnosis = subject.known->diagnose(std::move(failure), suspect.known_as, options);
   Finding shrunk = make_finding(diagnosis.reduction, original);
@@ -142,14 +137,14 @@ void remove_case(const fs::path& folder) {
 }
 
 Json to_json(const Trial& trial) {
-  Json::List suspects;
+  Json suspects = Json::array();
   for (const Suspect& suspect : trial.suspects) {
-    suspects.emplace_back(Json::Object{{"subject", suspect.subject},
-                                       {"name", suspect.name},
-                                       {"signature", to_json(suspect.signature)},
-                                       {"known_as", suspect.known_as}});
+    suspects.emplace_back(Json::object({{"subject", suspect.subject},
+                                        {"name", suspect.name},
+                                        {"signature", to_json(suspect.signature)},
+                                        {"known_as", suspect.known_as}}));
   }
-  return Json::Object{{"tally", to_json(trial.tally)}, {"suspects", suspects}};
+  return Json::object({{"tally", to_json(trial.tally)}, {"suspects", suspects}});
 }
 
 Trial trial_from(const Stored& stored) {

@@ -34,10 +34,6 @@ struct Trial {
   std::vector<Suspect> suspects;
 };
 
-/// Generates program `index` and runs it on each subject. A failure is held against what is known, and then saved.
-/// Throws `opt::Unavailable` if a backend or the disk gives out.
-[[nodiscard]] Trial run_trial(const Experiment& experiment, std::int64_t index, const Folder& folder);
-
 /// Programs that one process works on. All but the leader go into one stencil for the backends that want packs.
 struct Batch {
   std::int64_t leader = 0;  ///< A resumed batch may not hold it.
@@ -46,24 +42,25 @@ struct Batch {
   std::int64_t stride = 1;  ///< From one number to the next.
 };
 
-/// The same for several programs.
+/// Generates the programs and runs each on each subject. A failure is held against what is known, and then saved.
+/// Throws `backend::Unavailable` if a backend or the disk gives out.
 [[nodiscard]] std::vector<Trial> run_batch(const Experiment& experiment, const Batch& batch, const Folder& folder);
 
 /// Shrinks the case of `suspect`, and saves the result as `shrunk_name`. False if it does not fail a second time, or
-/// is known beyond doubt. Throws `opt::Unavailable` likewise.
+/// is known beyond doubt. Throws `backend::Unavailable` likewise.
 [[nodiscard]] bool shrink_suspect(const Experiment& experiment, const Suspect& suspect, const Folder& folder,
                                   const ShrinkOptions& options);
 
 /// A name in `pending/`.
 [[nodiscard]] inline std::string shrunk_name(const Suspect& suspect) { return suspect.name + ".shrunk"; }
 
-/// Replaces `folder`. Throws `opt::Unavailable`.
+/// Replaces `folder`. Throws `backend::Unavailable`.
 void save_pending(const std::filesystem::path& folder, Finding& finding);
 
 /// Removes a case so that it is never seen in part.
 void remove_case(const std::filesystem::path& folder);
 
-[[nodiscard]] ir::Json to_json(const Trial& trial);
+[[nodiscard]] Json to_json(const Trial& trial);
 [[nodiscard]] Trial trial_from(const Stored& stored);
 
 }  // namespace plumbline::fuzz

@@ -1,6 +1,6 @@
 #include "fuzz/campaign/trial_run.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cctype>
@@ -8,7 +8,7 @@
 #include <cstring>
 #include <utility>
 
-#include "ir/opt/failure.h"
+#include "backend/failure.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -48,7 +48,7 @@ TrialRun::TrialRun(const Experiment& experiment, std::int64_t index, const Folde
     try {
       judges_.emplace_back(generated_.program, generated_.calls.emplace_back(call));
       ++trial_.tally.totals["calls"];
-    } catch (const ir::NoMeaning&) {
+    } catch (const NoMeaning&) {
       generated_.calls.pop_back();
       ++trial_.tally.totals["discarded_calls"];
     }
@@ -56,15 +56,15 @@ TrialRun::TrialRun(const Experiment& experiment, std::int64_t index, const Folde
 }
 
 bool TrialRun::test(std::int64_t subject, const Setup& setup, std::optional<Verdict> in_pack) {
-  const verify::Target target = setup.target();
-  std::vector<verify::Execution> runs;
+  const backend::Target target = setup.target();
+  std::vector<backend::Execution> runs;
   Outcome worst = Outcome::Vacuous;
   for (std::size_t n = 0; n < calls().size() && worst != Outcome::Failed; ++n) {
     // All calls go in one worker, but a backend that hangs is not waited for on each.
     if (n == runs.size()) {
-      std::ranges::move(
-          verify::execute(target, generated_.program, std::span(calls()).subspan(n), setup.verify.timeout, true),
-          std::back_inserter(runs));
+      std::ranges::move(backend::execute(target, generated_.program, std::span(calls()).subspan(n),
+                                         setup.verify.timeout, backend::AfterFailure::GiveUp),
+                        std::back_inserter(runs));
     }
     Observation seen{verify::judge_execution(judges_[n], runs[n], {target.model, setup.verify.standard})};
     if (needs_repeating(seen.result) && (in_pack != Verdict::Refused || seen.result.verdict != in_pack))
@@ -77,8 +77,8 @@ bool TrialRun::test(std::int64_t subject, const Setup& setup, std::optional<Verd
   return worst == Outcome::Failed;
 }
 
-std::optional<std::size_t> TrialRun::accept(const Setup& setup, const std::vector<verify::Execution>& runs) {
-  const verify::Target target = setup.target();
+std::optional<std::size_t> TrialRun::accept(const Setup& setup, const std::vector<backend::Execution>& runs) {
+  const backend::Target target = setup.target();
   Outcome worst = Outcome::Vacuous;
   for (std::size_t n = 0; n < runs.size(); ++n) {
     worst = std::max(worst, note(verify::judge_execution(judges_[n], runs[n], {target.model, setup.verify.standard})));
@@ -89,7 +89,7 @@ std::optional<std::size_t> TrialRun::accept(const Setup& setup, const std::vecto
 }
 
 TrialRun::Outcome TrialRun::note(const verify::Result& result) {
-  if (result.verdict == Verdict::Unavailable) throw opt::Unavailable(result.message);
+  if (result.verdict == Verdict::Unavailable) throw backend::Unavailable(result.message);
   if (result.judgement && result.judgement->loose > 0) trial_.tally.totals["loose"] = 1;
   if (result.judgement && result.judgement->witnessed > 0) trial_.tally.totals["witnessed"] = 1;
   if (result.verdict == Verdict::Unsupported) return Outcome::Unsupported;
@@ -98,7 +98,7 @@ TrialRun::Outcome TrialRun::note(const verify::Result& result) {
   return status_of(result.verdict) == verify::Status::Fault ? Outcome::Failed : Outcome::Passed;
 }
 
-void TrialRun::conclude(Outcome outcome, const verify::Target& target) {
+void TrialRun::conclude(Outcome outcome, const backend::Target& target) {
   worst_ = std::max(worst_, outcome == Outcome::Vacuous ? Outcome::Undecided : outcome);
   if (outcome != Outcome::Passed) return;
   trial_.tally.decided[target.backend->name()] = 1;

@@ -21,7 +21,7 @@ class TrialRun {
   bool test(std::int64_t subject, const Setup& setup, std::optional<verify::Verdict> in_pack = std::nullopt);
 
   /// Takes what its calls gave in a pack as its result, unless one is wrong: it then gives that one's number.
-  [[nodiscard]] std::optional<std::size_t> accept(const Setup& setup, const std::vector<verify::Execution>& runs);
+  [[nodiscard]] std::optional<std::size_t> accept(const Setup& setup, const std::vector<backend::Execution>& runs);
 
   /// Saves a failure as this program's, or the one that a known fault hides in it.
   void record(const Failure& seen, std::int64_t subject);
@@ -33,7 +33,7 @@ class TrialRun {
   enum class Outcome : std::uint8_t { Vacuous, Passed, Unsupported, Undecided, Failed };
 
   Outcome note(const verify::Result& result);
-  void conclude(Outcome outcome, const verify::Target& target);
+  void conclude(Outcome outcome, const backend::Target& target);
   void count_coverage();
 
   const Experiment& experiment_;

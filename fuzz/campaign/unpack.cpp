@@ -1,9 +1,9 @@
 // Runs a pack, and finds out which of its programs made it fail.
 #include <algorithm>
 
+#include "backend/failure.h"
 #include "fuzz/campaign/pack.h"
 #include "fuzz/campaign/trial_run.h"
-#include "ir/opt/failure.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -28,7 +28,7 @@ Members named_in(const std::string& message, const Members& members, const Pack&
   return named.size() > members.size() / 2 ? Members() : named;
 }
 
-bool is_single_block(const TrialRun& member, const verify::Backend& backend) {
+bool is_single_block(const TrialRun& member, const backend::Backend& backend) {
   const ir::Program program = as_given_to(backend, member.specimen()).program;
   return program.computations.size() == 1 && program.computations.front().blocks.size() == 1;
 }
@@ -43,15 +43,15 @@ class Unpacker {
     const std::optional<Pack> pack = pack_of(members);
     if (!pack) return test_halves(members);
 
-    const std::vector<verify::Execution> runs =
-        verify::execute(setup_.target(), pack->program, pack->calls, setup_.verify.timeout, true);
+    const std::vector<backend::Execution> runs = backend::execute(setup_.target(), pack->program, pack->calls,
+                                                                  setup_.verify.timeout, backend::AfterFailure::GiveUp);
     const auto broken =
-        std::ranges::find_if(runs, [](const verify::Execution& run) { return run.failure.has_value(); });
+        std::ranges::find_if(runs, [](const backend::Execution& run) { return run.failure.has_value(); });
     if (broken == runs.end()) return judge(members, *pack, runs);
-    if (broken->failure->verdict == verify::Verdict::Unavailable) throw opt::Unavailable(broken->failure->message);
+    if (broken->failure->kind == backend::Failure::Kind::Unavailable)
+      throw backend::Unavailable(broken->failure->message);
     if (test_suspects_apart(members, *pack, *broken->failure)) return true;
-    return status_of(broken->failure->verdict) == verify::Status::Fault &&
-           blame_pack(*members.front(), *pack, broken - runs.begin());
+    return broken->failure->is_backends_fault() && blame_pack(*members.front(), *pack, broken - runs.begin());
   }
 
  private:
@@ -81,8 +81,8 @@ class Unpacker {
     Setup brief = setup_;
     brief.stop_after = stage;
     const Specimen specimen = pack ? specimen_in(*pack, 0) : members.front()->specimen();
-    const std::optional<verify::Failure> failure =
-        verify::execute(brief.target(), specimen.program, {&specimen.call, 1}, brief.verify.timeout).front().failure;
+    const std::optional<backend::Failure> failure =
+        backend::execute(brief.target(), specimen.program, {&specimen.call, 1}, brief.verify.timeout).front().failure;
     return failure && !failure->stage.empty();
   }
 
@@ -98,12 +98,12 @@ class Unpacker {
 
   /// First those that the message names, then those that stop as early, and then the rest in one pack. Without a
   /// culprit the fault needs several programs together, and would come back in that pack.
-  bool test_suspects_apart(const Members& members, const Pack& pack, const verify::Failure& failure) const {
+  bool test_suspects_apart(const Members& members, const Pack& pack, const backend::Failure& failure) const {
     Members rest = members, stoppers;
     bool failed = false;
     const auto take_out = [&](const Members& suspects) {
       for (TrialRun* suspect : suspects) {
-        failed |= test_suspect(*suspect, 0, failure.verdict);
+        failed |= test_suspect(*suspect, 0, verify::verdict_of(failure));
         std::erase(rest, suspect);
       }
     };
@@ -113,13 +113,13 @@ class Unpacker {
     return (failed || !stoppers.empty() ? test(rest) : test_halves(rest)) || failed;
   }
 
-  bool judge(const Members& members, const Pack& pack, const std::vector<verify::Execution>& runs) const {
+  bool judge(const Members& members, const Pack& pack, const std::vector<backend::Execution>& runs) const {
     Members wrong;
     std::vector<std::size_t> calls;
     for (std::size_t n = 0; n < members.size(); ++n) {
       const ir::Program program = members[n]->specimen().program;
-      std::vector<verify::Execution> own;
-      for (const verify::Execution& run : runs) own.push_back({{}, share_of(pack, n, program, run.arrays)});
+      std::vector<backend::Execution> own;
+      for (const backend::Execution& run : runs) own.push_back({{}, share_of(pack, n, program, run.arrays)});
       if (const auto call = members[n]->accept(setup_, own)) wrong.push_back(members[n]), calls.push_back(*call);
     }
     if (wrong.empty()) return false;

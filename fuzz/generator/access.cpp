@@ -1,6 +1,6 @@
 #include "fuzz/generator/access.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzz/generator/expressions.h"
 
@@ -238,15 +238,15 @@ std::string target_of(Draft& draft, Variable& variable) {
 Variable& varying_input(Draft& draft, bool integer, Range range) {
   Variable* found = pick(draft, [&](const Variable& variable) {
     return variable.kind == Kind::Input && variable.axes == ir::kIJK && variable.data_dims.empty() &&
-           (integer ? ir::is_integer(variable.type) : ir::is_float(variable.type)) && !variable.range.special &&
+           (integer ? is_integer(variable.type) : is_float(variable.type)) && !variable.range.special &&
            variable.texture == Texture{} && variable.range.lo == range.lo && variable.range.hi == range.hi;
   });
   if (found && (integer || draft.parameters.size() > 5 || !chance(30))) return *found;
-  const ir::Type type = integer ? draft.any_integer_type() : draft.any_float_type();
+  const Type type = integer ? draft.any_integer_type() : draft.any_float_type();
   return draft.add_parameter({"", Kind::Input, type, range});
 }
 
-Variable* maybe_new_input(Draft& draft, ir::Type type, Range range) {
+Variable* maybe_new_input(Draft& draft, Type type, Range range) {
   if (draft.scope.closed) return nullptr;
   Variable input{"", Kind::Input, type, range};
   if (draft.wants_first(Feature::FlatField, 8)) {
@@ -260,7 +260,7 @@ Variable* maybe_new_input(Draft& draft, ir::Type type, Range range) {
     input.data_dims = any_data_dims();
   } else if (chance(3)) {
     input.axes = {};
-    if (ir::is_float(type)) input.range = kPositive;
+    if (is_float(type)) input.range = kPositive;
   } else {
     return nullptr;
   }

@@ -41,7 +41,7 @@ void claim(Draft& draft, Variable& variable);
 /// A readable input with values all over `range` that varies from point to point. It is declared if need be.
 [[nodiscard]] Variable& varying_input(Draft& draft, bool integer, Range range);
 /// Declares an input of a kind that the program lacks so far, or gives null.
-[[nodiscard]] Variable* maybe_new_input(Draft& draft, ir::Type type, Range range);
+[[nodiscard]] Variable* maybe_new_input(Draft& draft, Type type, Range range);
 [[nodiscard]] std::vector<int> any_data_dims();
 
 }  // namespace plumbline::fuzz::generator

@@ -1,6 +1,6 @@
 #include "fuzz/generator/calls.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 #include <random>
@@ -86,9 +86,9 @@ T special_value(std::uint64_t bits) {
 }
 
 /// RapidCheck draws one seed an array: to record and shrink each element would cost more than running the program.
-void fill(ir::Array& array, Range range, Inputs inputs, std::uint64_t seed) {
+void fill(Array& array, Range range, Inputs inputs, std::uint64_t seed) {
   std::mt19937_64 engine(seed);
-  ir::with_native_type(array.type, [&]<class T>(T) {
+  with_native_type(array.type, [&]<class T>(T) {
     for (T& element : array.as<T>()) {
       const std::uint64_t bits = engine();
       const double uniform = std::ldexp(static_cast<double>(bits >> 11), -53), width = range.hi - range.lo;
@@ -118,8 +118,8 @@ ir::Argument any_argument(const Variable& variable, ir::Halo margin, ir::Index3 
   add_axis(variable.axes.j, &ir::Index3::j);
   add_axis(variable.axes.k, &ir::Index3::k);
   shape.insert(shape.end(), variable.data_dims.begin(), variable.data_dims.end());
-  argument.array = ir::Array::zeros(variable.type, std::move(shape));
-  const bool own_range = variable.kind == Kind::Input || variable.type == ir::Type::Bool;
+  argument.array = Array::zeros(variable.type, std::move(shape));
+  const bool own_range = variable.kind == Kind::Input || variable.type == Type::Bool;
   if (!seed) seed = any_bits();
   if (variable.texture == Texture{}) {
     fill(argument.array, own_range ? variable.range : kSigned, inputs, *seed);

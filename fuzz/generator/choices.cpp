@@ -1,10 +1,10 @@
 #include "fuzz/generator/choices.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
+#include "front/parse.h"
 #include "fuzz/generator/calls.h"
 #include "fuzz/generator/shapes.h"
-#include "ir/parse.h"
 
 namespace plumbline::fuzz::generator {
 namespace {
@@ -72,14 +72,13 @@ FeatureSet ruled_out_by(const GeneratorSettings& settings) {
 
 void check(const GeneratorSettings& settings) {
   if (settings.statements < 1 || settings.statements > kMaxStatements || settings.calls < 1) {
-    throw ir::InputError(
-        {{},
-         fmt::format("cannot generate {} statements and {} calls", settings.statements, settings.calls),
-         fmt::format("ask for 1 to {} statements and at least one call", kMaxStatements),
-         "limit"});
+    throw InputError({{},
+                      fmt::format("cannot generate {} statements and {} calls", settings.statements, settings.calls),
+                      fmt::format("ask for 1 to {} statements and at least one call", kMaxStatements),
+                      "limit"});
   }
   if (!(settings.features.included & with_dependants(settings.features.excluded)).empty()) {
-    throw ir::InputError(
+    throw InputError(
         {{}, "a feature is asked for that the excluded ones rule out", "drop one of the two", "bad-features"});
   }
 }
@@ -89,7 +88,7 @@ void check(const GeneratorSettings& settings) {
 std::optional<Generated> finish(Draft& draft, const GeneratorSettings& settings, int& patience) {
   Generated generated{draft.source()};
   try {
-    generated.program = ir::parse_text(generated.source).program;
+    generated.program = front::parse_text(generated.source).program;
     generated.features = features_of(generated.program) | (draft.used() & kOutsideIr);
     const FeatureFilter& filter = settings.features;
     if (!(filter.included - generated.features).empty() || !(filter.excluded & generated.features).empty()) return {};
@@ -106,7 +105,7 @@ std::optional<Generated> finish(Draft& draft, const GeneratorSettings& settings,
                                     : any_call(draft, generated.program, number, settings.shared.at(number)));
       ir::check_call(generated.program, generated.calls.back());
     }
-  } catch (const ir::InputError& error) {
+  } catch (const InputError& error) {
     throw std::logic_error(fmt::format("a generated program was refused:\n{}\n{}", error.what(), generated.source));
   }
   return generated;
@@ -129,16 +128,16 @@ Generated any_program(const GeneratorSettings& settings) {
     settings.one_block ? write_one_block(draft) : write_program(draft);
     if (std::optional<Generated> generated = finish(draft, settings, patience)) return std::move(*generated);
   }
-  throw ir::InputError({{},
-                        fmt::format("found no program with these features in {} tries", kMaxDrafts),
-                        "ask for fewer features at once, or exclude fewer",
-                        "bad-features"});
+  throw InputError({{},
+                    fmt::format("found no program with these features in {} tries", kMaxDrafts),
+                    "ask for fewer features at once, or exclude fewer",
+                    "bad-features"});
 }
 
-opt::Settings any_options(const std::vector<opt::Switch>& switches, opt::Settings given) {
+backend::Settings any_options(const std::vector<backend::Switch>& switches, backend::Settings given) {
   // A pass that is off hides its faults, so most stay on. Switches with other values choose between equals.
   const int percent_off = one_of({0, 10, 10, 35});
-  for (const opt::Switch& option : switches) {
+  for (const backend::Switch& option : switches) {
     // It would hold the backend to the fast policy, under which few results can be judged.
     if (option.name == "fast-math") continue;
     const int others = static_cast<int>(option.values.size()) - 1;

@@ -7,6 +7,6 @@ namespace plumbline::fuzz::generator {
 
 [[nodiscard]] Generated any_program(const GeneratorSettings& settings);
 
-[[nodiscard]] opt::Settings any_options(const std::vector<opt::Switch>& switches, opt::Settings given);
+[[nodiscard]] backend::Settings any_options(const std::vector<backend::Switch>& switches, backend::Settings given);
 
 }  // namespace plumbline::fuzz::generator

@@ -1,5 +1,5 @@
 // Shapes that carry values along or across columns: sweeps and reductions.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzz/generator/access.h"
 #include "fuzz/generator/expressions.h"
@@ -159,7 +159,7 @@ void add_sweep(Draft& draft, Direction direction, int in_place_percent) {
   if (draft.allows(Feature::KOffset)) {
     const bool intervals = draft.allows(Feature::Intervals);
     Variable* existing = pick(draft, [&](const Variable& variable) {
-      return variable.kind == Kind::Mutable && ir::is_float(variable.type) && variable.axes == ir::kIJK &&
+      return variable.kind == Kind::Mutable && is_float(variable.type) && variable.axes == ir::kIJK &&
              variable.data_dims.empty() && variable.defined == ir::Interval{} && (intervals || variable.parameter);
     });
     if (existing && chance(in_place_percent)) return add_sweep_in_place(draft, direction, *existing);
@@ -177,7 +177,7 @@ Range reduced_range(ir::ReduceKind kind, const Value& value, double count) {
   const Range one = value.range;
   if (kind != ir::ReduceKind::Sum) return one;
   Range sum = hull({}, {count * one.lo, count * one.hi});
-  if (ir::is_float(value.type)) sum.noise = count * (one.noise + sum.magnitude());
+  if (is_float(value.type)) sum.noise = count * (one.noise + sum.magnitude());
   return sum;
 }
 
@@ -185,9 +185,9 @@ Value reduced_value(Draft& draft, ir::ReduceKind kind, bool long_range) {
   const bool sums = kind == ir::ReduceKind::Sum;
   if (chance(20) && draft.allows(Feature::Integer)) {
     const Value value = confined(draft, integer(draft, 1), -4, 4);
-    return sums && value.type < ir::Type::Int32 ? value * draft.whole(2) : value;
+    return sums && value.type < Type::Int32 ? value * draft.whole(2) : value;
   }
-  const Value value = scaled(draft, real(draft, between(0, 2)), invariant_of(ir::Type::Float64));
+  const Value value = scaled(draft, real(draft, between(0, 2)), invariant_of(Type::Float64));
   // The bound on a long sum is tight only if its terms do not cancel.
   return sums && long_range && value.range.lo < 0 ? absolute(value) : value;
 }

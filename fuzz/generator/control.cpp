@@ -1,6 +1,6 @@
 // Branches, regions and loops. Every body ends by storing what it computed in an outlet that outlives it, and every
 // loop has a counter or a shrinking residual that nothing else writes.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzz/generator/access.h"
 #include "fuzz/generator/expressions.h"
@@ -26,8 +26,8 @@ class Nested {
 /// A float that may be written in the statement to come: a mutable one, or a new one that is hidden until then.
 Variable& choose_outlet(Draft& draft) {
   if (chance(45)) {
-    Variable* found = pick(
-        draft, [&](const Variable& variable) { return ir::is_float(variable.type) && is_writable(draft, variable); });
+    Variable* found =
+        pick(draft, [&](const Variable& variable) { return is_float(variable.type) && is_writable(draft, variable); });
     if (!found && !draft.scope.closed && !draft.scope.wide && draft.wants(Feature::InPlace, 40)) {
       found = &add_state(draft);
     }
@@ -138,7 +138,7 @@ void add_for(Draft& draft, const Loop& loop) {
   }
   const Nested body(draft);
   // The counter's type follows the bounds; claiming the widest would hide an overflow of the narrowest.
-  Variable& counter = draft.add_local({"", Kind::Fixed, ir::Type::Int8, {0, loop.rounds - 1.0}});
+  Variable& counter = draft.add_local({"", Kind::Fixed, Type::Int8, {0, loop.rounds - 1.0}});
   --draft.scope.depth;
   draft.add_line(fmt::format("for {} in range({}):", counter.name, range));
   ++draft.scope.depth;

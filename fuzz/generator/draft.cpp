@@ -1,6 +1,6 @@
 #include "fuzz/generator/draft.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 
@@ -44,8 +44,8 @@ Draft::Draft(FeatureSet enabled, FeatureSet included, int budget)
     : enabled_(enabled), included_(included), budget_(budget) {
   if (allows(Feature::Float32)) float32_percent_ = one_of({100, 50});
   if (allows(Feature::Literal32)) {
-    if (allows(Feature::Float32) && chance(80)) literal_float = ir::Type::Float32;
-    if (literal_float == ir::Type::Float64 || chance(60)) literal_int = ir::Type::Int32;
+    if (allows(Feature::Float32) && chance(80)) literal_float = Type::Float32;
+    if (literal_float == Type::Float64 || chance(60)) literal_int = Type::Int32;
   }
   dyadic = !chance(35);
   may_abandon_ = chance(30);
@@ -69,11 +69,11 @@ void Draft::maybe_abandon(Variable& temporary) {
   temporary.hidden = true;
 }
 
-ir::Type Draft::any_float_type() { return chance(float32_percent_) ? ir::Type::Float32 : ir::Type::Float64; }
+Type Draft::any_float_type() { return chance(float32_percent_) ? Type::Float32 : Type::Float64; }
 
-ir::Type Draft::any_integer_type() {
-  if (wants(Feature::NarrowInt, 40)) return one_of({ir::Type::Int16, ir::Type::Int8});
-  return one_of({ir::Type::Int64, ir::Type::Int32});
+Type Draft::any_integer_type() {
+  if (wants(Feature::NarrowInt, 40)) return one_of({Type::Int16, Type::Int8});
+  return one_of({Type::Int64, Type::Int32});
 }
 
 std::string Draft::fresh_name(std::string_view stem) {
@@ -87,9 +87,9 @@ std::string Draft::fresh_name(std::string_view stem) {
   }
 }
 
-Value Draft::constant(double number, ir::Type like) {
+Value Draft::constant(double number, Type like) {
   Value value = literal(number, literal_float);
-  if (like == ir::Type::Float32 && literal_float != like && !chance(10)) {
+  if (like == Type::Float32 && literal_float != like && !chance(10)) {
     const std::string name = fmt::format("C{}", constants_.size());
     return {constants_.try_emplace(fmt::format("np.float32({})", value.text), name).first->second, like, value.range};
   }
@@ -97,9 +97,9 @@ Value Draft::constant(double number, ir::Type like) {
   return value;
 }
 
-Value Draft::constant_of(double number, ir::Type type) {
+Value Draft::constant_of(double number, Type type) {
   const Value value = literal(number, literal_float);
-  if (type != ir::Type::Float32 || literal_float == type) return value;
+  if (type != Type::Float32 || literal_float == type) return value;
   // Named by its value, so that the order in which a compiler evaluates arguments does not matter.
   std::string name = "C_" + value.text;
   for (char& c : name) c = c == '-' ? 'm' : c == '+' ? 'p' : c == '.' ? '_' : c;
@@ -120,7 +120,7 @@ Variable& Draft::add_parameter(Variable variable) {
 }
 
 Variable& Draft::add_local(Variable variable) {
-  if (variable.name.empty()) variable.name = fresh_name(ir::is_float(variable.type) ? "t" : "n");
+  if (variable.name.empty()) variable.name = fresh_name(is_float(variable.type) ? "t" : "n");
   if (scope.closed) variable.axes = {};
   variable.wide = scope.wide;
   variable.defined = block().interval;
@@ -181,8 +181,8 @@ std::string Draft::source() const {
     supplied.push_back(fmt::format("\"{}\": {}", name, value));
   }
   if (!supplied.empty()) options.push_back(fmt::format("externals={{{}}}", joined(supplied)));
-  if (literal_int == ir::Type::Int32) options.emplace_back("literal_int_precision=32");
-  if (literal_float == ir::Type::Float32) options.emplace_back("literal_float_precision=32");
+  if (literal_int == Type::Int32) options.emplace_back("literal_int_precision=32");
+  if (literal_float == Type::Float32) options.emplace_back("literal_float_precision=32");
 
   text += fmt::format("\n\n@gtscript.stencil({})\ndef generated(\n", joined(options));
   for (const Variable* parameter : parameters) {
@@ -196,9 +196,7 @@ std::string Draft::source() const {
 
 bool may_collide(std::string_view name) { return std::ranges::count(kCollidingNames, name) > 0; }
 
-std::string annotation_of(ir::Type type) {
-  return type == ir::Type::Bool ? "bool" : fmt::format("np.{}", ir::name_of(type));
-}
+std::string annotation_of(Type type) { return type == Type::Bool ? "bool" : fmt::format("np.{}", name_of(type)); }
 
 std::string annotation_of(const Variable& variable) {
   std::string element = annotation_of(variable.type);

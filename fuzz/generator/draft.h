@@ -21,8 +21,8 @@ inline constexpr Range kSigned{-2, 2}, kPositive{0.5, 2};
 
 /// What a mutable variable of that type holds at all times. Since each store is scaled to fit, noise included, any
 /// recurrence through it is stable, in a loop, a sweep or a scan.
-constexpr Range invariant_of(ir::Type type) {
-  return ir::is_float(type) ? Range{-4, 4, 512} : type == ir::Type::Bool ? Range{0, 1} : Range{-9, 9};
+constexpr Range invariant_of(Type type) {
+  return is_float(type) ? Range{-4, 4, 512} : type == Type::Bool ? Range{0, 1} : Range{-9, 9};
 }
 
 enum class Kind : std::uint8_t {
@@ -35,7 +35,7 @@ enum class Kind : std::uint8_t {
 struct Variable {
   std::string name;
   Kind kind = Kind::Fixed;
-  ir::Type type = ir::Type::Float64;
+  Type type = Type::Float64;
   Range range;
   ir::Axes axes = ir::kIJK;  ///< None for scalars and for the locals of functions and scans.
   std::vector<int> data_dims;
@@ -103,13 +103,13 @@ class Draft {
   /// Leaves `temporary` unused, now and then and at most once a program, so that there is dead code to remove.
   void maybe_abandon(Variable& temporary);
 
-  [[nodiscard]] ir::Type any_float_type();
-  [[nodiscard]] ir::Type any_integer_type();
+  [[nodiscard]] Type any_float_type();
+  [[nodiscard]] Type any_integer_type();
   [[nodiscard]] std::string fresh_name(std::string_view stem);
   /// A float constant that keeps arithmetic with a value of type `like` in that type, most of the time.
-  [[nodiscard]] Value constant(double number, ir::Type like);
+  [[nodiscard]] Value constant(double number, Type like);
   /// A float32 constant, or a plain literal for any other type. It draws nothing, so a call may have several.
-  [[nodiscard]] Value constant_of(double number, ir::Type type);
+  [[nodiscard]] Value constant_of(double number, Type type);
   [[nodiscard]] Value whole(double number) const { return literal(number, literal_int); }
   /// The name of an external with that Python value.
   [[nodiscard]] std::string external(const std::string& value);
@@ -132,7 +132,7 @@ class Draft {
   /// The Python file.
   [[nodiscard]] std::string source() const;
 
-  ir::Type literal_int = ir::Type::Int64, literal_float = ir::Type::Float64;
+  Type literal_int = Type::Int64, literal_float = Type::Float64;
   bool dyadic = true;  ///< Its constants are short binary fractions.
   int least_levels = 1, least_width = 1, most_levels = kMaxLevels;
   int statements = 0, step = 0;
@@ -166,7 +166,7 @@ class Draft {
 
 /// As in `Field[IJ, np.float64]`.
 [[nodiscard]] std::string annotation_of(const Variable& variable);
-[[nodiscard]] std::string annotation_of(ir::Type type);
+[[nodiscard]] std::string annotation_of(Type type);
 
 [[nodiscard]] std::string joined(const std::vector<std::string>& items, std::string_view separator = ", ");
 

@@ -18,7 +18,7 @@ namespace plumbline::fuzz::generator {
 [[nodiscard]] Value index_in(Draft& draft, int lo, int hi);
 
 /// A float constant, far from zero.
-[[nodiscard]] Value coefficient(Draft& draft, ir::Type like);
+[[nodiscard]] Value coefficient(Draft& draft, Type like);
 
 /// A float that depends on both. `a` is a float, and `b` of any type.
 [[nodiscard]] Value blend(Draft& draft, const Value& a, const Value& b);

@@ -41,8 +41,8 @@ std::vector<SharedCall> share_calls(std::uint64_t seed, std::uint64_t index, int
   return sample(rc::gen::exec([&] { return generator::any_shared_calls(calls, features); }), seed, index, 2);
 }
 
-opt::Settings choose_options(std::uint64_t seed, std::uint64_t index, const std::vector<opt::Switch>& switches,
-                             const opt::Settings& given) {
+backend::Settings choose_options(std::uint64_t seed, std::uint64_t index, const std::vector<backend::Switch>& switches,
+                                 const backend::Settings& given) {
   return sample(rc::gen::exec([&] { return generator::any_options(switches, given); }), seed, index, 1);
 }
 

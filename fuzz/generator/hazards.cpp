@@ -1,5 +1,5 @@
 // Shapes in which a value is overwritten while something still needs the old one.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzz/generator/access.h"
 #include "fuzz/generator/expressions.h"
@@ -76,7 +76,7 @@ void add_spreading_sweep(Draft& draft) {
   Variable& carried = define(draft, real(draft, 0), Kind::Mutable);
   const Value own = read_at(draft, carried), below = read_at(draft, carried, {0, 0, -1});
   draft.begin_step(true);
-  Variable& relay = define(draft, select({"K > 1", ir::Type::Bool, {0, 1}, Binding::Compare}, below, own));
+  Variable& relay = define(draft, select({"K > 1", Type::Bool, {0, 1}, Binding::Compare}, below, own));
   draft.begin_step(true);
   const ir::Offset side = one_of<ir::Offset>({{1, 0, 0}, {-1, 0, 0}, {0, 1, 0}, {0, -1, 0}});
   draft.add_store(carried.name, "=", fitted(draft, blend(draft, read_at(draft, relay, side), own)));

@@ -9,9 +9,7 @@ namespace {
 
 constexpr Range kSmallIntegers{-3, 3};
 
-bool fits_its_type(const Value& value) {
-  return value.range.magnitude() <= (value.type == ir::Type::Int8 ? 127 : 10'000);
-}
+bool fits_its_type(const Value& value) { return value.range.magnitude() <= (value.type == Type::Int8 ? 127 : 10'000); }
 
 bool level_varies(const Draft& draft) {
   const auto [start, end] = draft.block().interval;
@@ -23,14 +21,14 @@ Value level(const Draft& draft) { return {"K", draft.literal_int, {0, draft.most
 /// An integer that a float decides.
 Value truncated(Draft& draft, int depth) {
   const Value x = off_ties(draft, scaled(draft, real(draft, depth), {-8, 8, 4096}));
-  const ir::Type type = one_of({ir::Type::Int64, ir::Type::Int32});
-  const char* function = type == draft.literal_int && chance(50) ? "int" : ir::name_of(type).data();
+  const Type type = one_of({Type::Int64, Type::Int32});
+  const char* function = type == draft.literal_int && chance(50) ? "int" : name_of(type).data();
   return apply(function, x, type, {std::trunc(x.range.lo - 0.01), std::trunc(x.range.hi + 0.01)});
 }
 
 Value integer_leaf(Draft& draft) {
-  Variable* found = pick(
-      draft, [&](const Variable& variable) { return ir::is_integer(variable.type) && is_readable(draft, variable); });
+  Variable* found =
+      pick(draft, [&](const Variable& variable) { return is_integer(variable.type) && is_readable(draft, variable); });
   if (found && found->unread) return read(draft, *found);
   if (draft.scope.closed) {
     if (found) return read(draft, *found);
@@ -44,13 +42,13 @@ Value integer_leaf(Draft& draft) {
   return read(draft, found && !chance(20) ? *found : varying_input(draft, true, kSmallIntegers));
 }
 
-Value remainder(Draft& draft, int depth) {
+Value whole_remainder(Draft& draft, int depth) {
   const bool any_sign = draft.wants(Feature::SignedModulo, 60);
   Value a = integer(draft, depth - 1);
   if (!any_sign && a.range.lo < 0) a = absolute(a);
-  if (draft.literal_int == ir::Type::Int64 && chance(25)) {
+  if (draft.literal_int == Type::Int64 && chance(25)) {
     // Past 32 bits, or past what a double holds.
-    const Value large{chance(50) ? "9007199254740993" : "3000000019", ir::Type::Int64, {}};
+    const Value large{chance(50) ? "9007199254740993" : "3000000019", Type::Int64, {}};
     return (a + large) % draft.whole(one_of({3, 5, 7}));
   }
   const Value divisor = chance(30) ? index_in(draft, 2, 4) : draft.whole(between(2, 5));
@@ -89,18 +87,18 @@ Value test_special(Draft& draft, Variable& variable) {
     const Value test = relation(x, op, draft.constant(0.0, x.type));
     return chance(50) ? negation(test) : test;
   }
-  return apply(one_of({"isnan", "isinf", "isfinite"}), x, ir::Type::Bool, {0, 1});
+  return apply(one_of({"isnan", "isinf", "isfinite"}), x, Type::Bool, {0, 1});
 }
 
 Value condition_leaf(Draft& draft, int depth) {
   const auto readable = [&](const Filter& filter) {
     return pick(draft, [&](const Variable& variable) { return filter(variable) && is_readable(draft, variable); });
   };
-  Variable* flag = readable([](const Variable& variable) { return variable.type == ir::Type::Bool; });
+  Variable* flag = readable([](const Variable& variable) { return variable.type == Type::Bool; });
   if (flag && (flag->unread || chance(25))) return read(draft, *flag);
   if (!draft.scope.closed && draft.wants_first(Feature::BoolField, 15)) {
-    Variable* added = maybe_new_input(draft, ir::Type::Bool, {0, 1});
-    return read(draft, added ? *added : draft.add_parameter({"", Kind::Input, ir::Type::Bool, {0, 1}}));
+    Variable* added = maybe_new_input(draft, Type::Bool, {0, 1});
+    return read(draft, added ? *added : draft.add_parameter({"", Kind::Input, Type::Bool, {0, 1}}));
   }
   Variable* special = readable([](const Variable& variable) { return variable.range.special; });
   if (special && chance(35)) return test_special(draft, *special);
@@ -109,7 +107,7 @@ Value condition_leaf(Draft& draft, int depth) {
     return relation(level(draft), op, draft.whole(draft.block().interval.start.offset + 1));
   }
   const bool has_integers =
-      !draft.scope.closed || readable([](const Variable& variable) { return ir::is_integer(variable.type); });
+      !draft.scope.closed || readable([](const Variable& variable) { return is_integer(variable.type); });
   return has_integers && chance(25) ? compare_integers(draft, depth) : compare_reals(draft, depth);
 }
 
@@ -118,7 +116,7 @@ Value condition_leaf(Draft& draft, int depth) {
 Value integer(Draft& draft, int depth) {
   if (depth <= 0) return integer_leaf(draft);
   if (draft.wants(Feature::Cast, 20)) return truncated(draft, depth - 1);
-  if (draft.wants(Feature::Modulo, 20)) return remainder(draft, depth);
+  if (draft.wants(Feature::Modulo, 20)) return whole_remainder(draft, depth);
   const Value a = integer(draft, depth - 1);
   Value result = a;
   if (draft.wants(Feature::Select, 12)) {
@@ -150,7 +148,7 @@ Value index_in(Draft& draft, int lo, int hi) {
   const bool could_call = std::exchange(draft.may_call, false);
   ++draft.index_nesting;
   Variable* ready = pick(draft, [&](const Variable& variable) {
-    return ir::is_integer(variable.type) && variable.range.within(lo, hi) && is_readable(draft, variable);
+    return is_integer(variable.type) && variable.range.within(lo, hi) && is_readable(draft, variable);
   });
   Value index;
   if (ready && chance(ready->parameter ? 40 : 80)) {

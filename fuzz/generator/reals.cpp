@@ -35,7 +35,7 @@ constexpr auto kLibrary = std::to_array<LibraryFunction>({
 
 Variable& any_real_variable(Draft& draft, bool special) {
   Variable* found = pick(draft, [&](const Variable& variable) {
-    return ir::is_float(variable.type) && is_readable(draft, variable) && (special || variable.range.tame());
+    return is_float(variable.type) && is_readable(draft, variable) && (special || variable.range.tame());
   });
   if (draft.scope.closed) return *found;
   if (special && draft.wants_first(Feature::SpecialValues, 15)) {
@@ -115,8 +115,8 @@ Value remainder(Draft& draft, int depth) {
 }
 
 Value converted(Draft& draft, int depth, bool special) {
-  const ir::Type type = draft.allows(Feature::Float32) && chance(60) ? ir::Type::Float32 : ir::Type::Float64;
-  const char* function = type == draft.literal_float && chance(30) ? "float" : ir::name_of(type).data();
+  const Type type = draft.allows(Feature::Float32) && chance(60) ? Type::Float32 : Type::Float64;
+  const char* function = type == draft.literal_float && chance(30) ? "float" : name_of(type).data();
   const Value x = chance(35) ? confined(draft, integer(draft, depth - 1), -9, 9) : real(draft, depth - 1, special);
   Range range = x.range;
   if (!range.sharp()) range.noise += range.magnitude();
@@ -172,7 +172,7 @@ Value plain_input(Draft& draft) {
   return read(draft, draft.scope.closed ? *draft.scope.probe : varying_input(draft, false, kSigned));
 }
 
-Value coefficient(Draft& draft, ir::Type like) {
+Value coefficient(Draft& draft, Type like) {
   if (!draft.dyadic && chance(60)) return draft.constant(one_of({0.1, 0.3, 0.9, 1.7, -0.7, 1.0 / 3}), like);
   return draft.constant(one_of({0.5, 2.0, 0.25, 1.5, 0.75, 1.0, -0.5, -1.0, 3.0}), like);
 }
@@ -201,7 +201,7 @@ Value mapped_into(Draft& draft, const Value& value, double lo, double hi) {
 
 Value fitted(Draft& draft, const Value& value) {
   const Range limit = invariant_of(value.type);
-  if (ir::is_float(value.type)) return scaled(draft, value, limit);
+  if (is_float(value.type)) return scaled(draft, value, limit);
   return confined(draft, value, static_cast<int>(limit.lo), static_cast<int>(limit.hi));
 }
 

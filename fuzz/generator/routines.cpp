@@ -1,6 +1,6 @@
 #include "fuzz/generator/routines.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -119,11 +119,11 @@ struct Member {
 Value next_of(Draft& draft, const std::vector<Member>& members, std::size_t n) {
   Variable& carry = *members[n].carry;
   const Value old = read_at(draft, carry);
-  if (carry.type == ir::Type::Bool) {
+  if (carry.type == Type::Bool) {
     const Value test = condition(draft, 0);
     return is_same(test, old) ? negation(old) : relation(old, "!=", test);
   }
-  if (ir::is_integer(carry.type)) {
+  if (is_integer(carry.type)) {
     const Value test = condition(draft, 0);
     const Value count =
         draft.wants(Feature::Select, 60) ? select(test, old + draft.whole(1), draft.whole(0)) : old + test;
@@ -166,10 +166,9 @@ std::string scan_heading(const std::string& name, bool forward, const std::vecto
 std::vector<Member> add_carries(Draft& draft, std::size_t count, bool nested) {
   std::vector<Member> members;
   for (std::size_t n = 0; n < count; ++n) {
-    ir::Type type = n > 0 && chance(40) ? draft.literal_int : draft.any_float_type();
-    if (n > 0 && draft.wants(Feature::BoolField, 15)) type = ir::Type::Bool;
-    const Value init =
-        ir::is_float(type) ? draft.constant(one_of({0.0, 1.0, 0.5}), type) : literal(between(0, 1), type);
+    Type type = n > 0 && chance(40) ? draft.literal_int : draft.any_float_type();
+    if (n > 0 && draft.wants(Feature::BoolField, 15)) type = Type::Bool;
+    const Value init = is_float(type) ? draft.constant(one_of({0.0, 1.0, 0.5}), type) : literal(between(0, 1), type);
     Variable& carry = draft.add_local({carry_name(n, count, nested), Kind::Fixed, init.type, invariant_of(type)});
     carry.hidden = n == 0 && chance(30);  // A running sum has no invariant, so only its own update reads it.
     carry.unread = n > 0;
@@ -210,7 +209,7 @@ void add_scan(Draft& draft) {
   Variable* in_place = nullptr;
   if (chance(30)) {
     in_place = pick(draft, [&](const Variable& variable) {
-      return ir::is_float(variable.type) && variable.data_dims.empty() && is_writable(draft, variable);
+      return is_float(variable.type) && variable.data_dims.empty() && is_writable(draft, variable);
     });
   }
   if (in_place) claim(draft, *in_place);

@@ -1,6 +1,6 @@
 #include "fuzz/generator/shapes.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzz/generator/access.h"
 #include "fuzz/generator/expressions.h"
@@ -23,7 +23,7 @@ void flush(Draft& draft, const Filter& filter) {
   }
   if (Variable* first = pick(draft, [](const Variable& variable) { return variable.unread && !variable.parameter; })) {
     Value value = read(draft, *first);
-    if (!ir::is_float(value.type)) value = coefficient(draft, draft.any_float_type()) * value;
+    if (!is_float(value.type)) value = coefficient(draft, draft.any_float_type()) * value;
     add_output(draft, gather(draft, value, 0, true));
   }
   for (Variable* local : spared) local->unread = true;
@@ -101,7 +101,7 @@ void add_pieces(Draft& draft) {
 /// A temporary with a data dimension, stored to at run-time indices.
 void add_scatter(Draft& draft) {
   in_parallel_block(draft);
-  const ir::Type type = draft.any_float_type();
+  const Type type = draft.any_float_type();
   Variable& vector = draft.add_filled({"", Kind::Mutable, type, invariant_of(type), ir::kIJK, {between(2, 3)}});
   update(draft, vector, draft.scope.locals.size());
 }
@@ -109,7 +109,7 @@ void add_scatter(Draft& draft) {
 void add_vector_assignment(Draft& draft) {
   in_parallel_block(draft);
   const int length = between(2, 3);
-  const ir::Type type = draft.any_float_type();
+  const Type type = draft.any_float_type();
   const auto input = [&](std::vector<int> data_dims) {
     return draft.add_parameter({"", Kind::Input, type, kSigned, ir::kIJK, std::move(data_dims)}).name;
   };

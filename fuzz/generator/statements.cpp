@@ -1,6 +1,6 @@
 #include "fuzz/generator/statements.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 
@@ -15,8 +15,8 @@ namespace {
 /// Whether parameters may be written here.
 bool reaches_outputs(const Draft& draft) { return !draft.scope.closed && !draft.scope.wide; }
 
-Variable& add_sink(Draft& draft, ir::Type type) {
-  Variable sink{"", Kind::Sink, type, ir::is_float(type) ? kSigned : invariant_of(type)};
+Variable& add_sink(Draft& draft, Type type) {
+  Variable sink{"", Kind::Sink, type, is_float(type) ? kSigned : invariant_of(type)};
   if (draft.block().order != ir::Order::Parallel && draft.wants(Feature::FlatWrite, 12)) sink.axes = ir::kIJ;
   if (draft.wants(Feature::DataDims, draft.allows(Feature::RuntimeIndexWrite) ? 25 : 8))
     sink.data_dims = any_data_dims();
@@ -26,13 +26,13 @@ Variable& add_sink(Draft& draft, ir::Type type) {
 /// An output that is not a float, and what converts to it in a store.
 void add_discrete_output(Draft& draft) {
   const bool flag = draft.wants(Feature::BoolField, 25);
-  Variable& sink = add_sink(draft, flag ? ir::Type::Bool : draft.any_integer_type());
+  Variable& sink = add_sink(draft, flag ? Type::Bool : draft.any_integer_type());
   const std::string target = target_of(draft, sink);
   if (flag) return draft.add_store(target, "=", chance(25) ? integer(draft, 1) : condition(draft, 1));
   if (chance(25)) return draft.add_store(target, "=", off_ties(draft, real(draft, 1)));
   const Value value = integer(draft, 2);
   // A store to a narrower integer wraps.
-  draft.add_store(target, "=", sink.type == ir::Type::Int8 && chance(50) ? value * draft.whole(77) : value);
+  draft.add_store(target, "=", sink.type == Type::Int8 && chance(50) ? value * draft.whole(77) : value);
 }
 
 void define_any(Draft& draft) {
@@ -105,7 +105,7 @@ void add_statement(Draft& draft) {
 Variable& define(Draft& draft, Value value, Kind kind) {
   if (kind == Kind::Mutable) value = fitted(draft, value);
   Variable local{"", kind, value.type, kind == Kind::Mutable ? invariant_of(value.type) : value.range};
-  const bool typed = !draft.scope.closed && ir::is_float(value.type) && chance(10);
+  const bool typed = !draft.scope.closed && is_float(value.type) && chance(10);
   if (typed) {
     local.type = draft.any_float_type();
     if (kind == Kind::Fixed && !local.range.sharp()) local.range.noise += local.range.magnitude();
@@ -129,9 +129,9 @@ void update(Draft& draft, Variable& variable, std::size_t from) {
   const bool keep = variable.unread || draft.scope.loops > 0 || chance(35);
   const std::string target = target_of(draft, variable);
   Value value;
-  if (ir::is_float(variable.type)) {
+  if (is_float(variable.type)) {
     value = updated_float(draft, variable, from, keep);
-  } else if (variable.type == ir::Type::Bool) {
+  } else if (variable.type == Type::Bool) {
     value = condition(draft, 0);
     if (keep) {
       const Value old = read_at(draft, variable);
@@ -153,7 +153,7 @@ void add_output(Draft& draft, const Value& value) {
 }
 
 void add_bare_output(Draft& draft, const Value& value) {
-  Variable& sink = add_sink(draft, ir::is_float(value.type) && chance(20) ? draft.any_float_type() : value.type);
+  Variable& sink = add_sink(draft, is_float(value.type) && chance(20) ? draft.any_float_type() : value.type);
   draft.add_store(target_of(draft, sink), "=", value);
 }
 
@@ -181,7 +181,7 @@ Value gather(Draft& draft, Value value, std::size_t from, bool special) {
 }
 
 Variable& add_state(Draft& draft, ir::Axes axes) {
-  const ir::Type type = draft.any_float_type();
+  const Type type = draft.any_float_type();
   Variable state{"", Kind::Mutable, type, invariant_of(type), axes};
   state.unread = true;
   return draft.add_parameter(std::move(state));

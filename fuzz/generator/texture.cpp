@@ -1,10 +1,10 @@
 #include "fuzz/generator/texture.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 
-#include "ir/case.h"
+#include "front/case.h"
 
 namespace plumbline::fuzz::generator {
 namespace {
@@ -115,7 +115,7 @@ std::string key_of(const Texture& texture) {
 void paint(ir::Argument& argument, ir::Axes axes, const Painting& painting) {
   const Index3 size = ir::from_axes(axes, argument.array.shape), origin = argument.origin;
   const std::int64_t rows = std::max<std::int64_t>(size.j, 1), levels = std::max<std::int64_t>(size.k, 1);
-  ir::with_native_type(argument.array.type, [&]<class T>(T) {
+  with_native_type(argument.array.type, [&]<class T>(T) {
     std::int64_t at = 0;
     for (T& element : argument.array.as<T>()) {
       const Index3 point{at / levels / rows - origin.i, at / levels % rows - origin.j, at % levels - origin.k};

@@ -1,6 +1,6 @@
 #include "fuzz/generator/value.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace plumbline::fuzz::generator {
 namespace {
@@ -17,8 +17,8 @@ Range spanning(std::initializer_list<double> corners, double noise) {
 
 /// A left-associative operation, which rounds if it is on floats.
 Value infix(const Value& a, std::string_view op, const Value& b, Binding binding, Range range) {
-  const ir::Type type = ir::promote(a.type, b.type);
-  if (ir::is_float(type)) range.noise += range.magnitude();
+  const Type type = promote(a.type, b.type);
+  if (is_float(type)) range.noise += range.magnitude();
   range.special = a.range.special || b.range.special;
   range.doubtful = a.range.doubtful || b.range.doubtful;
   return {fmt::format("{} {} {}", operand(a, binding), op, operand(b, tighter(binding))), type, range, binding};
@@ -26,7 +26,7 @@ Value infix(const Value& a, std::string_view op, const Value& b, Binding binding
 
 Value extreme(std::string_view function, const Value& a, const Value& b, double lo, double hi) {
   return {fmt::format("{}({}, {})", function, a.text, b.text),
-          ir::promote(a.type, b.type),
+          promote(a.type, b.type),
           {lo, hi, std::max(a.range.noise, b.range.noise), false, a.range.doubtful || b.range.doubtful}};
 }
 
@@ -37,10 +37,10 @@ Range hull(Range a, Range b) {
           a.doubtful || b.doubtful};
 }
 
-Value literal(double number, ir::Type type) {
+Value literal(double number, Type type) {
   std::string text = fmt::format("{}", number);
-  if (type == ir::Type::Bool) text = number != 0 ? "True" : "False";
-  if (ir::is_float(type) && text.find_first_of(".e") == std::string::npos) text += ".0";
+  if (type == Type::Bool) text = number != 0 ? "True" : "False";
+  if (is_float(type) && text.find_first_of(".e") == std::string::npos) text += ".0";
   return {text, type, {number, number}, std::signbit(number) ? Binding::Sign : Binding::Atom};
 }
 
@@ -65,13 +65,13 @@ Value operator/(const Value& a, const Value& b) {
   const double least = std::min(std::abs(y.lo), std::abs(y.hi));
   const double noise = (x.noise + y.noise * x.magnitude() / least) / least;
   Value promoted = a;
-  promoted.type = ir::promote(a.type, ir::Type::Float32);
+  promoted.type = promote(a.type, Type::Float32);
   return infix(promoted, "/", b, Binding::Product,
                spanning({x.lo / y.lo, x.lo / y.hi, x.hi / y.lo, x.hi / y.hi}, noise));
 }
 
 Value operator%(const Value& a, const Value& b) {
-  const double gap = ir::is_float(ir::promote(a.type, b.type)) ? 0 : 1;
+  const double gap = is_float(promote(a.type, b.type)) ? 0 : 1;
   return infix(a, "%", b, Binding::Product, b.range.lo > 0 ? Range{0, b.range.hi - gap} : Range{b.range.lo + gap, 0});
 }
 
@@ -87,8 +87,8 @@ Value power(const Value& a, const Value& b) {
   Range range = spanning({std::pow(x.lo, y.lo), std::pow(x.lo, y.hi), std::pow(x.hi, y.lo), std::pow(x.hi, y.hi)}, 0);
   if (x.lo < 0) range = hull(range, {});
   range.doubtful = x.doubtful || y.doubtful;
-  const ir::Type type = ir::promote(a.type, b.type);
-  if (ir::is_float(type)) {
+  const Type type = promote(a.type, b.type);
+  if (is_float(type)) {
     const double scale = x.lo > 0 ? x.lo : std::max(x.magnitude(), 1.0);
     range.noise = range.magnitude() * (4 + y.magnitude() * x.noise / scale + 2 * y.noise);
   }
@@ -113,22 +113,22 @@ Value select(const Value& condition, const Value& if_true, const Value& if_false
   range.doubtful |= condition.range.doubtful;
   return {
       fmt::format("{} if {} else {}", operand(if_true, Binding::Or), operand(condition, Binding::Or), if_false.text),
-      ir::promote(if_true.type, if_false.type), range, Binding::Select};
+      promote(if_true.type, if_false.type), range, Binding::Select};
 }
 
 Value relation(const Value& a, std::string_view op, const Value& b) {
   const Binding binding = op == "or" ? Binding::Or : op == "and" ? Binding::And : Binding::Compare;
   return {fmt::format("{} {} {}", operand(a, tighter(binding)), op, operand(b, tighter(binding))),
-          ir::Type::Bool,
+          Type::Bool,
           {0, 1, 0, false, a.range.doubtful || b.range.doubtful},
           binding};
 }
 
 Value negation(const Value& a) {
-  return {"not " + operand(a, Binding::Not), ir::Type::Bool, {0, 1, 0, false, a.range.doubtful}, Binding::Not};
+  return {"not " + operand(a, Binding::Not), Type::Bool, {0, 1, 0, false, a.range.doubtful}, Binding::Not};
 }
 
-Value apply(std::string_view function, const Value& a, ir::Type type, Range range) {
+Value apply(std::string_view function, const Value& a, Type type, Range range) {
   range.doubtful |= a.range.doubtful;
   return {fmt::format("{}({})", function, a.text), type, range};
 }

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "ir/type.h"
+#include "data/type.h"
 
 namespace plumbline::fuzz::generator {
 
@@ -33,7 +33,7 @@ enum class Binding : std::uint8_t { Select, Or, And, Not, Compare, Sum, Product,
 
 struct Value {
   std::string text;
-  ir::Type type = ir::Type::Float64;
+  Type type = Type::Float64;
   Range range;
   Binding binding = Binding::Atom;
   std::string place;  ///< For a read at constant offsets: the element, spelled in one way only.
@@ -45,7 +45,7 @@ using Values = std::vector<Value>;
   return a.text == b.text || (!a.place.empty() && a.place == b.place);
 }
 
-[[nodiscard]] Value literal(double number, ir::Type type);
+[[nodiscard]] Value literal(double number, Type type);
 
 [[nodiscard]] Value operator+(const Value& a, const Value& b);
 [[nodiscard]] Value operator-(const Value& a, const Value& b);
@@ -67,6 +67,6 @@ using Values = std::vector<Value>;
 [[nodiscard]] Value negation(const Value& a);
 
 /// A built-in function or a cast of one argument.
-[[nodiscard]] Value apply(std::string_view function, const Value& a, ir::Type type, Range range);
+[[nodiscard]] Value apply(std::string_view function, const Value& a, Type type, Range range);
 
 }  // namespace plumbline::fuzz::generator

@@ -1,15 +1,15 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
 #include "fuzz/report.h"
 #include "fuzz/report/phrases.h"
-#include "verify/markup.h"
+#include "report/markup.h"
 
 namespace plumbline::fuzz {
 namespace {
 
-using verify::escape;
+using report::escape;
 
 constexpr std::string_view kStyle = R"(
 .right { fill: var(--right); } .halo { fill: var(--panel); } .wrong { fill: var(--bad); }
@@ -18,7 +18,7 @@ constexpr std::string_view kStyle = R"(
 .shares i { height: .55rem; background: var(--bar); } .shares b { font-weight: normal; text-align: right; }
 )";
 
-std::string table_of(const Facts& facts) {
+std::string html_table_of(const Facts& facts) {
   std::string html = "<table>\n";
   for (const auto& [label, value] : facts) {
     const bool is_name = label.starts_with('`');
@@ -84,7 +84,7 @@ std::string section_of(const Listed& listed, std::size_t number) {
       "<section id=\"finding-{0}\">\n<h2>{0}. {1}</h2>\n<div class=\"soft\">{2}{3}</div>\n<pre>{4}</pre>\n"
       "<pre class=\"wrap\">{5}</pre>\n{6}<h3>To reproduce</h3>\n<pre class=\"wrap command\">{7}</pre>\n",
       number, escape(title_of(finding)), listed.known ? "known; " : "", frequency_of(listed),
-      escape(finding.saved.source->text), escape(finding.report), table_of(facts_of(finding)),
+      escape(finding.saved.source->text), escape(finding.report), html_table_of(facts_of(finding)),
       escape(command_for(finding)));
   if (finding.picture || finding.original_picture) {
     html +=
@@ -110,7 +110,7 @@ std::string bars_of(std::string_view heading, const std::vector<std::pair<std::s
 std::string to_html(const Summary& summary) {
   std::string html;
   for (const std::string& doubt : summary.doubts) html += "<p class=\"doubt\">" + escape(doubt) + "</p>\n";
-  html += table_of(facts_of(summary));
+  html += html_table_of(facts_of(summary));
 
   std::string contents, sections;
   for (std::size_t n = 0; n < summary.findings.size(); ++n) {
@@ -122,7 +122,7 @@ std::string to_html(const Summary& summary) {
   if (!sections.empty()) html += "<h2>Findings</h2>\n<ol>\n" + contents + "</ol>\n" + sections;
   html += bars_of("Programs with each feature", feature_shares(summary));
   html += bars_of("Programs on which each pass fired", pass_shares(summary));
-  return verify::html_page(headline_of(summary), summary.status(), kStyle, html);
+  return report::html_page(headline_of(summary), summary.status(), kStyle, html);
 }
 
 }  // namespace plumbline::fuzz

@@ -2,12 +2,12 @@
 
 #include "fuzz/report.h"
 #include "fuzz/report/phrases.h"
-#include "verify/markup.h"
+#include "report/markup.h"
 
 namespace plumbline::fuzz {
 
 std::string to_junit(const Summary& summary) {
-  verify::JunitSuite suite("fuzz");
+  report::JunitSuite suite("fuzz");
   for (const auto& decided : summary.tally.decided) {
     const auto fails = [&](const Listed& listed) {
       return !listed.known && listed.finding.signature.backend == decided.first;

@@ -1,24 +1,23 @@
 #include "fuzz/report/phrases.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
 #include "fuzz/features.h"
-#include "verify/report.h"
+#include "support/text.h"
 
 namespace plumbline::fuzz {
 namespace {
-
-using verify::counted;
 
 double share(std::int64_t part, std::int64_t whole) {
   return whole == 0 ? 0 : static_cast<double>(part) / static_cast<double>(whole);
 }
 
-std::string values_of(const ir::Array& array) {
+std::string values_of(const Array& array) {
   constexpr std::size_t kMostListed = 16;
-  return ir::with_native_type(array.type, [&](auto zero) {
+  return with_native_type(array.type, [&](auto zero) {
     const auto values = array.as<decltype(zero)>();
     if (values.empty()) return std::string("no values");
     if (values.size() == 1) return fmt::format("{}", values[0]);
@@ -30,7 +29,7 @@ std::string values_of(const ir::Array& array) {
   });
 }
 
-std::string describe(const ir::Field& field, const ir::Array& array, const ir::Origins& origins) {
+std::string describe(const ir::Field& field, const Array& array, const ir::Origins& origins) {
   std::string text = values_of(array);
   if (!array.shape.empty()) text += fmt::format("; shape ({})", fmt::join(array.shape, ", "));
   if (const ir::Index3 origin = ir::origin_of(field, origins); origin != ir::Index3{} && field.axes != ir::Axes{}) {
@@ -71,7 +70,7 @@ Facts facts_of(const Summary& summary) {
 }
 
 Facts facts_of(const Finding& finding) {
-  const ir::Case& saved = finding.saved;
+  const front::Case& saved = finding.saved;
   Facts facts{{"domain", fmt::format("{}x{}x{}", saved.domain.i, saved.domain.j, saved.domain.k)}};
   for (const ir::Field& field : finding.parameters) {
     const auto array = saved.inputs.arrays.find(field.name);

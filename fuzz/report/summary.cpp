@@ -1,11 +1,11 @@
 #include "fuzz/summary.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>
 
-#include "verify/report.h"
+#include "support/text.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -90,7 +90,7 @@ class Collector {
           fmt::format("the finding {} is missing: put it back", (folder.findings() / bucket.finding).string()));
     }
     if (unexplained <= 0) return;
-    summary_.doubt(fmt::format("{} failed, whose findings are missing from {}", verify::counted(unexplained, "program"),
+    summary_.doubt(fmt::format("{} failed, whose findings are missing from {}", counted(unexplained, "program"),
                                folder.findings().string()));
   }
 
@@ -98,7 +98,7 @@ class Collector {
     const std::int64_t undecided = summary_.tally.total("undecided"), programs = summary_.tally.total("programs");
     if (100 * undecided <= kMostUndecidedPercent * programs) return;
     summary_.doubt(fmt::format("{} of {} are undecided, which is over {}%: a fault may hide among them", undecided,
-                               verify::counted(programs, "program"), kMostUndecidedPercent));
+                               counted(programs, "program"), kMostUndecidedPercent));
   }
 
   void merge_findings() {
@@ -120,14 +120,16 @@ class Collector {
   }
 
   void doubt(const ShardSummary& shard) {
-    if (shard.state == "finished" && shard.reason.empty()) return;
+    if (shard.state == RunState::Finished && shard.reason.empty()) return;
     std::string line = shard.shards == 1 ? "the campaign" : fmt::format("shard {}/{}", shard.shard, shard.shards);
     if (summary_.campaigns.size() > 1) line += fmt::format(" of seed {}", shard.seed);
-    if (shard.state == "missing") {
+    if (shard.state == RunState::Missing) {
       line += " is missing: it has not started, or its folder was not given";
     } else {
-      const char* verb = shard.state == "running" ? "is still " : shard.state == "interrupted" ? "was " : "";
-      line += fmt::format(" {}{} after {} programs", verb, shard.state, shard.programs);
+      const char* verb = shard.state == RunState::Running       ? "is still "
+                         : shard.state == RunState::Interrupted ? "was "
+                                                                : "";
+      line += fmt::format(" {}{} after {} programs", verb, name_of(shard.state), shard.programs);
     }
     summary_.doubts.push_back(shard.reason.empty() ? line : line + ": " + shard.reason);
   }
@@ -151,10 +153,10 @@ void add_campaign(const Identity& identity, const std::vector<Folder>& folders, 
       std::optional<ShardState> state = folders[n].load(shard);
       collector.add_findings(folders[n], cases[n][shard], state.value_or(ShardState{}));
       if (!state || (furthest && furthest->tally.total("programs") >= state->tally.total("programs"))) continue;
-      if (state->state == "running" && !running) state->state = "died";
+      if (state->state == RunState::Running && !running) state->state = RunState::Died;
       furthest = std::move(state);
     }
-    collector.add_shard(shard, furthest.value_or(ShardState{"missing"}));
+    collector.add_shard(shard, furthest.value_or(ShardState{RunState::Missing}));
   }
 }
 

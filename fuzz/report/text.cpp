@@ -1,17 +1,15 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 
 #include "fuzz/report.h"
 #include "fuzz/report/phrases.h"
-#include "verify/report.h"
+#include "support/text.h"
 
 namespace plumbline::fuzz {
 namespace {
 
 constexpr std::size_t kLabelWidth = 20, kLineWidth = 110;
-
-using verify::indented;
 
 std::string table_of(const Facts& facts) {
   std::string text;

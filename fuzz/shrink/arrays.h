@@ -28,7 +28,7 @@ void copy_points(const ir::Field& from_field, const ir::Argument& from, ir::Inde
                  ir::Argument& to);
 
 /// Sets each element to `value` of its place in C order and its old value. Conversions saturate.
-void refill(ir::Array& array, const std::function<double(std::int64_t, double)>& value);
+void refill(Array& array, const std::function<double(std::int64_t, double)>& value);
 
 /// `call` on the part of its domain that starts at `start` and has the size `domain`. Arrays keep their margins.
 [[nodiscard]] ir::Call window(const ir::Program& program, const ir::Call& call, ir::Index3 start, ir::Index3 domain);

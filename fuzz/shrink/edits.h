@@ -7,7 +7,7 @@
 
 namespace plumbline::fuzz {
 
-/// Changes a draft of the program that it was listed for, which must still exist. May throw `ir::IllegalProgram`.
+/// Changes a draft of the program that it was listed for, which must still exist. May throw `IllegalProgram`.
 using Edit = std::function<void(Draft&)>;
 using Edits = std::vector<Edit>;
 

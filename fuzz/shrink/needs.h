@@ -8,7 +8,7 @@
 
 namespace plumbline::fuzz {
 
-/// Whether a specimen fails in the way that is sought. Throws `ir::InputError` if it has no meaning.
+/// Whether a specimen fails in the way that is sought. Throws `InputError` if it has no meaning.
 using Fails = std::function<bool(const Specimen&)>;
 
 /// The forms of `shrunk` that all its failing variants have. In `out = b if K <= 1 else a` that may be `k` alone.

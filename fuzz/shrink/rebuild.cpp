@@ -1,7 +1,7 @@
 #include "fuzz/shrink/rebuild.h"
 
 #include "ir/build.h"
-#include "ir/overloaded.h"
+#include "support/overloaded.h"
 
 namespace plumbline::fuzz {
 namespace {

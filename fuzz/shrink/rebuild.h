@@ -20,7 +20,7 @@ struct Rewrite {
 [[nodiscard]] Rewrite replacing(const ir::Stmt& old, ir::Body body);
 
 /// Rewrites the computations of `program`, whose fields are already the new ones. Branches, loops, blocks and
-/// computations that are left empty go. Throws `ir::IllegalProgram` if the result is ill typed.
+/// computations that are left empty go. Throws `IllegalProgram` if the result is ill typed.
 void rebuild(ir::Program& program, const Rewrite& rewrite);
 
 }  // namespace plumbline::fuzz

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <random>
 
+#include "front/parse.h"
 #include "fuzz/shrink/arrays.h"
 #include "fuzz/shrink/rebuild.h"
-#include "ir/parse.h"
 #include "ir/print.h"
 #include "ir/walk.h"
 
@@ -119,7 +119,7 @@ void add_variants(const Specimen& before, Program program, Promotion promotion, 
   if (std::any_of(variants.begin(), variants.end(), [&](const Specimen& other) { return other.source == source; })) {
     return;
   }
-  program = parse_text(source).program;
+  program = front::parse_text(source).program;
 
   bool invents_integers = false;
   for (FieldId id = 0; id < program.fields.size() && is_parameter(program.fields[id].role); ++id) {

@@ -4,8 +4,8 @@
 #include "fuzz/shrink/edits.h"
 #include "fuzz/shrink/rebuild.h"
 #include "ir/build.h"
-#include "ir/overloaded.h"
 #include "ir/walk.h"
+#include "support/overloaded.h"
 
 namespace plumbline::fuzz {
 namespace {

@@ -3,15 +3,15 @@
 #include <algorithm>
 #include <sstream>
 
-#include "ir/case.h"
-#include "ir/parse/syntax.h"
+#include "front/case.h"
+#include "front/python/syntax.h"
 #include "ir/print.h"
 
 namespace plumbline::fuzz {
 namespace {
 
-using ir::front::Kind;
-using ir::front::Node;
+using front::Kind;
+using front::Node;
 using Lines = std::vector<std::string>;
 
 Lines lines_of(const std::string& text) {
@@ -51,10 +51,10 @@ class Cuts {
   explicit Cuts(const std::string& source) : lines_(lines_of(source)) {}
 
   std::vector<std::string> list() {
-    const std::deque<ir::front::Line> outline =
-        ir::front::outline_of(std::make_shared<const ir::Source>(ir::Source{"", text_of(lines_)}));
+    const std::deque<front::Line> outline =
+        front::outline_of(std::make_shared<const Source>(Source{"", text_of(lines_)}));
     for (auto line = outline.rbegin(); line != outline.rend() && !line->tokens.empty(); ++line) {
-      const ir::front::Line& def = line->scope();
+      const front::Line& def = line->scope();
       if (!def.is("def") || line->tokens.front().line != line->tokens.back().line) continue;
       parameter_ = def.word(3);
       const bool has_head = line->is("if") || line->is("elif") || line->is("while") || line->is("return");
@@ -66,9 +66,9 @@ class Cuts {
   }
 
  private:
-  void add_cuts_in(const ir::front::Line& line, std::size_t start) try {
-    add(ir::front::Cursor(line, start).expressions());
-  } catch (const ir::InputError&) {
+  void add_cuts_in(const front::Line& line, std::size_t start) try {
+    add(front::Cursor(line, start).expressions());
+  } catch (const InputError&) {
     return;  // It is no statement of a stencil.
   }
 
@@ -128,12 +128,12 @@ std::vector<std::string> line_cuts(const std::string& source) {
 std::vector<std::string> text_cuts(const std::string& source) { return Cuts(source).list(); }
 
 std::optional<Specimen> with_text(const Specimen& before, const std::string& source) try {
-  ir::Case saved = ir::make_case(source, before.program, before.call);
+  front::Case saved = front::make_case(source, before.program, before.call);
   if (source == ir::print(before.program)) saved.parse_options.definitions.clear();
-  ir::Program program = ir::parse(saved.source, saved.parse_options).program;
+  ir::Program program = front::parse(saved.source, saved.parse_options).program;
   ir::Call call = ir::make_call(program, std::move(saved.inputs), saved.origins, saved.domain);
   return Specimen{source, std::move(program), std::move(call)};
-} catch (const ir::InputError&) {
+} catch (const InputError&) {
   return std::nullopt;
 }
 

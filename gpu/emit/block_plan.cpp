@@ -1,6 +1,6 @@
 #include "gpu/emit/block_plan.h"
 
-#include "ir/opt/touch.h"
+#include "codegen/touch.h"
 
 namespace plumbline::gpu {
 namespace {
@@ -9,17 +9,17 @@ namespace {
 constexpr std::int64_t kSharedBytes = std::int64_t{47} * 1024;
 constexpr std::int64_t kMostThreadElements = 32;
 
-std::map<ir::FieldId, PrivateField> describe_privates(const opt::Plan& plan, const opt::Routine& routine) {
+std::map<ir::FieldId, PrivateField> describe_privates(const codegen::Plan& plan, const codegen::Routine& routine) {
   std::map<ir::FieldId, PrivateField> privates;
   for (const ir::FieldId id : routine.fields) {
-    const opt::Placement& placement = plan.placements[id];
-    if (placement.storage == opt::Storage::Global) continue;
+    const codegen::Placement& placement = plan.placements[id];
+    if (placement.storage == codegen::Storage::Global) continue;
     const ir::Field& field = plan.program.fields[id];
     PrivateField& described = privates[id];
     for (const std::int64_t length : field.data_dims) described.components *= length;
-    if (field.axes.k) described.levels = placement.storage == opt::Storage::Rolling ? placement.depth : 0;
+    if (field.axes.k) described.levels = placement.storage == codegen::Storage::Rolling ? placement.depth : 0;
   }
-  for (const opt::Touch& touch : opt::touches_of(routine.kernel)) {
+  for (const codegen::Touch& touch : codegen::touches_of(routine.kernel)) {
     if (touch.leaves_column() && privates.contains(touch.field)) privates[touch.field].crosses_threads = true;
   }
   return privates;
@@ -27,10 +27,11 @@ std::map<ir::FieldId, PrivateField> describe_privates(const opt::Plan& plan, con
 
 }  // namespace
 
-BlockPlan plan_block(const opt::Plan& plan, const opt::Routine& routine, opt::Shape tile, bool use_shared_memory) {
+BlockPlan plan_block(const codegen::Plan& plan, const codegen::Routine& routine, codegen::Shape tile,
+                     bool use_shared_memory) {
   if (collapses(routine.kernel.schedule)) return {{1, 1}, {kCollapseThreads, 1}};
   const ir::Extent halo = routine.halo;
-  const std::vector<opt::Sweep>& sweeps = routine.kernel.sweeps;
+  const std::vector<codegen::Sweep>& sweeps = routine.kernel.sweeps;
   BlockPlan block{tile,
                   {tile.width + halo.i_hi - halo.i_lo, tile.height + halo.j_hi - halo.j_lo},
                   describe_privates(plan, routine),
@@ -40,7 +41,7 @@ BlockPlan plan_block(const opt::Plan& plan, const opt::Routine& routine, opt::Sh
   for (auto& [id, field] : block.privates) {
     const std::int64_t elements = field.components * field.levels;
     const std::int64_t bytes =
-        opt::divide_up(elements * block.size() * ir::size_of(plan.program.fields[id].type), 8) * 8;
+        codegen::divide_up(elements * block.size() * size_of(plan.program.fields[id].type), 8) * 8;
     if (field.levels == 0) {
       block.splits_levels = false;
     } else if (!field.crosses_threads && elements <= kMostThreadElements) {

@@ -3,7 +3,7 @@
 
 #include <map>
 
-#include "ir/opt/emit/routine.h"
+#include "codegen/emit/routine.h"
 
 namespace plumbline::gpu {
 
@@ -26,15 +26,15 @@ struct PrivateField {
 
 /// A block has a thread for each column of its tile and of the rim around it. A thread keeps its column throughout.
 struct BlockPlan {
-  opt::Shape tile;
-  opt::Shape threads;
+  codegen::Shape tile;
+  codegen::Shape threads;
   std::map<ir::FieldId, PrivateField> privates;
   bool splits_levels = false;  ///< Its levels are independent, so that several blocks may share a column.
 
   [[nodiscard]] std::int64_t size() const { return threads.width * threads.height; }
 };
 
-[[nodiscard]] BlockPlan plan_block(const opt::Plan& plan, const opt::Routine& routine, opt::Shape tile,
+[[nodiscard]] BlockPlan plan_block(const codegen::Plan& plan, const codegen::Routine& routine, codegen::Shape tile,
                                    bool use_shared_memory);
 
 }  // namespace plumbline::gpu

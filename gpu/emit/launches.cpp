@@ -3,7 +3,7 @@
 namespace plumbline::gpu {
 namespace {
 
-using opt::divide_up;
+using codegen::divide_up;
 
 /// Enough work for a thread to repay working out its place, and few enough levels to fill a device on a small grid.
 constexpr std::int64_t kLevelsInChunk = 8;
@@ -16,7 +16,8 @@ class JobBuilder {
       const std::span<std::byte> memory = frame.views[id].memory;
       if (!memory.empty()) job_.buffers[buffer_for(id, std::ssize(memory))].host = memory;
     }
-    for (const opt::Invocation& invocation : opt::invocations_of(mapping.plan, mapping.routines, frame.domain)) {
+    for (const codegen::Invocation& invocation :
+         codegen::invocations_of(mapping.plan, mapping.routines, frame.domain)) {
       add_launch(invocation);
     }
   }
@@ -30,8 +31,8 @@ class JobBuilder {
     return entry->second;
   }
 
-  void add_launch(const opt::Invocation& invocation) {
-    const opt::Routine& routine = mapping_.routines[invocation.routine];
+  void add_launch(const codegen::Invocation& invocation) {
+    const codegen::Routine& routine = mapping_.routines[invocation.routine];
     const BlockPlan& block = mapping_.blocks[invocation.routine];
     const std::int64_t levels = invocation.k.size();
     const std::int64_t chunk = block.splits_levels ? std::max(kLevelsInChunk, divide_up(levels, kMostChunks)) : levels;
@@ -76,12 +77,12 @@ class JobBuilder {
 
   /// Passes its address, and returns its strides.
   std::vector<std::int64_t> pass_global(Launch& launch, ir::FieldId id) {
-    const opt::Plan& plan = mapping_.plan;
-    const opt::Layout layout =
-        id < frame_.views.size() ? opt::layout_of(frame_.views[id]) : opt::temporary_layout(plan, id, frame_.domain);
-    const std::int64_t size = ir::size_of(plan.program.fields[id].type);
+    const codegen::Plan& plan = mapping_.plan;
+    const codegen::Layout layout = id < frame_.views.size() ? codegen::layout_of(frame_.views[id])
+                                                            : codegen::temporary_layout(plan, id, frame_.domain);
+    const std::int64_t size = size_of(plan.program.fields[id].type);
     launch.arguments.emplace_back(Pointer{buffer_for(id, layout.size * size), layout.origin * size});
-    return opt::stride_values(plan, id, mapping_.unit_stride, layout);
+    return codegen::stride_values(plan, id, mapping_.unit_stride, layout);
   }
 
   void pass_private(Launch& launch, ir::FieldId id, const BlockPlan& block) {
@@ -90,8 +91,7 @@ class JobBuilder {
     const std::int64_t spare = mapping_.plan.placements[id].spare_levels;
     const std::int64_t levels = own.levels == 0 ? frame_.domain.k + 2 * spare : own.levels;
     const std::int64_t elements = launch.grid.x * launch.grid.y * block.size() * levels * own.components;
-    launch.arguments.emplace_back(
-        Pointer{buffer_for(id, elements * ir::size_of(mapping_.plan.program.fields[id].type))});
+    launch.arguments.emplace_back(Pointer{buffer_for(id, elements * size_of(mapping_.plan.program.fields[id].type))});
   }
 
   const Mapping& mapping_;

@@ -1,16 +1,17 @@
 #include "gpu/emit/source.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "codegen/emit/loop_nest.h"
+#include "codegen/lower.h"
+#include "codegen/touch.h"
 #include "gpu/job.h"
-#include "ir/opt/emit/loop_nest.h"
-#include "ir/opt/lower.h"
-#include "ir/opt/touch.h"
 
 namespace plumbline::gpu {
 namespace {
 
-class SourceWriter final : public opt::LoopNestWriter {
+class SourceWriter final : public codegen::LoopNestWriter {
  public:
   explicit SourceWriter(const Mapping& mapping) : LoopNestWriter(mapping.plan, mapping.unit_stride) {
     for (std::size_t r = 0; r < mapping.routines.size(); ++r) {
@@ -34,7 +35,7 @@ class SourceWriter final : public opt::LoopNestWriter {
     return found == block_->privates.end() ? nullptr : &found->second;
   }
 
-  void write_kernel(const opt::Routine& routine) {
+  void write_kernel(const codegen::Routine& routine) {
     line("");
     line(fmt::format("extern \"C\" __global__ void __launch_bounds__({}) {}(", block_->size(), routine.name));
     open(fmt::format("    {})", fmt::join(parameters_of(routine), ",\n    ")));
@@ -44,17 +45,17 @@ class SourceWriter final : public opt::LoopNestWriter {
     } else {
       locate_thread(routine);
       for (const auto& [id, storage] : block_->privates) declare_private(id, storage);
-      for (const opt::Sweep& sweep : routine.kernel.sweeps) write(sweep);
+      for (const codegen::Sweep& sweep : routine.kernel.sweeps) write(sweep);
     }
     close();
   }
 
   /// Memory that passes between threads is not `__restrict__`, lest a load be moved across a barrier.
-  std::vector<std::string> parameters_of(const opt::Routine& routine) {
+  std::vector<std::string> parameters_of(const codegen::Routine& routine) {
     std::vector<std::string> parameters{"i64 ni, i64 nj, i64 nk, i64 across, i64 bottom, i64 top, i64 chunk"};
     for (std::size_t n = 0; n < routine.fields.size(); ++n) {
       const ir::FieldId id = routine.fields[n];
-      const std::string_view type = opt::memory_type(field(id).type);
+      const std::string_view type = codegen::memory_type(field(id).type);
       if (const PrivateField* own = private_field(id)) {
         if (own->memory == Memory::Scratch) parameters.push_back(fmt::format("{}* {}", type, name(id)));
         continue;
@@ -67,7 +68,7 @@ class SourceWriter final : public opt::LoopNestWriter {
     return parameters;
   }
 
-  void load_strides(const opt::Routine& routine) {
+  void load_strides(const codegen::Routine& routine) {
     int slot = 0;
     for (const ir::FieldId id : routine.fields) {
       if (private_field(id)) continue;
@@ -77,7 +78,7 @@ class SourceWriter final : public opt::LoopNestWriter {
     }
   }
 
-  void locate_thread(const opt::Routine& routine) {
+  void locate_thread(const codegen::Routine& routine) {
     const ir::Extent cover = routine.cover, halo = routine.halo;
     const auto [width, height] = block_->tile;
     expressions().helper("lesser");
@@ -92,7 +93,7 @@ class SourceWriter final : public opt::LoopNestWriter {
   }
 
   void declare_private(ir::FieldId id, const PrivateField& own) {
-    const std::string_view type = opt::memory_type(field(id).type);
+    const std::string_view type = codegen::memory_type(field(id).type);
     if (own.memory == Memory::Thread) {
       line(fmt::format("{} {}[{}] = {{}};", type, name(id), own.levels * own.components));
     } else if (own.memory == Memory::Shared) {
@@ -124,12 +125,12 @@ class SourceWriter final : public opt::LoopNestWriter {
     return fmt::format("{}[{}]", name(access.field), index);
   }
 
-  void write_level(const opt::Sweep& sweep) override {
-    for (const opt::Stage& stage : sweep.stages) write_on_its_levels(sweep, stage, [&] { write_points(stage); });
+  void write_level(const codegen::Sweep& sweep) override {
+    for (const codegen::Stage& stage : sweep.stages) write_on_its_levels(sweep, stage, [&] { write_points(stage); });
     write_end_of_level(sweep);
   }
 
-  void write_points(const opt::Stage& stage) {
+  void write_points(const codegen::Stage& stage) {
     const Span is = span_along_i(stage), js = span_along_j(stage);
     open(fmt::format("if (i >= {} && i < {} && j >= {} && j < {})", is.first, is.last, js.first, js.last));
     declare_registers(stage.body);
@@ -139,17 +140,18 @@ class SourceWriter final : public opt::LoopNestWriter {
   }
 
   /// After a write, so that neighbours see it; after a read of a neighbour, so that the next write waits for it.
-  [[nodiscard]] bool needs_barrier_after(const opt::Stage& stage) const {
-    const std::vector<opt::Touch> touches = opt::touches_of(stage.body);
-    return std::any_of(touches.begin(), touches.end(), [&](const opt::Touch& touch) {
+  [[nodiscard]] bool needs_barrier_after(const codegen::Stage& stage) const {
+    const std::vector<codegen::Touch> touches = codegen::touches_of(stage.body);
+    return std::any_of(touches.begin(), touches.end(), [&](const codegen::Touch& touch) {
       const PrivateField* own = private_field(touch.field);
       return own && own->crosses_threads && (touch.writes || touch.leaves_column());
     });
   }
 
-  void write_end_of_level(const opt::Sweep& sweep) {
+  void write_end_of_level(const codegen::Sweep& sweep) {
     std::set<ir::FieldId> touched;
-    for (const opt::Touch& touch : opt::touches_of(opt::Kernel{.sweeps = {sweep}})) touched.insert(touch.field);
+    for (const codegen::Touch& touch : codegen::touches_of(codegen::Kernel{.sweeps = {sweep}}))
+      touched.insert(touch.field);
     for (const auto& [id, own] : block_->privates) {
       if (own.memory != Memory::Thread || !touched.contains(id)) continue;
       for (std::int64_t slot = own.levels * own.components - 1; slot >= own.components; --slot) {
@@ -159,13 +161,13 @@ class SourceWriter final : public opt::LoopNestWriter {
   }
 
   /// Threads stride along the axis, each warp joins its totals by shuffling, and one thread joins those of the warps.
-  void write_collapse(const opt::Kernel& kernel) {
-    const opt::Collapse parts = opt::collapse_of(kernel);
-    const bool along_i = kernel.schedule == opt::Schedule::CollapseI;
+  void write_collapse(const codegen::Kernel& kernel) {
+    const codegen::Collapse parts = codegen::collapse_of(kernel);
+    const bool along_i = kernel.schedule == codegen::Schedule::CollapseI;
     const std::string total = name(parts.total), item = name(parts.item);
-    const ir::Type type = field(parts.total).type;
+    const Type type = field(parts.total).type;
 
-    line(fmt::format("__shared__ {} warps[{}];", opt::value_type(type), kCollapseThreads / kWarpThreads));
+    line(fmt::format("__shared__ {} warps[{}];", codegen::value_type(type), kCollapseThreads / kWarpThreads));
     line(fmt::format("const i64 {} = blockIdx.x % across, k = bottom + blockIdx.x / across;", along_i ? "j" : "i"));
     declare_registers({parts.combine});
     write(*parts.start);
@@ -175,7 +177,7 @@ class SourceWriter final : public opt::LoopNestWriter {
 
     open(fmt::format("for (int distance = {}; distance > 0; distance /= 2)", kWarpThreads / 2));
     line(fmt::format("{} = __shfl_down_sync(0xffffffffU, {}({}), distance);", item,
-                     opt::value_type(ir::promote(type, ir::Type::Int32)), total));
+                     codegen::value_type(promote(type, Type::Int32)), total));
     write(*parts.combine);
     close();
     line(fmt::format("if (threadIdx.x % {0} == 0) warps[threadIdx.x / {0}] = {1};", kWarpThreads, total));
@@ -201,7 +203,7 @@ std::size_t count_arguments(const Mapping& mapping, std::size_t routine, bool wi
   std::size_t count = 7;  // From `ni` to `chunk`.
   for (const ir::FieldId id : mapping.routines[routine].fields) {
     if (!privates.contains(id)) {
-      count += 1 + (with_strides ? opt::stride_names(mapping.plan, id, mapping.unit_stride).size() : 0);
+      count += 1 + (with_strides ? codegen::stride_names(mapping.plan, id, mapping.unit_stride).size() : 0);
     } else if (privates.at(id).memory == Memory::Scratch) {
       ++count;
     }

@@ -6,8 +6,8 @@ namespace plumbline::gpu {
 
 /// A plan, cut into kernels and mapped to blocks.
 struct Mapping {
-  opt::Plan plan;
-  std::vector<opt::Routine> routines;
+  codegen::Plan plan;
+  std::vector<codegen::Routine> routines;
   std::vector<BlockPlan> blocks;  ///< By routine.
   bool unit_stride = true;
 };

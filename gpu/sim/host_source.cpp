@@ -1,6 +1,6 @@
 #include "gpu/sim/host_source.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/trim.hpp>
 #include <sstream>
@@ -152,7 +152,7 @@ std::string entries(const std::string& cuda) {
 
 }  // namespace
 
-opt::Recipe host_recipe(const std::string& cuda) {
+backend::Recipe host_recipe(const std::string& cuda) {
   // Without optimisation every access that is written is also made, and the compiler is at its quickest.
   return {fmt::format("namespace plumbline_sim {{ {} }}{}{}{}#line 1 \"generated.cu\"\n{}\n{}", kRuntimeDeclarations,
                       hooks, built_ins, maths, cuda, entries(cuda)),

@@ -1,7 +1,7 @@
 // Turns CUDA into something that the host's compiler builds, without changing its text.
 #pragma once
 
-#include "ir/opt/shared_object.h"
+#include "backend/shared_object.h"
 
 namespace plumbline::gpu::sim {
 
@@ -13,6 +13,6 @@ inline constexpr const char* kKernelSymbolPrefix = "plumbline_kernel_";
 
 /// `cuda` between a prelude that stands in for CUDA's built-ins and a `Kernel` for each `__global__` function.
 /// The compiler's sanitizers announce each access and each bad array index, to our `Runtime` instead of their own.
-[[nodiscard]] opt::Recipe host_recipe(const std::string& cuda);
+[[nodiscard]] backend::Recipe host_recipe(const std::string& cuda);
 
 }  // namespace plumbline::gpu::sim

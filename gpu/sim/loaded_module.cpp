@@ -7,8 +7,8 @@
 #include <boost/core/demangle.hpp>
 #include <cstring>
 
+#include "backend/failure.h"
 #include "gpu/sim/host_source.h"
-#include "ir/opt/failure.h"
 
 namespace plumbline::gpu::sim {
 namespace {
@@ -38,7 +38,8 @@ LoadedModule::LoadedModule(const std::string& cuda)
                                     [](const Elf64_Shdr& section) { return section.sh_type == SHT_SYMTAB; });
   Dl_info loaded;
   if (symbols == sections.end() || dladdr(runtime_, &loaded) == 0) {
-    throw opt::Unavailable("the C++ compiler strips the symbols that the simulator needs; set PLUMBLINE_CXX to g++");
+    throw backend::Unavailable(
+        "the C++ compiler strips the symbols that the simulator needs; set PLUMBLINE_CXX to g++");
   }
   auto* base = static_cast<std::byte*>(loaded.dli_fbase);
 

@@ -2,8 +2,8 @@
 
 #include <span>
 
+#include "backend/shared_object.h"
 #include "gpu/sim/runtime.h"
-#include "ir/opt/shared_object.h"
 
 namespace plumbline::gpu::sim {
 
@@ -15,12 +15,12 @@ struct SharedArray {
 /// CUDA source, built for the host and loaded.
 class LoadedModule {
  public:
-  /// Throws `opt::Unavailable` or `opt::Refused`.
+  /// Throws `backend::Unavailable` or `backend::Refused`.
   explicit LoadedModule(const std::string& cuda);
 
   [[nodiscard]] Runtime& runtime() const { return *runtime_; }
 
-  /// Throws `opt::Refused` if there is none of that name.
+  /// Throws `backend::Refused` if there is none of that name.
   [[nodiscard]] const Kernel& kernel(const std::string& name) const;
 
   /// In the order of their addresses.
@@ -30,7 +30,7 @@ class LoadedModule {
   [[nodiscard]] const std::vector<std::span<std::byte>>& constants() const { return constants_; }
 
  private:
-  opt::SharedObject object_;
+  backend::SharedObject object_;
   Runtime* runtime_;
   std::vector<SharedArray> shared_arrays_;
   std::vector<std::span<std::byte>> constants_;

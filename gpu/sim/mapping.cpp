@@ -1,19 +1,19 @@
 #include "gpu/sim/mapping.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/mman.h>
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 #endif
 
-#include "ir/opt/failure.h"
+#include "backend/failure.h"
 
 namespace plumbline::gpu::sim {
 namespace {
 
-opt::Crashed out_of_memory(std::size_t bytes) {
-  return opt::Crashed(fmt::format("the simulator is out of memory: it could not map {} bytes", bytes));
+backend::Crashed out_of_memory(std::size_t bytes) {
+  return backend::Crashed(fmt::format("the simulator is out of memory: it could not map {} bytes", bytes));
 }
 
 }  // namespace

@@ -8,7 +8,7 @@ namespace plumbline::gpu::sim {
 /// A range of addresses, which costs no memory until parts of it are opened and used.
 class Mapping {
  public:
-  /// Throws `opt::Crashed` if the process may not have that many, as does `open`.
+  /// Throws `backend::Crashed` if the process may not have that many, as does `open`.
   explicit Mapping(std::size_t bytes);
   Mapping(const Mapping&) = delete;
   Mapping& operator=(const Mapping&) = delete;

@@ -1,6 +1,6 @@
 #include "gpu/sim/memory.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

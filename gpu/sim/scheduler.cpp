@@ -1,6 +1,6 @@
 #include "gpu/sim/scheduler.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>
@@ -9,9 +9,9 @@
 #include <numeric>
 #include <random>
 
+#include "backend/failure.h"
 #include "gpu/launch_limits.h"
 #include "gpu/sim/stacks.h"
-#include "ir/opt/failure.h"
 
 namespace plumbline::gpu::sim {
 namespace {
@@ -102,11 +102,11 @@ class Scheduler {
       given += pointer != nullptr ? 'p' : 'i';
     }
     if (given != kernel_->parameters) {
-      throw opt::Crashed(fmt::format("`{}` takes the arguments `{}` and was given `{}` (p: pointer, i: long long)",
-                                     launch.kernel, kernel_->parameters, given));
+      throw backend::Crashed(fmt::format("`{}` takes the arguments `{}` and was given `{}` (p: pointer, i: long long)",
+                                         launch.kernel, kernel_->parameters, given));
     }
     if (volume(launch.block) > kernel_->max_threads) {
-      throw opt::Crashed(
+      throw backend::Crashed(
           fmt::format("a device would refuse to launch `{}`: its block has {} threads, and its "
                       "__launch_bounds__ allow {}",
                       launch.kernel, volume(launch.block), kernel_->max_threads));
@@ -256,7 +256,7 @@ class Scheduler {
 
   [[noreturn]] void blame(int thread, const std::string& fault) {
     memory_.begin_turn(thread);
-    throw opt::Crashed(fmt::format("{} {}", memory_.running_thread(), fault));
+    throw backend::Crashed(fmt::format("{} {}", memory_.running_thread(), fault));
   }
 
   const LoadedModule& module_;

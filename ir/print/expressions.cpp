@@ -1,13 +1,13 @@
 #include "ir/print/expressions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>
 #include <limits>
 
-#include "ir/overloaded.h"
 #include "ir/spelling.h"
+#include "support/overloaded.h"
 
 namespace plumbline::ir::printing {
 namespace {

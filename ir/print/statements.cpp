@@ -1,6 +1,6 @@
 #include "ir/print/statements.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

@@ -29,7 +29,7 @@ class Usage(CommandTest):
             ("verify",): "PATH",
             ("run", DIFFUSION): "--output",
             ("verify", DIFFUSION, "--fast"): "--fast",
-            ("verify", DIFFUSION, "--policy", "lax"): "strict, contract, port, fast",
+            ("verify", DIFFUSION, "--policy", "lax"): "lax not in {strict,contract,port,fast}",
             ("verify", DIFFUSION, "--backend", "gpu"): "no backend `gpu`",
             ("verify", DIFFUSION, "--domain", "4x4x4"): "--domain",
             ("verify", DIFFUSION, "--domain", "4,4"): "three numbers",
@@ -134,7 +134,7 @@ class BrokenCompiler(CommandTest):
                 self.subTest(ending),
                 open(os.open(self.folder / "alive", os.O_RDONLY | os.O_NONBLOCK), "rb", 0) as alive,
             ):
-                timeout = "3s" if ending == "timeout" else "2m"
+                timeout = "1s" if ending == "timeout" else "2m"
                 process = subprocess.Popen(
                     [PLUMBLINE, "verify", self.stencil(*COPY), "-b", "cpu", "--timeout", timeout],
                     cwd=self.folder,

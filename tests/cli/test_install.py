@@ -17,11 +17,13 @@ add_test(NAME library COMMAND user "${STENCIL}")
 add_test(NAME command COMMAND plumbline::plumbline verify "${STENCIL}" --backend cpu)
 """
 MAIN = """\
+#include "front/parse.h"
 #include "verify/inputs.h"
+#include "verify/registry.h"
 #include "verify/verify.h"
 using namespace plumbline;
 int main(int, char** argv) {
-  const ir::Program program = ir::parse(ir::read_source(argv[1])).program;
+  const ir::Program program = front::parse(front::read_source(argv[1])).program;
   const ir::Call call = verify::default_call(program);
   verify::Verifier verifier(program, {&call, 1});
   return static_cast<int>(status_of(verifier.verify(verify::parse_target("cpu"))[0].verdict));

@@ -43,7 +43,7 @@ class Requests(ProtocolTest):
 
     def test_so_does_a_hang(self):
         self.assertEqual(
-            self.verdicts(self.backend("hang:while"), "--timeout=3s", status=1), ["timed-out", "identical"]
+            self.verdicts(self.backend("hang:while"), "--timeout=1s", status=1), ["timed-out", "identical"]
         )
 
     def test_being_suspended_is_no_crash(self):

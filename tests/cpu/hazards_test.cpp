@@ -1,8 +1,9 @@
 // Programs on which an optimiser is apt to go wrong, against the oracle.
 #include <gtest/gtest.h>
 
-#include "tests/opt/stencil_text.h"
+#include "tests/codegen/stencil_text.h"
 #include "verify/inputs.h"
+#include "verify/registry.h"
 #include "verify/verify.h"
 
 namespace plumbline::cpu {

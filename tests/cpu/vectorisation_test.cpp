@@ -6,11 +6,12 @@
 #include <sstream>
 #include <utility>
 
+#include "backend/compile_cache.h"
+#include "backend/shared_object.h"
 #include "cpu/backend.h"
-#include "ir/opt/compile_cache.h"
-#include "ir/opt/shared_object.h"
-#include "ir/parse.h"
-#include "tests/opt/stencil_text.h"
+#include "front/parse.h"
+#include "support/files.h"
+#include "tests/codegen/stencil_text.h"
 
 namespace plumbline::cpu {
 namespace {
@@ -44,22 +45,22 @@ Loops count_loops(const std::string& source, const std::string& report) {
   return loops;
 }
 
-Loops loops_of(const ir::Program& program, const opt::Settings& settings = {}) {
+Loops loops_of(const ir::Program& program, const backend::Settings& settings = {}) {
   const fs::path report = fs::path(testing::TempDir()) / fmt::format("plumbline-vectorised-{}", getpid());
   const std::string source = emit(program, settings, true, "code");
   std::vector<std::string> flags = compiler_flags(settings);
   flags.push_back("-fopt-info-vec-optimized=" + report.string());
   // The time makes the source new to the cache, so that the compiler runs.
   const auto now = std::chrono::system_clock::now().time_since_epoch().count();
-  const opt::SharedObject compiled({fmt::format("{}// {}\n", source, now), flags, {}});
+  const backend::SharedObject compiled({fmt::format("{}// {}\n", source, now), flags, {}});
 
-  const std::string said = opt::contents_of(report);
+  const std::string said = contents_of(report);
   fs::remove(report);
   return count_loops(source, said);
 }
 
 ir::Program kernel(const std::string& name) {
-  return ir::parse(ir::read_source(fs::path(PLUMBLINE_SOURCE_DIR) / "examples/kernels" / (name + ".py"))).program;
+  return front::parse(front::read_source(fs::path(PLUMBLINE_SOURCE_DIR) / "examples/kernels" / (name + ".py"))).program;
 }
 
 class Vectorisation : public testing::Test {
@@ -70,7 +71,7 @@ class Vectorisation : public testing::Test {
 #else
     const bool has_masks = false;
 #endif
-    if (!has_masks || opt::host_compiler_version().find("clang") != std::string::npos) {
+    if (!has_masks || backend::host_compiler_version().find("clang") != std::string::npos) {
       GTEST_SKIP() << "this reads GCC's report, on x86-64 with AVX2";
     }
   }

@@ -8,9 +8,9 @@
 #include <csignal>
 #include <thread>
 
+#include "backend/failure.h"
 #include "fuzz/report.h"
-#include "ir/files.h"
-#include "ir/opt/failure.h"
+#include "support/files.h"
 #include "tests/fuzz/faulty_backend.h"
 #include "tests/gpu/environment.h"
 
@@ -65,7 +65,7 @@ class Campaigns : public ::testing::Test {
 
 /// All that must not depend on how the campaign was run.
 std::string results_of(const Summary& summary) {
-  std::string text = ir::dump(to_json(summary.tally));
+  std::string text = dump(to_json(summary.tally));
   for (const Listed& listed : summary.findings) {
     text += "\n" + listed.finding.folder.filename().string() + listed.finding.saved.source->text +
             spell(listed.finding.signature) + std::to_string(listed.failures);
@@ -109,7 +109,7 @@ TEST_F(Campaigns, OneFaultIsOneFindingWhateverTheJobsAndThroughAKill) {
   kill(child, SIGKILL);
   finish(child);
   const Summary left = summarise({folder("killed")}, {});
-  EXPECT_EQ(left.shards.at(0).state, "died");
+  EXPECT_EQ(left.shards.at(0).state, RunState::Died);
   EXPECT_EQ(left.findings.at(0).finding.program, listed.finding.program);
   EXPECT_EQ(results_of(run(campaign, "killed")), results_of(serial));
 }
@@ -180,11 +180,11 @@ TEST_F(Campaigns, ASecondRunIsKeptOutAndASignalEndsTheFirstInOrder) {
   const Campaign campaign = campaign_of(kLostOffset, 100000);
   const pid_t child = start(campaign, "busy");
   await_finding("busy");
-  EXPECT_CONTAINS(plumbline::testing::message_of<ir::InputError>([&] { run(campaign, "busy"); }), "another process");
-  EXPECT_EQ(summarise({folder("busy")}, {}).shards.at(0).state, "running");
+  EXPECT_CONTAINS(plumbline::testing::message_of<InputError>([&] { run(campaign, "busy"); }), "another process");
+  EXPECT_EQ(summarise({folder("busy")}, {}).shards.at(0).state, RunState::Running);
   kill(child, SIGTERM);
   EXPECT_EQ(finish(child), static_cast<int>(Status::Fault));
-  EXPECT_EQ(summarise({folder("busy")}, {}).shards.at(0).state, "interrupted");
+  EXPECT_EQ(summarise({folder("busy")}, {}).shards.at(0).state, RunState::Interrupted);
 }
 
 TEST_F(Campaigns, TheTimeEndsItEvenIfTheBackendHangs) {
@@ -205,7 +205,7 @@ TEST_F(Campaigns, AHangIsAFinding) {
 TEST_F(Campaigns, AFolderOfTheFirstFormatStillOpens) {
   const Summary summary = summarise({Folder(PLUMBLINE_SOURCE_DIR "/tests/fuzz/format-1")}, {});
   EXPECT_EQ(summary.tally.total("programs"), 2);
-  EXPECT_EQ(summary.shards.at(0).state, "finished");
+  EXPECT_EQ(summary.shards.at(0).state, RunState::Finished);
   const Finding& finding = summary.findings.at(0).finding;
   EXPECT_EQ(finding.signature.pass, "fuse-sweeps");
   EXPECT_EQ(finding.program, 1);
@@ -214,18 +214,18 @@ TEST_F(Campaigns, AFolderOfTheFirstFormatStillOpens) {
 
 TEST_F(Campaigns, DecidingNothingIsNoPass) {
   const Summary lacking =
-      run(campaign_of({{"emitter", [](ir::Program&) { throw verify::Unsupported("no"); }}}, 3), "a");
+      run(campaign_of({{"emitter", [](ir::Program&) { throw backend::Unsupported("no"); }}}, 3), "a");
   EXPECT_EQ(lacking.tally.total("unsupported"), 3);
   EXPECT_EQ(lacking.status(), Status::NoVerdict);
 
   const Summary gone =
-      run(campaign_of({{"emitter", [](ir::Program&) { throw opt::Unavailable("no device"); }}}, 3), "b");
+      run(campaign_of({{"emitter", [](ir::Program&) { throw backend::Unavailable("no device"); }}}, 3), "b");
   EXPECT_EQ(gone.status(), Status::NoVerdict);
   EXPECT_CONTAINS(render(gone), "stopped after 0 programs: no device");
 }
 
 TEST_F(Campaigns, ReportsKeepABackendsMessageAsText) {
-  const auto refuse = [](ir::Program&) { throw opt::Refused("<script>&\x01\xff</script>"); };
+  const auto refuse = [](ir::Program&) { throw backend::Refused("<script>&\x01\xff</script>"); };
   Campaign campaign = campaign_of({{"first", refuse}}, 1);
   const Summary summary = run(campaign, "it's <u>");
   EXPECT_EQ(summary.verdict(), "refused");
@@ -238,17 +238,17 @@ TEST_F(Campaigns, ReportsKeepABackendsMessageAsText) {
 
 TEST_F(Campaigns, AFolderTakesNoOtherCampaignAndNoNewerFormat) {
   const auto refusal = [&](const char* name, const Identity& identity) {
-    return plumbline::testing::message_of<ir::InputError>([&] { folder(name).open(identity); });
+    return plumbline::testing::message_of<InputError>([&] { folder(name).open(identity); });
   };
   folder("one").open({.seed = 1});
   EXPECT_CONTAINS(refusal("one", {.seed = 2}), "its `seed` is 1, not 2");
-  ir::write_file(folder("one").path() / "campaign.json", R"({"format": 2})");
+  write_file(folder("one").path() / "campaign.json", R"({"format": 2})");
   EXPECT_CONTAINS(refusal("one", {.seed = 1}), "newer release");
-  ir::write_file(folder("one").path() / "campaign.json", R"({"format": 1, "seed": "x"})");
+  write_file(folder("one").path() / "campaign.json", R"({"format": 1, "seed": "x"})");
   EXPECT_CONTAINS(refusal("one", {.seed = 1}), "damaged");
 
   fs::create_directory(folder("mine").path());
-  ir::write_file(folder("mine").path() / "report.html", "my own");
+  write_file(folder("mine").path() / "report.html", "my own");
   EXPECT_CONTAINS(refusal("mine", {}), "new or empty folder");
 }
 
@@ -256,9 +256,9 @@ TEST_F(Campaigns, WithoutAFolderOnlyAnUnfinishedRunIsResumed) {
   const fs::path parent = folder("runs").path();
   const Folder first = choose_folder(parent, {}, 0);
   first.open({});
-  first.save(0, {"running"});
+  first.save(0, {RunState::Running});
   EXPECT_EQ(choose_folder(parent, {}, 0).path(), first.path());
-  first.save(0, {"finished"});
+  first.save(0, {RunState::Finished});
   EXPECT_EQ(choose_folder(parent, {}, 0).path(), parent / "2");
 }
 

@@ -3,6 +3,7 @@
 
 #include <cstring>
 
+#include "backend/in_process.h"
 #include "fuzz/reduce.h"
 #include "fuzz/shrink/arrays.h"
 #include "fuzz/shrink/rebuild.h"
@@ -50,7 +51,7 @@ inline void interpret(const ir::Program& program, const ir::Frame& frame) {
       std::memcpy(&argument.array.bytes[at], element, size_of(field.type));
     });
   }
-  const ir::Arrays outputs = interp::run_ieee(program, call);
+  const Arrays outputs = interp::run_ieee(program, call);
   for (ir::FieldId id = 0; id < frame.views.size(); ++id) {
     const ir::Field& field = program.fields[id];
     const auto output = outputs.find(field.name);
@@ -64,7 +65,7 @@ inline void interpret(const ir::Program& program, const ir::Frame& frame) {
 }
 
 /// Has the passes `first`, `second` and `third`. Each does nothing, or what `faults` says. `emitter` is always on.
-class FaultyBackend : public verify::Backend {
+class FaultyBackend : public backend::InProcessBackend {
  public:
   explicit FaultyBackend(std::map<std::string, Fault> faults) : faults_(std::move(faults)) {}
 
@@ -72,12 +73,12 @@ class FaultyBackend : public verify::Backend {
   [[nodiscard]] std::string summary() const override { return "for tests"; }
   [[nodiscard]] std::string probe() const override { return "1.0"; }
 
-  [[nodiscard]] std::vector<opt::Switch> switches() const override {
+  [[nodiscard]] std::vector<backend::Switch> own_switches() const override {
     return {{"first", {"on", "off"}}, {"second", {"on", "off"}}, {"third", {"on", "off"}}};
   }
 
-  [[nodiscard]] verify::Compiled compile(const ir::Program& program, const opt::Settings& settings,
-                                         bool /*unit_stride*/) const override {
+  [[nodiscard]] backend::Compiled compile(const ir::Program& program, const backend::Settings& settings,
+                                          bool /*unit_stride*/) const override {
     ir::Program spoilt = program;
     for (const auto& [pass, fault] : faults_) {
       if (pass == "emitter" || settings.at(pass) == "on") fault(spoilt);

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "ir/parse.h"
+#include "front/parse.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -12,7 +12,7 @@ using enum Feature;
 const std::filesystem::path kRoot = PLUMBLINE_SOURCE_DIR;
 
 std::string features_of_case(const std::string& name) {
-  const ir::Program program = ir::parse(ir::read_source(kRoot / "examples/cases" / name / "stencil.py")).program;
+  const ir::Program program = front::parse(front::read_source(kRoot / "examples/cases" / name / "stencil.py")).program;
   std::string names;
   for (const Feature feature : features_of(program).list()) names += std::string(name_of(feature)) + " ";
   return names;
@@ -22,7 +22,7 @@ std::string complaint_about(std::string_view list) {
   try {
     (void)parse_features(list);
     return "";
-  } catch (const ir::InputError& error) {
+  } catch (const InputError& error) {
     return error.diagnostic().message;
   }
 }
@@ -39,7 +39,7 @@ TEST(Features, OfTheExamples) {
 }
 
 TEST(Features, AreEachNamedAndInTheManual) {
-  const std::string manual = ir::read_source(kRoot / "docs/generator.md")->text;
+  const std::string manual = front::read_source(kRoot / "docs/generator.md")->text;
   for (const Feature feature : FeatureSet::all().list()) {
     EXPECT_EQ(feature_named(name_of(feature)), feature);
     EXPECT_NE(manual.find("| `" + std::string(name_of(feature)) + "` |"), std::string::npos) << name_of(feature);

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <set>
 
-#include "verify/judge.h"
+#include "verify/judge/judge.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -59,7 +59,7 @@ TEST(Generate, DomainsOriginsAndInputsVary) {
       widths.insert(call.domain.i), depths.insert(call.domain.k);
       for (const ir::Argument& argument : call.arguments) {
         origins_differ |= argument.origin != call.arguments.front().origin;
-        if (argument.array.type != ir::Type::Float64) continue;
+        if (argument.array.type != Type::Float64) continue;
         for (const double value : argument.array.as<double>()) has_nan |= value != value;
       }
     }
@@ -86,21 +86,21 @@ TEST(Generate, MeetsDemandingFilters) {
 }
 
 TEST(Generate, RefusesSettingsThatCannotBeMet) {
-  EXPECT_THROW((void)generate(0, 0, {.statements = 0}), ir::InputError);
-  EXPECT_THROW((void)generate(0, 0, {.statements = kMaxStatements + 1}), ir::InputError);
-  EXPECT_THROW((void)generate(0, 0, {.calls = 0}), ir::InputError);
-  EXPECT_THROW((void)generate(0, 0, {{{TupleCarry}, {Scan}}}), ir::InputError);
+  EXPECT_THROW((void)generate(0, 0, {.statements = 0}), InputError);
+  EXPECT_THROW((void)generate(0, 0, {.statements = kMaxStatements + 1}), InputError);
+  EXPECT_THROW((void)generate(0, 0, {.calls = 0}), InputError);
+  EXPECT_THROW((void)generate(0, 0, {{{TupleCarry}, {Scan}}}), InputError);
 }
 
 TEST(ChooseOptions, KeepsWhatIsGivenAndReachesEveryOtherValue) {
-  const std::vector<opt::Switch> switches{{"fuse", {"on", "off"}},
-                                          {"tile", {"64", "2", "3"}},
-                                          {"scan", {"inner", "outer"}},
-                                          {"fixed", {"only"}},
-                                          {"fast-math", {"off", "on"}}};
+  const std::vector<backend::Switch> switches{{"fuse", {"on", "off"}},
+                                              {"tile", {"64", "2", "3"}},
+                                              {"scan", {"inner", "outer"}},
+                                              {"fixed", {"only"}},
+                                              {"fast-math", {"off", "on"}}};
   std::map<std::string, int> counts;
   for (int index = 0; index < 200; ++index) {
-    const opt::Settings chosen = choose_options(5, index, switches, {{"scan", "inner"}});
+    const backend::Settings chosen = choose_options(5, index, switches, {{"scan", "inner"}});
     EXPECT_EQ(chosen, choose_options(5, index, switches, {{"scan", "inner"}}));
     for (const auto& [name, value] : chosen) ++counts[name + "=" + value];
   }

@@ -20,7 +20,7 @@ Specimen specimen_with(const std::string& body) {
       body + "\n";
   Specimen specimen{"import numpy as np\nfrom gt4py.cartesian import gtscript\n@gtscript.stencil(backend='debug')\n" +
                     source};
-  specimen.program = ir::parse_text(specimen.source).program;
+  specimen.program = front::parse_text(specimen.source).program;
   specimen.call.domain = {2, 2, 2};
   for (const ir::Field& field : specimen.program.fields) {
     ir::Argument argument = blank_argument(field, specimen.call.domain, {{1, 1, 1}, {1, 1, 1}});

@@ -3,12 +3,12 @@
 
 #include <cmath>
 
+#include "backend/backend.h"
+#include "backend/protocol/plain.h"
+#include "front/parse.h"
 #include "fuzz/campaign/pack.h"
 #include "fuzz/generate.h"
 #include "interp/oracle.h"
-#include "ir/parse.h"
-#include "verify/backend.h"
-#include "verify/external/plain.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -20,14 +20,14 @@ TEST(Lowering, PlainGtscriptGivesTheSameBits) {
     const GeneratorSettings settings{.features = {{feature}, {HorizontalReduction}}, .lowered = true};
     for (int index = 0; index < 60; ++index) {
       const Generated generated = generate(7, index, settings);
-      const ir::Program plain = verify::without_additions(generated.program);
-      ASSERT_FALSE(verify::has_additions(plain));
+      const ir::Program plain = backend::without_additions(generated.program);
+      ASSERT_FALSE(backend::has_additions(plain));
       for (const ir::Call& call : generated.calls) {
         ir::check_call(plain, call);
         // The sign of a sum of zeros is left open.
-        const ir::Arrays lowered = interp::run_ieee(plain, call);
+        const Arrays lowered = interp::run_ieee(plain, call);
         for (const auto& [name, array] : interp::run_ieee(generated.program, call)) {
-          ir::with_native_type(array.type, [&, &name = name, &array = array]<class T>(T) {
+          with_native_type(array.type, [&, &name = name, &array = array]<class T>(T) {
             const auto same = [](T a, T b) { return a == b || (std::isnan(a) && std::isnan(b)); };
             ASSERT_TRUE(std::ranges::equal(array.as<T>(), lowered.at(name).as<T>(), same)) << generated.source;
           });
@@ -39,7 +39,7 @@ TEST(Lowering, PlainGtscriptGivesTheSameBits) {
 
 TEST(Lowering, AHorizontalReductionIsUnsupported) {
   const Generated generated = generate(7, 0, {{.included = {HorizontalReduction}}});
-  EXPECT_THROW((void)verify::without_additions(generated.program), verify::Unsupported);
+  EXPECT_THROW((void)backend::without_additions(generated.program), backend::Unsupported);
 }
 
 /// Gives the number of the pack's parameters.
@@ -48,7 +48,7 @@ std::size_t expect_own_results(const std::vector<Generated>& programs, bool dens
   for (const Generated& each : programs) members.push_back({each.program, &each.calls});
   const Pack pack = make_pack(members, dense).value();
   for (std::size_t call = 0; call < pack.calls.size(); ++call) {
-    const ir::Arrays together = interp::run_ieee(pack.program, pack.calls[call]);
+    const Arrays together = interp::run_ieee(pack.program, pack.calls[call]);
     for (std::size_t n = 0; n < programs.size(); ++n) {
       EXPECT_TRUE(share_of(pack, n, programs[n].program, together) ==
                   interp::run_ieee(programs[n].program, programs[n].calls[call]))
@@ -59,7 +59,7 @@ std::size_t expect_own_results(const std::vector<Generated>& programs, bool dens
 }
 
 TEST(Pack, TakesAScanThatWritesAParameter) {
-  const ir::Program program = ir::parse_text(R"(
+  const ir::Program program = front::parse_text(R"(
 from gt4py.cartesian.gtscript import Field
 from plumbline.lang import scan_operator
 @scan_operator(axis=K)
@@ -70,7 +70,7 @@ def summed(a: Field[float], out: Field[float]):
         out = add(a)
 )")
                                   .program;
-  const ir::Argument column{ir::Array::zeros(ir::Type::Float64, {1, 1, 3})};
+  const ir::Argument column{Array::zeros(Type::Float64, {1, 1, 3})};
   const std::vector<ir::Call> calls{{{1, 1, 3}, {column, column}}};
   EXPECT_TRUE(make_pack({{program, &calls}, {program, &calls}}));
 }

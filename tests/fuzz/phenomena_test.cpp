@@ -53,18 +53,18 @@ bool chooses(BinaryOp op) { return is_comparison(op) || op == BinaryOp::Min || o
 
 bool differ_by_rounding(double a, double b) { return a != b && std::abs(a - b) < 1e-6 * std::abs(a); }
 
-std::vector<double> floats_in(const ir::Array& array) {
-  return ir::with_native_type(array.type, [&]<class T>(T) {
+std::vector<double> floats_in(const Array& array) {
+  return with_native_type(array.type, [&]<class T>(T) {
     return is_float(array.type) ? std::vector<double>(array.as<T>().begin(), array.as<T>().end())
                                 : std::vector<double>();
   });
 }
 
-bool holds_size(const ir::Array& array, double least, double most) {
+bool holds_size(const Array& array, double least, double most) {
   return std::ranges::any_of(floats_in(array), [&](double x) { return std::abs(x) >= least && std::abs(x) <= most; });
 }
 
-Check has_output(const std::function<bool(const ir::Array&)>& test) {
+Check has_output(const std::function<bool(const Array&)>& test) {
   return [=](const Generated& generated) {
     return std::ranges::any_of(interp::run_ieee(generated.program, generated.calls[0]),
                                [&](const auto& output) { return test(output.second); });
@@ -110,7 +110,7 @@ TEST(Phenomena, CancellationLosesDigits) {
 }
 
 TEST(Phenomena, FillValuesLieBesideOrdinaryOnesInAnOutput) {
-  expect_typical_of(FillValues, has_output([](const ir::Array& array) {
+  expect_typical_of(FillValues, has_output([](const Array& array) {
                       return holds_size(array, 9999, 1e38) && holds_size(array, 0, 99);
                     }));
 }
@@ -124,9 +124,7 @@ TEST(Phenomena, ScalesLieFarApartInTheInputsAndOftenInOneOutput) {
     };
     return has_field(1e4, 1e9) && has_field(1e-13, 1e-7);
   });
-  const auto spans = [](const ir::Array& array) {
-    return holds_size(array, 1e4, 1e9) && holds_size(array, 1e-30, 1e-7);
-  };
+  const auto spans = [](const Array& array) { return holds_size(array, 1e4, 1e9) && holds_size(array, 1e-30, 1e-7); };
   expect_typical_of(MixedScales, has_output(spans), 35);
 }
 
@@ -143,7 +141,7 @@ ir::Call disturbed(const Generated& generated, const std::function<double(std::i
   ir::Call call = generated.calls[0];
   for (ir::FieldId id = 0; id < call.arguments.size(); ++id) {
     ir::Argument& argument = call.arguments[id];
-    if (generated.program.fields[id].axes != ir::kIJK || argument.array.type != ir::Type::Float64) continue;
+    if (generated.program.fields[id].axes != ir::kIJK || argument.array.type != Type::Float64) continue;
     refill(argument.array, [&](std::int64_t at, double old) {
       return old * factor(at % argument.array.shape[2] - argument.origin.k, at);
     });
@@ -153,8 +151,8 @@ ir::Call disturbed(const Generated& generated, const std::function<double(std::i
 
 /// The largest change that `other` makes to an output, over that output's size, on the levels from `first` to `last`.
 double largest_change(const Generated& generated, const ir::Call& other, std::int64_t first, std::int64_t last) {
-  const ir::Arrays before = interp::run_ieee(generated.program, generated.calls[0]);
-  const ir::Arrays after = interp::run_ieee(generated.program, other);
+  const Arrays before = interp::run_ieee(generated.program, generated.calls[0]);
+  const Arrays after = interp::run_ieee(generated.program, other);
   double largest = 0;
   for (ir::FieldId id = 0; id < other.arguments.size(); ++id) {
     const ir::Field& field = generated.program.fields[id];

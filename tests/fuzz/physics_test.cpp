@@ -7,9 +7,10 @@
 
 #include "fuzz/campaign/pack.h"
 #include "fuzz/generate.h"
-#include "ir/files.h"
 #include "ir/walk.h"
+#include "support/files.h"
 #include "tests/gpu/environment.h"
+#include "verify/registry.h"
 #include "verify/verify.h"
 
 namespace plumbline::fuzz {
@@ -20,9 +21,9 @@ using enum Feature;
 /// A reduction of no levels is infinite, and so are some special values.
 constexpr FeatureSet kNotFinite{Reduction, SpecialValues};
 
-bool is_finite(const ir::Arrays& arrays) {
+bool is_finite(const Arrays& arrays) {
   return std::ranges::all_of(arrays, [](const auto& named) {
-    return ir::with_native_type(named.second.type, [&]<class T>(T) {
+    return with_native_type(named.second.type, [&]<class T>(T) {
       return std::ranges::all_of(named.second.template as<T>(), [](T x) { return std::isfinite(double(x)); });
     });
   });
@@ -58,14 +59,13 @@ TEST(Physics, ResultsAreFinite) {
 TEST(Physics, ResultsAreFiniteUnderFastMath) {
   const plumbline::testing::TemporaryFolder folder;
   const std::filesystem::path wrapper = folder.path / "fast-c++";
-  ir::write_file(wrapper, "#!/bin/sh\nexec c++ \"$@\" -ffast-math\n");
+  write_file(wrapper, "#!/bin/sh\nexec c++ \"$@\" -ffast-math\n");
   std::filesystem::permissions(wrapper, std::filesystem::perms::owner_all);
   const plumbline::testing::ScopedVariable compiler("PLUMBLINE_CXX", wrapper);
-  const verify::Target target = verify::make_target(verify::find_backend("cpu"), {});
+  const backend::Target target = backend::make_target(verify::find_backend("cpu"), {});
   for (int index = 0; index < 6; ++index) {
     const Generated generated = generate(14, index, {{kPhysics | FeatureSet{Float32, Divide, Library}, kNotFinite}});
-    for (const verify::Execution& run :
-         verify::execute(target, generated.program, generated.calls, verify::Seconds(120))) {
+    for (const backend::Execution& run : backend::execute(target, generated.program, generated.calls, Seconds(120))) {
       ASSERT_FALSE(run.failure) << run.failure->message;
       EXPECT_TRUE(is_finite(run.arrays)) << generated.source;
     }

@@ -33,7 +33,7 @@ inline std::vector<const ir::Binary*> float_operations_in(const ir::Stmt& stmt) 
 inline std::vector<Operation> add_probe(ir::Program& program, ir::FieldId probe) {
   constexpr std::int64_t kRoomForAll = 1 << 16;
   program.fields.insert(program.fields.begin() + probe,
-                        {"probe", ir::Role::Field, ir::Type::Float64, ir::kIJK, {kRoomForAll}});
+                        {"probe", ir::Role::Field, Type::Float64, ir::kIJK, {kRoomForAll}});
   rebuild(program, {.field = [&](ir::FieldId id) { return id < probe ? id : id + 1; }});
   std::vector<Operation> operations;
   std::int64_t slots = 0;
@@ -60,7 +60,7 @@ inline std::vector<Operation> operations_of(ir::Program program, ir::Call call) 
   if (operations.empty()) return operations;
   call.arguments.push_back(blank_argument(program.fields[probe], call.domain, {}));
   std::ranges::fill(call.arguments.back().array.as<double>(), NAN);
-  const ir::Array seen = interp::run_ieee(program, call).at("probe");
+  const Array seen = interp::run_ieee(program, call).at("probe");
   const std::span<const double> values = seen.as<double>();
   for (std::size_t at = 0; at < values.size(); at += 2) {
     if (!std::isnan(values[at]))

@@ -1,18 +1,19 @@
 // What must hold of every generated program. RapidCheck runs each property from a fixed seed, and shrinks a failure.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 
 #include <sstream>
 
+#include "front/parse.h"
 #include "fuzz/generator/gen.h"
 #include "ir/equal.h"
-#include "ir/parse.h"
 #include "ir/print.h"
+#include "report/result.h"
 #include "tests/interp/example.h"
-#include "verify/field_result.h"
-#include "verify/numbers.h"
-#include "verify/report.h"
+#include "verify/judge/field_result.h"
+#include "verify/judge/numbers.h"
+#include "verify/registry.h"
 
 namespace plumbline::fuzz {
 
@@ -41,8 +42,8 @@ void expect_of_programs(int count, Property property) {
 }
 
 /// Whether each element lies within its bounds. A verdict alone would accept the `ieee` value without a look at them.
-bool holds(const interp::FieldBounds& bounds, const ir::Array& array) {
-  return ir::with_native_type(array.type, [&]<class T>(T) {
+bool holds(const interp::FieldBounds& bounds, const Array& array) {
+  return with_native_type(array.type, [&]<class T>(T) {
     for (std::size_t n = 0; n < bounds.flags.size(); ++n) {
       if ((bounds.flags[n] & interp::FieldBounds::kWritten) == 0) continue;
       const T value = array.as<T>()[n];
@@ -55,16 +56,16 @@ bool holds(const interp::FieldBounds& bounds, const ir::Array& array) {
 }
 
 void expect_agreement(const std::string& name, int count) {
-  const verify::BackendRef backend = verify::find_backend(name);
+  const backend::BackendRef backend = verify::find_backend(name);
   expect_of_programs(count, [&](const Generated& generated) {
     const std::uint64_t index = *rc::gen::noShrink(rc::gen::resize(100, rc::gen::inRange(0, 1000)));
-    const verify::Target target = verify::make_target(backend, choose_options(0, index, verify::switches_of(*backend)));
+    const backend::Target target = backend::make_target(backend, choose_options(0, index, backend->switches()));
     verify::Verifier verifier(generated.program, generated.calls);
     for (const verify::Result& result : verifier.verify(target)) {
       if (verify::status_of(result.verdict) == verify::Status::Agreed) continue;
       // Physics is ill-conditioned on purpose.
       if (result.verdict == verify::Verdict::Undecided && !(generated.features & kPhysics).empty()) continue;
-      RC_FAIL(target.spec + ": " + verify::render(generated.program, result));
+      RC_FAIL(target.spec + ": " + report::render(result));
     }
   });
 }
@@ -78,7 +79,7 @@ TEST(GeneratedPrograms, AreLegalAndHaveAMeaning) {
 TEST(GeneratedPrograms, PrintAndParseBackToTheSameProgram) {
   expect_of_programs(200, [](const Generated& generated) {
     const std::string text = ir::print(generated.program);
-    const ir::Program parsed = ir::parse_text(text).program;
+    const ir::Program parsed = front::parse_text(text).program;
     RC_ASSERT(ir::print(parsed) == text);
     if (const auto difference = ir::first_difference(parsed, generated.program)) RC_FAIL(*difference);
     const ir::Call& call = generated.calls.back();
@@ -105,7 +106,7 @@ TEST(GeneratedPrograms, HaveContractBoundsThatHoldTheExactAndTheIeeeValue) {
 void assert_witnesses_are_in_bounds(const ir::Program& program, const ir::Call& call, const interp::ErrorModel& model) {
   interp::Bounds bounds = interp::run_bounds(program, call, model);
   if (interp::can_tighten(program, model)) interp::tighten_bounds(program, call, model, {}, {}, bounds);
-  std::vector<interp::Spot> spots;
+  std::vector<ir::Element> spots;
   for (ir::FieldId id = 0; id < call.arguments.size(); ++id) {
     const auto found = bounds.find(program.fields[id].name);
     for (std::int64_t index = 0; found != bounds.end() && index < found->second.lo.size(); ++index) {
@@ -113,7 +114,7 @@ void assert_witnesses_are_in_bounds(const ir::Program& program, const ir::Call& 
     }
   }
   for (const int witness : {0, 1, 2, 3, 4, 6, 9, interp::kUsualWitnesses + 1, interp::kWitnessesAtTies + 1}) {
-    const auto testimonies = interp::run_witness(interp::Plan(program, call), model, witness, spots, {});
+    const auto testimonies = interp::run_witness(program, call, model, witness, spots, {});
     for (std::size_t n = 0; n < spots.size(); ++n) {
       if (!testimonies[n]) continue;
       const ir::Field& field = program.fields[spots[n].field];
@@ -149,9 +150,12 @@ bool assert_tighter_bounds_hold(const ir::Program& program, const ir::Call& call
 }
 
 TEST(GeneratedPrograms, HaveTighterBoundsThatStillHoldTheExactAndTheIeeeValue) {
-  expect_of_programs(100, [](const Generated& generated) {
-    for (const ir::Call& call : generated.calls) assert_tighter_bounds_hold(generated.program, call);
+  int narrowed = 0;
+  expect_of_programs(100, [&](const Generated& generated) {
+    for (const ir::Call& call : generated.calls)
+      narrowed += assert_tighter_bounds_hold(generated.program, call) ? 1 : 0;
   });
+  EXPECT_GE(narrowed, 10);
 }
 
 /// Mixed signs over many levels, which is where the second pass gains.

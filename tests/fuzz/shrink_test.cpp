@@ -4,9 +4,9 @@
 
 #include <csignal>
 
+#include "backend/failure.h"
 #include "fuzz/finding.h"
 #include "fuzz/generate.h"
-#include "ir/opt/failure.h"
 #include "tests/fuzz/faulty_backend.h"
 #include "tests/gpu/environment.h"
 #include "verify/inputs.h"
@@ -40,7 +40,7 @@ def model(q: Field[np.float64], wind: Field[np.float32], land: Field[IJ, np.bool
 )";
 
 Specimen model(ir::Index3 domain = {6, 5, 7}) {
-  ir::Program program = ir::parse_text(kModel).program;
+  ir::Program program = front::parse_text(kModel).program;
   ir::Call call = verify::default_call(program, {domain});
   return {kModel, program, call};
 }
@@ -137,7 +137,7 @@ TEST(Shrink, TakesPhysicsOnATallDomainDownToAFewStatementsAndLevels) {
 }
 
 TEST(Shrink, LiftsAFaultOutOfTheSubscriptAndTheConditionThatHoldIt) {
-  const ir::Program program = ir::parse_text(R"(
+  const ir::Program program = front::parse_text(R"(
 import numpy as np
 from gt4py.cartesian.gtscript import Field
 def buried(a: Field[np.float64], n: Field[np.int64], out: Field[np.float64]):
@@ -156,7 +156,7 @@ def buried(a: Field[np.float64], n: Field[np.int64], out: Field[np.float64]):
 
 TEST(Pattern, OfAFieldWithDataDimensionsIsInATableToo) {
   const auto program_with = [](const std::string& type, const std::string& read) {
-    return ir::parse_text(
+    return front::parse_text(
                "import numpy as np\nfrom gt4py.cartesian.gtscript import Field, GlobalTable\ndef f(a: " + type +
                "[(np.float64, (3,))], n: Field[np.int64], out: Field[np.float64]):\n"
                "    with computation(PARALLEL), interval(...):\n        out = " +
@@ -167,7 +167,7 @@ TEST(Pattern, OfAFieldWithDataDimensionsIsInATableToo) {
 }
 
 TEST(Picture, ShowsTheWrongFaceAndTheHalo) {
-  const ir::Program program = ir::parse_text(R"(
+  const ir::Program program = front::parse_text(R"(
 import numpy as np
 from gt4py.cartesian.gtscript import Field
 def edge(a: Field[np.float64], out: Field[np.float64]):

@@ -1,4 +1,4 @@
-plumbline_tests(gpu plumbline_gpu plumbline_verify)
+plumbline_tests(gpu plumbline_cpu plumbline_gpu plumbline_bench)
 
 add_library(cuda_stand_in MODULE stand_in/control.cpp stand_in/driver.cpp stand_in/nvrtc.cpp)
 target_link_libraries(cuda_stand_in PRIVATE plumbline_gpu)

@@ -6,6 +6,7 @@
 #include "gpu/device.h"
 #include "tests/gpu/examples.h"
 #include "tests/gpu/stand_in.h"
+#include "verify/registry.h"
 
 namespace plumbline::verify {
 namespace {
@@ -28,7 +29,7 @@ TEST(CudaSim, PassesEveryExampleInBothScanOrders) {
 
 TEST(CudaSim, RunsWithoutTheToolkitAndSaysSo) {
   const ScopedVariable off("PLUMBLINE_NVRTC", "off");
-  const Availability availability = availability_of(*find_backend("cuda-sim"));
+  const backend::Availability availability = find_backend("cuda-sim")->availability();
   EXPECT_CONTAINS(availability.detail, "simulated on the CPU");
   EXPECT_CONTAINS(availability.detail, "without NVRTC");
   EXPECT_EQ(Example("kernels/seven_point.py").verify("cuda-sim", Policy::Strict).verdict, Verdict::Identical);
@@ -51,7 +52,7 @@ TEST_F(CudaBackend, TheSimulatorReportsWhatNvrtcRefuses) {
 }
 
 TEST_F(CudaBackend, RunsProgramsWithoutStartingCudaInThisProcess) {
-  EXPECT_CONTAINS(availability_of(*find_backend("cuda")).detail, "(sm_90), driver for CUDA 13.0, NVRTC 13.0");
+  EXPECT_CONTAINS(find_backend("cuda")->availability().detail, "(sm_90), driver for CUDA 13.0, NVRTC 13.0");
   for (const char* name : {"kernels/horizontal_diffusion.py", "kernels/implicit_column.py", "cases/ext-reductions"}) {
     Example(name).expect_agreement("cuda");
   }
@@ -64,7 +65,7 @@ TEST_F(CudaBackend, GivesAVerdictOnEachFailureAndRunsTheNextProgram) {
   const auto expect = [&](const char* variable, const char* value, Verdict verdict, const std::string& message) {
     {
       const ScopedVariable trouble(variable, value);
-      const Seconds timeout = verdict == Verdict::TimedOut ? Seconds(2) : kDefaultTimeout;
+      const Seconds timeout = verdict == Verdict::TimedOut ? Seconds(2) : backend::kDefaultTimeout;
       const Result result = example.verify("cuda", Policy::Contract, {.timeout = timeout});
       EXPECT_EQ(result.verdict, verdict);
       EXPECT_CONTAINS(result.message, message);
@@ -80,7 +81,7 @@ TEST_F(CudaBackend, GivesAVerdictOnEachFailureAndRunsTheNextProgram) {
 TEST_F(CudaBackend, IsUnavailableIfNvrtcCompilesNothing) {
   const ScopedVariable fail("STAND_IN_FAIL", "nvrtcCompileProgram 1 7");
   for (const char* name : {"cuda", "cuda-sim"}) {
-    const Availability availability = availability_of(*find_backend(name));
+    const backend::Availability availability = find_backend(name)->availability();
     EXPECT_FALSE(availability.available);
     EXPECT_CONTAINS(availability.detail, "error: from the stand-in");
   }
@@ -106,11 +107,11 @@ TEST_F(CudaBackend, QueuesForAnExclusiveDeviceForLongerThanItsTimeout) {
 TEST_F(CudaBackend, SaysThatAnotherProgramHoldsAnExclusiveDevice) {
   const ScopedVariable exclusive("STAND_IN_EXCLUSIVE", folder.path / "owner"), own("TMPDIR", folder.path);
   ASSERT_EQ(lockf(open((folder.path / "owner").c_str(), O_RDWR | O_CREAT, 0600), F_TLOCK, 0), 0);
-  EXPECT_CONTAINS(availability_of(*find_backend("cuda")).detail, "exclusive mode");
+  EXPECT_CONTAINS(find_backend("cuda")->availability().detail, "exclusive mode");
 }
 
 TEST(Gpu, PassesEveryExampleInBothScanOrders) {
-  const Availability gpu = availability_of(*find_backend("cuda"));
+  const backend::Availability gpu = find_backend("cuda")->availability();
   if (!gpu.available) GTEST_SKIP() << gpu.detail;
   for (const std::string& name : testing::all_example_names()) {
     SCOPED_TRACE(name);

@@ -1,4 +1,4 @@
-#include "ir/opt/compile_cache.h"
+#include "backend/compile_cache.h"
 
 #include <gtest/gtest.h>
 #include <sys/wait.h>
@@ -7,11 +7,11 @@
 #include <csignal>
 #include <fstream>
 
-#include "ir/opt/failure.h"
-#include "ir/opt/shared_object.h"
+#include "backend/failure.h"
+#include "backend/shared_object.h"
 #include "tests/gpu/environment.h"
 
-namespace plumbline::opt {
+namespace plumbline::backend {
 namespace {
 
 namespace fs = std::filesystem;
@@ -151,4 +151,4 @@ TEST_F(CompileCache, FastMathCodeLeavesThisProcessItsSubnormals) {
 }
 
 }  // namespace
-}  // namespace plumbline::opt
+}  // namespace plumbline::backend

@@ -1,14 +1,14 @@
 // The host code, against the stand-in driver.
 #include "gpu/device.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>
 #include <set>
 #include <sstream>
 
-#include "ir/opt/failure.h"
+#include "backend/failure.h"
 #include "tests/gpu/jobs.h"
 #include "tests/gpu/stand_in.h"
 
@@ -55,13 +55,13 @@ TEST_F(HostCode, KeepsTheHostsAlignment) {
 }
 
 TEST_F(HostCode, ChecksTheGuardZones) {
-  const auto fault = [](const std::string& body) { return message_of<opt::Crashed>([&] { run(kernel(body)); }); };
+  const auto fault = [](const std::string& body) { return message_of<backend::Crashed>([&] { run(kernel(body)); }); };
   EXPECT_CONTAINS(fault("out[i] = 1;"), "wrote out of range: byte 800 of `out`, which has 800");
   EXPECT_CONTAINS(fault("if (i == 0) scratch[-2] = 1;"), "byte -16 of `scratch`");
 }
 
 TEST_F(HostCode, NamesAFaultingKernel) {
-  EXPECT_CONTAINS(message_of<opt::Crashed>([] { run(kernel("out[i] = 1;"), {.guards = false}); }),
+  EXPECT_CONTAINS(message_of<backend::Crashed>([] { run(kernel("out[i] = 1;"), {.guards = false}); }),
                   "running `k` failed with CUDA_ERROR_ILLEGAL_ADDRESS");
 }
 
@@ -70,7 +70,7 @@ TEST_F(HostCode, RunsOnAfterRunningOutOfMemory) {
   Arrays arrays(100);
   Job job = arrays.job({2}, {64});
   job.buffers[2].bytes = std::int64_t{1} << 36;
-  EXPECT_CONTAINS(message_of<opt::Unavailable>([&] { module.run(job); }),
+  EXPECT_CONTAINS(message_of<backend::Unavailable>([&] { module.run(job); }),
                   "`scratch` failed with CUDA_ERROR_OUT_OF_MEMORY");
   module.run(arrays.job({2}, {64}));
   EXPECT_EQ(arrays.out[99], 200);
@@ -80,9 +80,9 @@ TEST_F(HostCode, RefusesABadLaunch) {
   const DeviceModule module = Device().load(doubling);
   Arrays arrays(100);
   Job job = arrays.job({(std::int64_t{1} << 32) + 2}, {64});
-  EXPECT_CONTAINS(message_of<opt::Crashed>([&] { module.run(job); }), "grid is 4294967298x1x1");
+  EXPECT_CONTAINS(message_of<backend::Crashed>([&] { module.run(job); }), "grid is 4294967298x1x1");
   job.launches[0] = {"other"};
-  EXPECT_CONTAINS(message_of<opt::Crashed>([&] { module.run(job); }), "`other` failed with CUDA_ERROR_NOT_FOUND");
+  EXPECT_CONTAINS(message_of<backend::Crashed>([&] { module.run(job); }), "`other` failed with CUDA_ERROR_NOT_FOUND");
 }
 
 TEST_F(HostCode, ReportsAFailureOfAnyCallAndLeaksNothing) {
@@ -90,7 +90,7 @@ TEST_F(HostCode, ReportsAFailureOfAnyCallAndLeaksNothing) {
   const auto work = [&] {
     // NVRTC must run each time, so its output, which here is the source, is spoilt in the cache.
     for (const auto& file : std::filesystem::recursive_directory_iterator(folder.path)) {
-      if (file.is_regular_file() && opt::contents_of(file).starts_with("extern")) resize_file(file, 0), ++sources;
+      if (file.is_regular_file() && contents_of(file).starts_with("extern")) resize_file(file, 0), ++sources;
     }
     run(doubling);
     (void)Device().time_copy(1000);
@@ -122,19 +122,19 @@ TEST_F(HostCode, TellsABadMachineFromBadCode) {
       run(doubling);
     };
   };
-  EXPECT_CONTAINS(message_of<opt::Unavailable>(failing("cuInit 1 100")), "cuInit failed with CUDA_ERROR_NO_DEVICE");
-  EXPECT_CONTAINS(message_of<opt::Unavailable>(failing("cuDevicePrimaryCtxRetain 1 2")), "OUT_OF_MEMORY");
-  EXPECT_CONTAINS(message_of<opt::Unavailable>(failing("nvrtcCompileProgram 1 7")),
+  EXPECT_CONTAINS(message_of<backend::Unavailable>(failing("cuInit 1 100")), "cuInit failed with CUDA_ERROR_NO_DEVICE");
+  EXPECT_CONTAINS(message_of<backend::Unavailable>(failing("cuDevicePrimaryCtxRetain 1 2")), "OUT_OF_MEMORY");
+  EXPECT_CONTAINS(message_of<backend::Unavailable>(failing("nvrtcCompileProgram 1 7")),
                   "from the stand-in); check the CUDA toolkit");
-  EXPECT_CONTAINS(message_of<opt::Refused>(failing("nvrtcCompileProgram 1 6")), "generated.cu(1): error");
-  EXPECT_CONTAINS(message_of<opt::Unavailable>(failing("cuModuleLoadData 1 222")), "does not match");
-  EXPECT_CONTAINS(message_of<opt::Refused>(failing("cuModuleLoadData 1 218")), "loading the kernels");
+  EXPECT_CONTAINS(message_of<backend::Refused>(failing("nvrtcCompileProgram 1 6")), "generated.cu(1): error");
+  EXPECT_CONTAINS(message_of<backend::Unavailable>(failing("cuModuleLoadData 1 222")), "does not match");
+  EXPECT_CONTAINS(message_of<backend::Refused>(failing("cuModuleLoadData 1 218")), "loading the kernels");
 }
 
 TEST_F(HostCode, SaysWhatIsMissingOrTooOld) {
   const auto reason = [](const char* variable, const char* value) {
     const ScopedVariable set(variable, value);
-    return message_of<opt::Unavailable>([] { Device(); });
+    return message_of<backend::Unavailable>([] { Device(); });
   };
   EXPECT_CONTAINS(reason("PLUMBLINE_CUDA_DRIVER", "/no/such.so"), "the NVIDIA driver was not found");
   EXPECT_CONTAINS(reason("PLUMBLINE_CUDA_DRIVER", "libm.so.6"), "lacks cuInit");

@@ -4,9 +4,10 @@
 
 #include <algorithm>
 
-#include "ir/case.h"
+#include "front/case.h"
+#include "report/result.h"
 #include "verify/inputs.h"
-#include "verify/report.h"
+#include "verify/registry.h"
 
 namespace plumbline::testing {
 
@@ -17,11 +18,11 @@ struct Example {
   /// `name` is a path within `examples`. The default domain is no multiple of any block, and spans several.
   explicit Example(const std::string& name, ir::Index3 domain = {37, 11, 9}) {
     if (name.ends_with(".py")) {
-      program = ir::parse(ir::read_source(kExamples / name)).program;
+      program = front::parse(front::read_source(kExamples / name)).program;
       call = verify::default_call(program, {.domain = domain});
     } else {
-      ir::Case stored = ir::load_case(kExamples / name);
-      program = ir::parse(stored.source, stored.parse_options).program;
+      front::Case stored = front::load_case(kExamples / name);
+      program = front::parse(stored.source, stored.parse_options).program;
       call = ir::make_call(program, std::move(stored.inputs), stored.origins, stored.domain);
     }
   }
@@ -33,7 +34,7 @@ struct Example {
 
   void expect_agreement(const std::string& backend) const {
     const verify::Result result = verify(backend);
-    EXPECT_EQ(status_of(result.verdict), verify::Status::Agreed) << backend << ": " << render(program, result);
+    EXPECT_EQ(status_of(result.verdict), verify::Status::Agreed) << backend << ": " << report::render(result);
   }
 
   ir::Program program;
@@ -45,7 +46,7 @@ inline std::vector<std::string> example_names(const std::string& folder) {
   std::vector<std::string> names;
   for (const auto& entry : std::filesystem::directory_iterator(kExamples / folder)) {
     const bool is_case = exists(entry.path() / "case.json");
-    if (is_case ? !ir::load_case(entry.path()).rejected : entry.path().extension() == ".py") {
+    if (is_case ? !front::load_case(entry.path()).rejected : entry.path().extension() == ".py") {
       names.push_back(folder + "/" + entry.path().filename().string());
     }
   }

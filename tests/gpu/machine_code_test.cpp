@@ -1,10 +1,11 @@
 // What NVIDIA's compilers make of the generated code.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 
+#include "backend/compile_cache.h"
 #include "gpu/generate.h"
-#include "ir/opt/compile_cache.h"
+#include "support/files.h"
 #include "tests/gpu/environment.h"
 #include "tests/gpu/examples.h"
 #include "tests/gpu/toolkit.h"
@@ -44,7 +45,7 @@ TEST_F(MachineCode, NoKernelSpillsOnHopper) {
     const std::string command =
         fmt::format("cd '{}' && '{}' -v -arch=sm_90 kernel.ptx 2>log", folder.path.string(), ptxas);
     ASSERT_EQ(std::system(command.c_str()), 0);
-    const std::string log = opt::contents_of(folder.path / "log");
+    const std::string log = contents_of(folder.path / "log");
     EXPECT_GT(occurrences(log, "spill stores"), 0) << name;
     EXPECT_EQ(occurrences(log, " 0 bytes spill stores, 0 bytes spill loads"), occurrences(log, "spill stores"))
         << name << '\n'

@@ -2,9 +2,10 @@
 // silence on our kernels means nothing.
 #include <cstdio>
 
+#include "backend/backend.h"
+#include "backend/worker.h"
 #include "gpu/device.h"
 #include "tests/gpu/jobs.h"
-#include "verify/worker.h"
 
 int main(int count, char** words) {
   using namespace plumbline;
@@ -15,11 +16,11 @@ int main(int count, char** words) {
   }
   const char* body = tool == "memcheck" ? "out[i + 1] = in[i];"
                                         : "__shared__ double tile[128]; tile[t] = in[i]; out[i] = tile[127 - t];";
-  const auto work = [&](const verify::Reply&) {
+  const auto work = [&](const backend::Reply&) {
     testing::Arrays arrays(128);
     gpu::Device().load(testing::kernel(body)).run(arrays.job({1}, {128}), {.guards = false});
   };
-  const verify::WorkerRun run = verify::run_in_worker(work, verify::kDefaultTimeout);
+  const backend::WorkerRun run = backend::run_in_worker(work, backend::kDefaultTimeout);
   if (run.failure) std::puts(run.failure->message.c_str());
   return 0;
 }

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ir/opt/failure.h"
+#include "backend/failure.h"
 #include "tests/gpu/environment.h"
 #include "tests/gpu/jobs.h"
 
@@ -29,7 +29,7 @@ void expect_fault(const std::string& body, const std::vector<std::string>& parts
   for (int seed = 0; seed < 20; ++seed) {
     Arrays arrays(n);
     const std::string message =
-        message_of<opt::Crashed>([&] { simulator.run(arrays.job({(n + 63) / 64}, {64}), seed); });
+        message_of<backend::Crashed>([&] { simulator.run(arrays.job({(n + 63) / 64}, {64}), seed); });
     EXPECT_CONTAINS(message, "simulated on the CPU: ");
     for (const std::string& part : parts) EXPECT_CONTAINS(message, part);
   }
@@ -102,7 +102,7 @@ TEST(Simulator, CatchesAFlatFieldIndexedWithAThreeDimensionalStride) {
     return arrays.out;
   };
   EXPECT_EQ(run("t + 8 * j")[95], 32);
-  EXPECT_CONTAINS(message_of<opt::Crashed>([&] { run("t + 8 * j + 32 * k"); }), "of `in`, which has 32");
+  EXPECT_CONTAINS(message_of<backend::Crashed>([&] { run("t + 8 * j + 32 * k"); }), "of `in`, which has 32");
 }
 
 TEST(Simulator, CatchesAReadOfUninitialisedSharedMemory) {
@@ -167,7 +167,7 @@ TEST(Simulator, ChecksAccessesOfMixedSizes) {
 TEST(Simulator, RefusesWhatADeviceWould) {
   const Simulator simulator(kernel("__shared__ double a[4096], b[2049]; a[t] = 0; if (n == 1) b[t] = 0;"));
   const auto refusal = [&](Dim3 grid, Dim3 block, int n = 2) {
-    return message_of<opt::Crashed>([&] { simulator.run(Arrays(n).job(grid, block)); });
+    return message_of<backend::Crashed>([&] { simulator.run(Arrays(n).job(grid, block)); });
   };
   EXPECT_EQ(refusal({1}, {256}), "nothing was thrown");
   EXPECT_CONTAINS(refusal({1}, {257}), "__launch_bounds__ allow 256");
@@ -180,7 +180,7 @@ TEST(Simulator, RefusesWhatADeviceWould) {
   Arrays arrays(1);
   Job job = arrays.job({1}, {1});
   job.launches[0].arguments.pop_back();
-  EXPECT_CONTAINS(message_of<opt::Crashed>([&] { simulator.run(job); }), "`pppi` and was given `ppp`");
+  EXPECT_CONTAINS(message_of<backend::Crashed>([&] { simulator.run(job); }), "`pppi` and was given `ppp`");
 }
 
 TEST(Simulator, RunsTemplatesTablesAndMaths) {
@@ -204,7 +204,7 @@ TEST(Simulator, RunsTemplatesTablesAndMaths) {
 }
 
 TEST(Simulator, NamesTheLineOfACompileError) {
-  EXPECT_CONTAINS(message_of<opt::Refused>([] { Simulator{kernel("out[i] = missing;")}; }), "generated.cu:3:");
+  EXPECT_CONTAINS(message_of<backend::Refused>([] { Simulator{kernel("out[i] = missing;")}; }), "generated.cu:3:");
 }
 
 }  // namespace

@@ -2,8 +2,9 @@
 
 #include <gtest/gtest.h>
 
+#include "backend/compile_cache.h"
 #include "gpu/library.h"
-#include "ir/opt/compile_cache.h"
+#include "support/files.h"
 #include "tests/gpu/environment.h"
 
 namespace plumbline::testing {
@@ -17,7 +18,7 @@ struct WithStandIn : ::testing::Test {
     return function();
   }
 
-  [[nodiscard]] std::string calls() const { return opt::contents_of(folder.path / "log"); }
+  [[nodiscard]] std::string calls() const { return contents_of(folder.path / "log"); }
 
   TemporaryFolder folder;
   ScopedVariable driver{"PLUMBLINE_CUDA_DRIVER", PLUMBLINE_STAND_IN}, nvrtc{"PLUMBLINE_NVRTC", PLUMBLINE_STAND_IN},

@@ -4,8 +4,8 @@
 
 #include <optional>
 
+#include "backend/failure.h"
 #include "gpu/nvrtc.h"
-#include "ir/opt/failure.h"
 
 namespace plumbline::testing {
 
@@ -14,7 +14,7 @@ struct WithNvrtc : ::testing::Test {
   void SetUp() override {
     try {
       nvrtc.emplace();
-    } catch (const opt::Unavailable& missing) {
+    } catch (const backend::Unavailable& missing) {
       GTEST_SKIP() << missing.what();
     }
   }

@@ -40,7 +40,7 @@ TEST_F(RealNvrtc, RefusesCodeThatBuildsOnlyOnTheHost) {
   Module module = kernel("out[i] = twice(in[i]);");
   module.source = "static double twice(double x) { return 2 * x; }\n" + module.source;
   EXPECT_NO_THROW(Simulator{module});
-  EXPECT_CONTAINS(message_of<opt::Refused>([&] { (void)nvrtc->compile(module, {80, false}); }), "generated.cu(1)");
+  EXPECT_CONTAINS(message_of<backend::Refused>([&] { (void)nvrtc->compile(module, {80, false}); }), "generated.cu(1)");
 }
 
 #ifdef PLUMBLINE_CUDA_ROOT
@@ -108,7 +108,7 @@ TEST(Toolkit, TheDriversHeaderAndStubAgreeWithUs) {
   static_assert(Driver::kNoBinaryForGpu == CUDA_ERROR_NO_BINARY_FOR_GPU);
   static_assert(Driver::kJitCompilerNotFound == CUDA_ERROR_JIT_COMPILER_NOT_FOUND);
   static_assert(Driver::kUnsupportedPtxVersion == CUDA_ERROR_UNSUPPORTED_PTX_VERSION);
-  EXPECT_CONTAINS(message_of<opt::Unavailable>([] { Device(); }), "no GPU can be used: cuInit failed");
+  EXPECT_CONTAINS(message_of<backend::Unavailable>([] { Device(); }), "no GPU can be used: cuInit failed");
 }
 
 TEST_F(RealNvrtc, ItsHeaderAgreesWithUs) {

@@ -1,1 +1,1 @@
-plumbline_tests(interp plumbline_interp rapidcheck PkgConfig::MPFR)
+plumbline_tests(interp plumbline_interp plumbline_front rapidcheck PkgConfig::MPFR)

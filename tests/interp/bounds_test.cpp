@@ -286,7 +286,8 @@ TEST(Bounds, Float32IsNotedWhereTheWidthIsOwedToIt) {
 TEST(Bounds, TheStatementThatWidenedThemIsFoundWithItsCause) {
   const auto found_for = [](const std::string& body, Policy policy = Policy::Contract) {
     const Example example = with_body(body);
-    const auto found = find_widening(example.program, example.call, {policy}, {example.id_of("out")});
+    const auto found =
+        find_widening(example.program, example.call, {policy}, {example.id_of("out"), example.index_of("out", {})});
     return found ? std::to_string(found->pos.line) + " " + std::string(name_of(found->cause)) : "";
   };
   EXPECT_EQ(found_for("        a = x / 3.0\n        b = (a + 1e12) - 1e12\n        out = b * 3.0 + a"),

@@ -1,11 +1,11 @@
 // Holds the `glibc` column of the table to this machine's vector library, which the CPU backend calls.
 #include <dlfcn.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <random>
 
-#include "interp/bounds/library.h"
+#include "interp/arithmetics/bounds/library.h"
 #include "ir/spelling.h"
 
 #if defined(__x86_64__)
@@ -43,7 +43,7 @@ __attribute__((target("avx512f"))) Float call_512(void* variant, Float x, Float 
 
 /// Calls the variants for vectors of that many bytes, and returns how many the library has.
 template <class Float>
-int check_variants(void* library, ir::Type type, std::size_t bytes) {
+int check_variants(void* library, Type type, std::size_t bytes) {
   const auto call = bytes == 32 ? call_256<Float> : call_512<Float>;
   const ErrorModel model{Policy::Strict, Libm::Glibc};
   const std::vector<Float> values = arguments<Float>();
@@ -62,7 +62,7 @@ int check_variants(void* library, ir::Type type, std::size_t bytes) {
     for (const Float x : values) {
       const double result = call(function, x, x);
       EXPECT_TRUE(library_function(op, type, Interval::of(x), model).holds(result))
-          << fmt::format("{} {}({:a}) is {:a}", ir::name_of(type), ir::spelling_of(op), x, result);
+          << fmt::format("{} {}({:a}) is {:a}", name_of(type), ir::spelling_of(op), x, result);
     }
   }
   void* const function = find("pow", "vv");
@@ -70,7 +70,7 @@ int check_variants(void* library, ir::Type type, std::size_t bytes) {
     const Float x = values[n / 100], y = values[n % 100];
     const double result = call(function, x, y);
     EXPECT_TRUE(power(type, Interval::of(x), Interval::of(y), model).holds(result))
-        << fmt::format("{} {:a} ** {:a} is {:a}", ir::name_of(type), x, y, result);
+        << fmt::format("{} {:a} ** {:a} is {:a}", name_of(type), x, y, result);
   }
   return found;
 }
@@ -78,15 +78,15 @@ int check_variants(void* library, ir::Type type, std::size_t bytes) {
 TEST(Libmvec, StaysWithinTheBoundsForGlibc) {
   void* library = dlopen("libmvec.so.1", RTLD_NOW);
   if (!library || !__builtin_cpu_supports("avx2")) GTEST_SKIP() << "needs libmvec and AVX2";
-  EXPECT_GE(check_variants<double>(library, ir::Type::Float64, 32), 4);
-  EXPECT_GE(check_variants<float>(library, ir::Type::Float32, 32), 4);
+  EXPECT_GE(check_variants<double>(library, Type::Float64, 32), 4);
+  EXPECT_GE(check_variants<float>(library, Type::Float32, 32), 4);
 }
 
 TEST(Libmvec, SoDoItsWidestVariants) {
   void* library = dlopen("libmvec.so.1", RTLD_NOW);
   if (!library || !__builtin_cpu_supports("avx512f")) GTEST_SKIP() << "needs libmvec and AVX-512";
-  EXPECT_GE(check_variants<double>(library, ir::Type::Float64, 64), 4);
-  EXPECT_GE(check_variants<float>(library, ir::Type::Float32, 64), 4);
+  EXPECT_GE(check_variants<double>(library, Type::Float64, 64), 4);
+  EXPECT_GE(check_variants<float>(library, Type::Float32, 64), 4);
 }
 
 }  // namespace

@@ -1,7 +1,8 @@
 // What programs compute in `ieee` and `exact`, on the whole domain and on boxes.
 #include <gtest/gtest.h>
 
-#include "ir/case.h"
+#include "front/case.h"
+#include "interp/schedules/plan.h"
 #include "tests/interp/example.h"
 
 namespace plumbline::interp {
@@ -31,9 +32,9 @@ double exact(const std::string& expression, double x = 1) {
 TEST(Meaning, EveryCaseGivesItsExpectedArrays) {
   int compared = 0;
   for (const auto& entry : std::filesystem::directory_iterator(PLUMBLINE_SOURCE_DIR "/examples/cases")) {
-    const ir::Case loaded = ir::load_case(entry.path());
+    const front::Case loaded = front::load_case(entry.path());
     if (!loaded.expected) continue;
-    const ir::Program program = ir::parse(loaded.source, loaded.parse_options).program;
+    const ir::Program program = front::parse(loaded.source, loaded.parse_options).program;
     const ir::Call call = ir::make_call(program, loaded.inputs, loaded.origins, loaded.domain);
     EXPECT_TRUE(run_ieee(program, call) == loaded.expected->arrays) << entry.path();
     EXPECT_TRUE(run_exact(program, call).outputs == loaded.expected->arrays) << entry.path();
@@ -114,7 +115,7 @@ def s(q: F, total: Flat, lo: Number, hi: Number):
         lo, hi = reduce_min_max(q, over=IJK)
 )",
                         {2, 2, 2});
-  const ir::Arrays outputs = run_ieee(example.program, example.call);
+  const Arrays outputs = run_ieee(example.program, example.call);
   EXPECT_EQ(example.at(outputs, "total"), 0);
   EXPECT_EQ(example.at(outputs, "lo"), kInfinity);
   EXPECT_EQ(example.at(outputs, "hi"), -kInfinity);
@@ -123,16 +124,34 @@ def s(q: F, total: Flat, lo: Number, hi: Number):
 /// A box for each column must give what the whole domain gives.
 void expect_same_by_columns(const Example& example) {
   const auto& [program, call] = example;
-  Boxes columns;
-  for (std::int64_t i = call.domain.i; i-- > 0;) {
-    for (std::int64_t j = 0; j < call.domain.j; ++j) columns.push_back({i, i + 1, j, j + 1});
-  }
-  EXPECT_TRUE(run_ieee(program, call, {}, columns) == run_ieee(program, call));
-  EXPECT_TRUE(run_exact(program, call, {}, columns).outputs == run_exact(program, call).outputs);
-  const Bounds pieces = run_bounds(program, call, {}, {}, columns);
-  for (const auto& [name, whole] : run_bounds(program, call, {})) {
-    EXPECT_TRUE(pieces.at(name).lo == whole.lo && pieces.at(name).hi == whole.hi &&
-                pieces.at(name).flags == whole.flags);
+  const auto results_in = [&](const Columns& columns) {
+    std::vector<Arrays> results{run_ieee(example.program, example.call, {}, columns),
+                                run_exact(example.program, example.call, {}, columns).outputs,
+                                {},
+                                {},
+                                {}};
+    for (const auto& [name, bounds] : run_bounds(example.program, example.call, {}, {}, columns)) {
+      results[2][name] = bounds.lo;
+      results[3][name] = bounds.hi;
+      Array& flags = results[4][name] = Array::zeros(Type::Int8, bounds.lo.shape);
+      std::ranges::copy(bounds.flags, flags.as<std::int8_t>().begin());
+    }
+    return results;
+  };
+  const std::vector<Arrays> whole = results_in({});
+  for (const int colour : {0, 1}) {
+    const Columns columns = example.chessboard(colour);
+    const std::vector<Arrays> pieces = results_in(columns);
+    for (std::size_t kind = 0; kind < whole.size(); ++kind) {
+      for (const auto& [name, array] : whole[kind]) {
+        const ir::Grid grid = ir::grid_of(program, call, example.id_of(name));
+        for (std::int64_t index = 0; index < array.size(); ++index) {
+          if (const auto column = grid.column_of(index); column && !columns[*column]) continue;
+          ASSERT_EQ(element_of(pieces[kind].at(name), index).integer, element_of(array, index).integer)
+              << name << index;
+        }
+      }
+    }
   }
 }
 
@@ -208,7 +227,7 @@ def s(q: F, out: F, total: Number):
   for (std::int64_t n = 0; n < 70 * 70 * 64; ++n) total += square({n / 64 / 70, n / 64 % 70 + 1, n % 64});
 
   ASSERT_GT(Plan(example.program, example.call).tiles({}, 1 << 19).size(), 1);
-  const ir::Arrays outputs = run_ieee(example.program, example.call);
+  const Arrays outputs = run_ieee(example.program, example.call);
   EXPECT_EQ(example.at(outputs, "total"), total);
   for (std::int64_t n = 0; n < 70; ++n) {
     EXPECT_EQ(example.at(outputs, "out", {n, n, 9}), square({n + 1, n, 9}) + square({n, n - 1, 9}) + total);

@@ -1,5 +1,5 @@
 // Properties of single operations, and of short chains of them, on ordinary and special values.
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 #include <rapidcheck.h>
 #include <rapidcheck/detail/TestListenerAdapter.h>
@@ -7,12 +7,12 @@
 #include <bit>
 #include <random>
 
-#include "interp/big_float.h"
-#include "interp/bounds/arithmetic.h"
-#include "interp/bounds/ranges.h"
-#include "interp/exact/arithmetic.h"
-#include "interp/functions.h"
-#include "interp/ieee.h"
+#include "interp/arithmetics/big_float.h"
+#include "interp/arithmetics/bounds/arithmetic.h"
+#include "interp/arithmetics/bounds/ranges.h"
+#include "interp/arithmetics/exact/arithmetic.h"
+#include "interp/arithmetics/functions.h"
+#include "interp/arithmetics/ieee.h"
 #include "interp/stop.h"
 #include "ir/spelling.h"
 
@@ -20,7 +20,6 @@ namespace plumbline::interp {
 namespace {
 
 using ir::BinaryOp;
-using ir::Type;
 using ir::UnaryOp;
 
 constexpr ErrorModel kStrict{Policy::Strict, Libm::Glibc}, kContract{Policy::Contract, Libm::Glibc};
@@ -88,7 +87,7 @@ struct Operand {
 Operand any_operand(Type type) {
   const BoundsArithmetic bounds(kStrict);
   const auto any = [&]() -> Scalar {
-    if (ir::is_float(type)) return {.real = any_float(type)};
+    if (is_float(type)) return {.real = any_float(type)};
     const auto [lo, hi] = range_of(type);
     const std::int64_t values[] = {lo + pick(0, 1), hi - pick(0, 1), pick(-4, 4), pick(-4, 4), pick(-130, 130)};
     return {.integer = wrap(values[pick(0, 4)], type)};
@@ -96,7 +95,7 @@ Operand any_operand(Type type) {
   const Scalar value = any();
   Operand operand{value, bounds.number(value, type)};
   for (std::int64_t n = pick(0, 2); n > 0; --n) {
-    const bool nearby = ir::is_float(type) && pick(0, 1) == 0;
+    const bool nearby = is_float(type) && pick(0, 1) == 0;
     const Scalar other = nearby ? Scalar{.real = step(value.real, type, pick(-9, 9))} : any();
     operand.bounds = bounds.join(operand.bounds, bounds.number(other, type), type);
   }
@@ -104,11 +103,11 @@ Operand any_operand(Type type) {
 }
 
 std::string spell(Scalar x, Type type) {
-  return ir::is_float(type) ? fmt::format("{:a}", x.real) : std::to_string(x.integer);
+  return is_float(type) ? fmt::format("{:a}", x.real) : std::to_string(x.integer);
 }
 
 std::string spell(const Bounded& x, Type type) {
-  if (!ir::is_float(type)) return fmt::format("[{}, {}]", x.integer.lo, x.integer.hi);
+  if (!is_float(type)) return fmt::format("[{}, {}]", x.integer.lo, x.integer.hi);
   return fmt::format("[{:a}, {:a}]{}", x.real.lo, x.real.hi, x.real.nan ? " or NaN" : "");
 }
 
@@ -116,7 +115,7 @@ std::string spell(const Operand& x, Type type) { return spell(x.value, type) + "
 
 template <class Describe>
 void require_holds(const Bounded& bounds, Scalar x, Type type, std::string_view whose, const Describe& describe) {
-  if (ir::is_float(type) ? bounds.real.holds(x.real) : bounds.integer.lo <= x.integer && x.integer <= bounds.integer.hi)
+  if (is_float(type) ? bounds.real.holds(x.real) : bounds.integer.lo <= x.integer && x.integer <= bounds.integer.hi)
     return;
   RC_FAIL(fmt::format("{}: {} gives {}, outside {}", describe(), whose, spell(x, type), spell(bounds, type)));
 }
@@ -160,9 +159,7 @@ TEST(Operations, BoundsHoldUnaryOperationsOnFloats) {
     if (op == UnaryOp::Not) return;
     const Type type = any_float_type();
     const Operand x = any_operand(type);
-    const auto describe = [&] {
-      return fmt::format("{} {}({})", ir::name_of(type), ir::spelling_of(op), spell(x, type));
-    };
+    const auto describe = [&] { return fmt::format("{} {}({})", name_of(type), ir::spelling_of(op), spell(x, type)); };
     const bool classifies = op >= UnaryOp::IsNan && op <= UnaryOp::IsFinite;
     check_operation(
         type, classifies ? Type::Bool : type, [&](const auto& a, auto make) { return a.unary(op, type, make(x)); },
@@ -184,9 +181,7 @@ TEST(Operations, BoundsHoldBinaryOperations) {
     check_operation(
         type, ir::is_comparison(op) ? Type::Bool : type,
         [&](const auto& a, auto make) { return a.binary(op, type, make(x), make(y)); },
-        [&] {
-          return fmt::format("{} {} {} {}", ir::name_of(type), spell(x, type), ir::spelling_of(op), spell(y, type));
-        });
+        [&] { return fmt::format("{} {} {} {}", name_of(type), spell(x, type), ir::spelling_of(op), spell(y, type)); });
   });
 }
 
@@ -194,12 +189,10 @@ TEST(Operations, BoundsHoldConversionsAndOperationsOnIntegers) {
   check(4000, [] {
     const auto from = static_cast<Type>(pick(0, 6)), to = static_cast<Type>(pick(0, 6));
     const Operand x = any_operand(from);
-    const auto describe = [&] {
-      return fmt::format("{} {} to {}", ir::name_of(from), spell(x, from), ir::name_of(to));
-    };
+    const auto describe = [&] { return fmt::format("{} {} to {}", name_of(from), spell(x, from), name_of(to)); };
     check_operation(
         from, to, [&](const auto& a, auto make) { return a.cast(make(x), from, to); }, describe);
-    if (ir::is_float(from)) return;
+    if (is_float(from)) return;
     const UnaryOp op = from == Type::Bool ? UnaryOp::Not : pick(0, 1) == 0 ? UnaryOp::Abs : UnaryOp::Negate;
     check_operation(
         from, from, [&](const auto& a, auto make) { return a.unary(op, from, make(x)); }, describe);
@@ -218,7 +211,7 @@ TEST(Operations, ContractHoldsFusedWiderAndExactResults) {
       return arithmetic.binary(BinaryOp::Divide, type, sum, of(d));
     };
     const Bounded bounds = chain(BoundsArithmetic(kContract));
-    const auto describe = [&] { return fmt::format("{} ({:a} * {:a} + {:a}) / {:a}", ir::name_of(type), a, b, c, d); };
+    const auto describe = [&] { return fmt::format("{} ({:a} * {:a} + {:a}) / {:a}", name_of(type), a, b, c, d); };
     const double fused = type == Type::Float32 ? std::fmaf(a, b, c) : std::fma(a, b, c);
     const ExactArithmetic exact(2048);
 
@@ -246,7 +239,7 @@ TEST(Operations, BoundsHoldExactFunctionsOfEnclosures) {
       return arithmetic.unary(outer, type, arithmetic.binary(op, type, swapped ? y : x, swapped ? x : y));
     };
     const auto describe = [&] {
-      return fmt::format("{} {}({}({:a}) {} {:a}), swapped: {}", ir::name_of(type), ir::spelling_of(outer),
+      return fmt::format("{} {}({}({:a}) {} {:a}), swapped: {}", name_of(type), ir::spelling_of(outer),
                          ir::spelling_of(inner), a, ir::spelling_of(op), b, swapped);
     };
     const Bounded bounds = chain(BoundsArithmetic({Policy::Contract, Libm::Cuda}));
@@ -273,7 +266,7 @@ TEST(Operations, ContractHoldsPowersAsProducts) {
       for (std::int64_t m = 0; m < std::abs(n); ++m) result = nearest(result * factor, type);
       return result;
     };
-    const auto describe = [&] { return fmt::format("{} {:a} ** {}", ir::name_of(type), x, n); };
+    const auto describe = [&] { return fmt::format("{} {:a} ** {}", name_of(type), x, n); };
     require_holds(bounds, {.real = n < 0 ? nearest(1 / product(x), type) : product(x)}, type, "a product", describe);
     if (n < 0)
       require_holds(bounds, {.real = product(nearest(1 / x, type))}, type, "a product of reciprocals", describe);
@@ -304,7 +297,7 @@ TEST(Operations, ReductionsHoldInEveryOrderAndGrouping) {
       terms.push_back(op == BinaryOp::Add ? nearest(a + b, type) : a < b ? a : b);
     }
     require_holds(bounds.result(total, op, type), {.real = terms[0]}, type, "some order",
-                  [&] { return fmt::format("{} {} of{}", ir::name_of(type), ir::spelling_of(op), text); });
+                  [&] { return fmt::format("{} {} of{}", name_of(type), ir::spelling_of(op), text); });
   });
 }
 
@@ -329,10 +322,10 @@ TEST(Operations, BoundsHoldARemainderWithTheDividendsSign) {
   check(4000, [] {
     const Type type = pick(0, 1) == 0 ? static_cast<Type>(pick(1, 4)) : any_float_type();
     const Operand x = any_operand(type), y = any_operand(type);
-    RC_PRE(ir::is_float(type) || (y.value.integer != 0 && y.value.integer != -1));
-    const Scalar rest = ir::is_float(type) ? Scalar{.real = std::fmod(x.value.real, y.value.real)}
-                                           : Scalar{.integer = x.value.integer % y.value.integer};
-    const auto describe = [&] { return fmt::format("{} {} % {}", ir::name_of(type), spell(x, type), spell(y, type)); };
+    RC_PRE(is_float(type) || (y.value.integer != 0 && y.value.integer != -1));
+    const Scalar rest = is_float(type) ? Scalar{.real = std::fmod(x.value.real, y.value.real)}
+                                       : Scalar{.integer = x.value.integer % y.value.integer};
+    const auto describe = [&] { return fmt::format("{} {} % {}", name_of(type), spell(x, type), spell(y, type)); };
     const BoundsArithmetic bounds(
         {Policy::Strict, Libm::Glibc, {pick(0, 1) == 0 ? Remainder::Dividend : Remainder::Either}});
     require_holds(bounds.binary(BinaryOp::Modulo, type, x.bounds, y.bounds), rest, type, "C", describe);
@@ -350,7 +343,7 @@ TEST(Operations, BoundsHoldAnOperationOnOneStoredValue) {
     check_operation(
         type, ir::is_comparison(op) ? Type::Bool : type,
         [&](const auto& a, auto make) { return a.binary(op, type, make(x), make(x)); },
-        [&] { return fmt::format("{} {} {} itself", ir::name_of(type), spell(x, type), ir::spelling_of(op)); });
+        [&] { return fmt::format("{} {} {} itself", name_of(type), spell(x, type), ir::spelling_of(op)); });
   });
 }
 
@@ -364,7 +357,7 @@ TEST(Operations, PortHoldsOtherAlgebra) {
     const auto holds = [&](const char* form, BinaryOp inner, BinaryOp outer, double other) {
       require_holds(port.binary(outer, type, port.binary(inner, type, of(a), of(b)), of(c)),
                     {.real = nearest(other, type)}, type, form,
-                    [&] { return fmt::format("{} a = {:a}, b = {:a}, c = {:a}", ir::name_of(type), a, b, c); });
+                    [&] { return fmt::format("{} a = {:a}, b = {:a}, c = {:a}", name_of(type), a, b, c); });
     };
     const auto rounded = [&](double x) { return nearest(x, type); };
     holds("a + (b + c)", BinaryOp::Add, BinaryOp::Add, a + rounded(b + c));

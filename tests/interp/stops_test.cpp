@@ -24,7 +24,7 @@ void expect_stop(const Example& example, const std::string& rule, int line,
   try {
     (void)run_ieee(example.program, example.call);
     ADD_FAILURE() << "expected " << rule;
-  } catch (const ir::NoMeaning& stop) {
+  } catch (const NoMeaning& stop) {
     EXPECT_EQ(stop.diagnostic().rule, rule) << stop.what();
     EXPECT_EQ(stop.diagnostic().pos.line, line) << stop.what();
     EXPECT_NE(std::string(stop.what()).find(words), std::string::npos) << stop.what();
@@ -129,7 +129,7 @@ def s(q: F, out: F):
         out = t[0, 0, 0][1]
 )",
                         {1, 1, 400});
-  EXPECT_THROW((void)run_ieee(example.program, example.call), ir::InputError);
+  EXPECT_THROW((void)run_ieee(example.program, example.call), InputError);
 }
 
 }  // namespace

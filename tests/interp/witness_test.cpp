@@ -18,19 +18,19 @@ Example with_body(const std::string& body, ir::Index3 domain = {4, 3, 5}) {
 
 /// At each point of `out` in the domain, in I, J, K order.
 std::vector<std::optional<Testimony>> testimonies_of(const Example& example, int witness,
-                                                     Policy policy = Policy::Contract, const Boxes& boxes = {}) {
+                                                     Policy policy = Policy::Contract, const Columns& columns = {}) {
   const ir::Index3 n = example.call.domain;
-  std::vector<Spot> spots;
+  std::vector<ir::Element> spots;
   for (std::int64_t at = 0; at < n.i * n.j * n.k; ++at) {
     spots.push_back({example.id_of("out"), example.index_of("out", {at / n.k / n.j, at / n.k % n.j, at % n.k})});
   }
-  return run_witness(Plan(example.program, example.call), {policy}, witness, spots, boxes);
+  return run_witness(example.program, example.call, {policy}, witness, spots, columns);
 }
 
 std::vector<double> values_of(const Example& example, int witness, Policy policy = Policy::Contract,
-                              const Boxes& boxes = {}) {
+                              const Columns& columns = {}) {
   std::vector<double> values;
-  for (const auto& testimony : testimonies_of(example, witness, policy, boxes))
+  for (const auto& testimony : testimonies_of(example, witness, policy, columns))
     values.push_back(testimony.value().value.real);
   return values;
 }
@@ -51,7 +51,7 @@ std::set<double> values_on_ones(const std::string& value, Policy policy = Policy
 
 TEST(Witness, TheFirstIsIeee) {
   const Example example = with_body("        out = exp(x * y - 1.0) / sqrt(x) + float32(y * x) ** 2.0 + x % 0.3");
-  const ir::Arrays ieee = run_ieee(example.program, example.call);
+  const Arrays ieee = run_ieee(example.program, example.call);
   for (const Policy policy : {Policy::Strict, Policy::Contract, Policy::Port}) {
     const std::vector<double> values = values_of(example, kAsWritten, policy);
     for (std::int64_t at = 0; at < std::ssize(values); ++at)
@@ -87,10 +87,13 @@ TEST(Witness, LibraryFunctionsMoveUnderEveryPolicyAndOperandsOnlyUnderPort) {
 
 TEST(Witness, TilingChangesNothing) {
   const Example example = with_body("        t = x / y + x * y\n        out = t[1, 0, 0] * t[0, -1, 0] - t / 3.0");
-  Boxes columns;
-  for (std::int64_t n = 0; n < 12; ++n) columns.push_back({n / 3, n / 3 + 1, n % 3, n % 3 + 1});
   for (int witness = 1; witness <= kWitnesses; ++witness) {
-    EXPECT_EQ(values_of(example, witness), values_of(example, witness, Policy::Contract, columns));
+    const std::vector<double> whole = values_of(example, witness);
+    for (const int colour : {0, 1}) {
+      const Columns columns = example.chessboard(colour);
+      const std::vector<double> pieces = values_of(example, witness, Policy::Contract, columns);
+      for (std::size_t at = 0; at < whole.size(); ++at) EXPECT_EQ(pieces[at] == whole[at], columns[at / 5]) << at;
+    }
     EXPECT_NE(values_of(example, witness), values_of(example, kAsWritten));
   }
 }

@@ -1,1 +1,1 @@
-plumbline_tests(ir plumbline_ir)
+plumbline_tests(ir plumbline_front)

@@ -53,7 +53,7 @@ Program storing(const ExprRef& value, bool narrow = false) {
 }
 
 void expect_round_trip(const Program& program) {
-  EXPECT_EQ(first_difference(program, parse_text(print(program)).program).value_or(""), "") << print(program);
+  EXPECT_EQ(first_difference(program, front::parse_text(print(program)).program).value_or(""), "") << print(program);
 }
 
 template <class Float>
@@ -109,7 +109,7 @@ TEST(Print, ShowsWhatOnlyAnOptimiserMakes) {
 }
 
 TEST(Equal, SeesEachKindOfChange) {
-  const auto program = [](const std::string& block) { return parse_text(with_block(block)).program; };
+  const auto program = [](const std::string& block) { return front::parse_text(with_block(block)).program; };
   for (const auto& [one, other] :
        Table{{"out = 0.0", "out = -0.0"},
              {"out = 1", "out = 1.0"},

@@ -3,13 +3,13 @@
 
 #include <algorithm>
 
-#include "ir/parse.h"
+#include "front/parse.h"
 
 namespace plumbline::ir::snippet {
 
 /// `body` is indented by four spaces. The parameters are `a`, `b` and `out` (IJK), `flat` (IJ), `column` (K) and `n`.
 inline Program with_body(const std::string& body) {
-  return parse_text(
+  return front::parse_text(
              "import numpy as np\n"
              "from gt4py.cartesian.gtscript import IJ, IJK, Field, K\n"
              "from plumbline.lang import reduce_min_max, reduce_sum\n"

@@ -3,8 +3,8 @@
 
 #include <gtest/gtest.h>
 
+#include "front/parse.h"
 #include "ir/equal.h"
-#include "ir/parse.h"
 #include "ir/print.h"
 
 namespace plumbline::ir::testing {
@@ -41,10 +41,10 @@ inline std::string with_block(const std::string& block, const std::string& befor
 }
 
 /// Also checks that the program survives printing and parsing, and then prints the same again.
-inline Parsed parsed(const std::string& file, const Definitions& definitions = {}) {
-  Parsed result = parse_text(file, {"", definitions});
+inline front::Parsed parsed(const std::string& file, const Definitions& definitions = {}) {
+  front::Parsed result = front::parse_text(file, {"", definitions});
   const std::string text = print(result.program);
-  const Program again = parse_text(text).program;
+  const Program again = front::parse_text(text).program;
   EXPECT_EQ(first_difference(result.program, again).value_or(""), "") << text;
   EXPECT_EQ(print(again), text);
   return result;
@@ -61,7 +61,7 @@ inline std::string lowered(const std::string& file, const Definitions& definitio
 /// Why the file is refused. Also checks that the diagnostic has a place and a way out.
 inline Diagnostic refusal(const std::string& file, const Definitions& definitions = {}) {
   try {
-    (void)parse_text(file, {"", definitions});
+    (void)front::parse_text(file, {"", definitions});
   } catch (const InputError& error) {
     EXPECT_TRUE(error.diagnostic().pos.source) << error.what();
     EXPECT_NE(error.diagnostic().help, "") << error.what();

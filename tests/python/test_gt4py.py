@@ -119,7 +119,19 @@ def test_gt4py_is_timed_and_its_result_verified():
     ours, theirs = report["stencils"][0]["results"]
     assert theirs["verdict"] == "identical" and len(theirs["all_seconds"]) == 4
     assert report["geomean_speedup"] == pytest.approx(theirs["seconds"] / ours["seconds"])
-    assert plumbline("bench", kernel, "--oracle", "--domain=4,4,6", "--repeats=1")["stencils"][0]["speedup"] > 0
+
+
+def test_the_oracles_speedup_is_the_ratio_of_the_times_that_were_measured():
+    report = plumbline("bench", ROOT / "examples/kernels/seven_point.py", "--oracle", "--domain=4,4,6", "--repeats=3")
+    (stencil,) = report["stencils"]
+    (theirs,) = stencil["results"]
+    assert (theirs["backend"], theirs["verdict"], len(theirs["all_seconds"])) == ("gt4py:debug", "identical", 3)
+    assert theirs["seconds"] == sorted(theirs["all_seconds"])[1]
+    assert stencil["speedup"] == pytest.approx(
+        theirs["seconds"] / (stencil["ieee_seconds"] + stencil["bounds_seconds"])
+    )
+    assert stencil["exact_speedup"] == pytest.approx(theirs["seconds"] / stencil["exact_seconds"])
+    assert report["geomean_speedup"] == pytest.approx(stencil["speedup"])
 
 
 def test_scipys_erfc_passes_over_its_whole_range():

@@ -6,7 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 
-import pytest
 from conftest import CASES, ROOT
 
 
@@ -17,15 +16,18 @@ def run(*words, env=None):
     return done.stdout
 
 
-def build_options(base):
-    """With the compiler and relative paths of the checkout's own build, the compiler's cache serves this one too."""
-    launcher = {"CMAKE_CXX_COMPILER_LAUNCHER": "ccache"} if shutil.which("ccache") else {}
-    return ["--config-settings=build-dir=build-wheel"], {
-        **launcher,
+def build_wheel():
+    """From the committed files, as for `pip install git+URL`. The compiler's cache of the checkout's own build serves
+    this one too, since it has the same compiler and relative paths."""
+    is_checkout = (ROOT / ".git").exists()
+    env = {
+        **({"CMAKE_CXX_COMPILER_LAUNCHER": "ccache"} if shutil.which("ccache") else {}),
         "CXX": os.environ.get("CXX", "c++"),
-        "CCACHE_BASEDIR": str(base),
+        "CCACHE_BASEDIR": str(Path.cwd() if is_checkout else ROOT),
         "TMPDIR": str(Path.cwd()),
     }
+    options = ["--no-deps", "--no-cache-dir", "--wheel-dir=dist", "--config-settings=build-dir=build-wheel"]
+    run(sys.executable, "-m", "pip", "wheel", *options, f"git+{ROOT.as_uri()}" if is_checkout else ROOT, env=env)
 
 
 def check_installation():
@@ -40,17 +42,8 @@ def check_installation():
 
 
 def test_a_wheel():
-    options, env = build_options(ROOT)
-    run(sys.executable, "-m", "pip", "wheel", "--no-deps", "--wheel-dir=dist", *options, ROOT, env=env)
+    build_wheel()
     run(sys.executable, "-m", "venv", "env")
     run("env/bin/pip", "install", *Path("dist").iterdir(), "pytest")
     check_installation()
     assert "--plumbline" in run("env/bin/pytest", "--help")
-
-
-@pytest.mark.skipif(not (ROOT / ".git").exists(), reason="this is no git checkout")
-def test_a_git_url():
-    options, env = build_options(Path.cwd())
-    run(sys.executable, "-m", "venv", "env")
-    run("env/bin/pip", "install", *options, f"git+{ROOT.as_uri()}", env=env)
-    check_installation()

@@ -1,1 +1,1 @@
-plumbline_tests(verify plumbline_verify)
+plumbline_tests(verify plumbline_report)

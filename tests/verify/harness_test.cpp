@@ -5,10 +5,14 @@
 #include <cmath>
 #include <csignal>
 
-#include "ir/opt/failure.h"
+#include "backend/failure.h"
+#include "backend/in_process.h"
+#include "front/parse.h"
+#include "report/result.h"
 #include "tests/gpu/environment.h"
 #include "verify/inputs.h"
-#include "verify/report.h"
+#include "verify/registry.h"
+#include "backend/worker.h"
 
 namespace plumbline::verify {
 namespace {
@@ -34,12 +38,12 @@ double& at(const ir::Frame& frame, ir::FieldId id, std::int64_t i, std::int64_t 
 }
 
 /// Runs `kDoubling` correctly, and then misbehaves.
-struct Faulty final : Backend {
+struct Faulty final : backend::InProcessBackend {
   std::string name() const override { return "faulty"; }
   std::string summary() const override { return ""; }
   std::string probe() const override { return while_compiling(), "here"; }
 
-  Compiled compile(const ir::Program&, const opt::Settings&, bool) const override {
+  backend::Compiled compile(const ir::Program&, const backend::Settings&, bool) const override {
     while_compiling();
     return [this](const ir::Frame& frame) {
       for (std::int64_t i = 0; i < frame.domain.i; ++i) {
@@ -52,25 +56,25 @@ struct Faulty final : Backend {
   }
 
   std::function<void()> while_compiling = [] {};
-  Compiled after_running = [](const ir::Frame&) {};
+  backend::Compiled after_running = [](const ir::Frame&) {};
 };
 
 class Harness : public ::testing::Test {
  protected:
   std::vector<Result> results(const std::string& layout = "ifirst") {
-    return Verifier(program, calls, {timeout}).verify(make_target(backend, {{"layout", layout}}));
+    return Verifier(program, calls, {timeout}).verify(backend::make_target(backend, {{"layout", layout}}));
   }
-  std::string report(const std::string& layout = "ifirst") { return render(program, results(layout).at(0)); }
+  std::string report(const std::string& layout = "ifirst") { return report::render(results(layout).at(0)); }
 
-  ir::Program program = ir::parse_text(kDoubling).program;
+  ir::Program program = front::parse_text(kDoubling).program;
   std::vector<ir::Call> calls{default_call(program, {ir::Index3{5, 3, 2}})};
   std::shared_ptr<Faulty> backend = std::make_shared<Faulty>();
-  Seconds timeout = kDefaultTimeout;
+  Seconds timeout = backend::kDefaultTimeout;
 };
 
 TEST_F(Harness, ACorrectBackendPassesInEachLayout) {
   calls.push_back(default_call(program, {ir::Index3{9, 1, 3}, ir::Origins{ir::Index3{3, 2, 1}}}));
-  for (const Layout layout : kLayouts) {
+  for (const backend::Layout layout : backend::kLayouts) {
     for (const Result& result : results(std::string(name_of(layout)))) EXPECT_EQ(result.verdict, Verdict::Identical);
   }
   EXPECT_CONTAINS(report(), "identical (30 points checked, 0 loose");
@@ -78,9 +82,11 @@ TEST_F(Harness, ACorrectBackendPassesInEachLayout) {
 
 TEST_F(Harness, LayoutsHaveTheirStrides) {
   calls[0] = default_call(program, {ir::Index3{5, 3, 2}, ir::Origins{ir::Index3{1, 0, 0}}});  // Shape (6, 4, 2).
-  EXPECT_EQ(SharedFrame(program, calls[0], Layout::KFirst).frame().views[kQ].strides, (ir::Index3{8, 2, 1}));
-  EXPECT_EQ(SharedFrame(program, calls[0], Layout::Fortran).frame().views[kQ].strides, (ir::Index3{1, 6, 24}));
-  const SharedFrame padded(program, calls[0], Layout::IFirst);
+  EXPECT_EQ(backend::SharedFrame(program, calls[0], backend::Layout::KFirst).frame().views[kQ].strides,
+            (ir::Index3{8, 2, 1}));
+  EXPECT_EQ(backend::SharedFrame(program, calls[0], backend::Layout::Fortran).frame().views[kQ].strides,
+            (ir::Index3{1, 6, 24}));
+  const backend::SharedFrame padded(program, calls[0], backend::Layout::IFirst);
   EXPECT_EQ(padded.frame().views[kQ].strides, (ir::Index3{1, 32, 16}));
   EXPECT_EQ(reinterpret_cast<std::uintptr_t>(&at(padded.frame(), kQ, 0, 1, 1)) % 64, 0U);
 }
@@ -93,7 +99,7 @@ TEST_F(Harness, AWrongPointIsReportedInFull) {
                            "exact     1\n", "allowed   only 1\n", "off by    4 ulp"}) {
     EXPECT_CONTAINS(text, part);
   }
-  EXPECT_CONTAINS(dump(to_json(program, results()[0])), R"("point":[4,2,1],"indices":[],"actual":1.0000000000000009)");
+  EXPECT_CONTAINS(dump(report::to_json(results()[0])), R"("point":[4,2,1],"indices":[],"actual":1.0000000000000009)");
 }
 
 TEST_F(Harness, AChangedInputOrHaloIsWrong) {
@@ -158,45 +164,45 @@ TEST_F(Harness, AHangTimesOutHoweverMuchItPrints) {
 }
 
 TEST_F(Harness, EachFailureHasItsVerdict) {
-  backend->while_compiling = [] { throw opt::Refused("line 1\nline 2"); };
+  backend->while_compiling = [] { throw backend::Refused("line 1\nline 2"); };
   EXPECT_EQ(report(), "refused: line 1\n  line 2\n");
-  backend->while_compiling = [] { throw Unsupported("no scans"); };
+  backend->while_compiling = [] { throw backend::Unsupported("no scans"); };
   EXPECT_EQ(report(), "unsupported: no scans\n");
   backend->while_compiling = [] { throw std::logic_error("a bug"); };
   EXPECT_EQ(results()[0].verdict, Verdict::Crashed);
-  backend->while_compiling = [] { throw opt::Unavailable("no device"); };
+  backend->while_compiling = [] { throw backend::Unavailable("no device"); };
   EXPECT_EQ(report(), "unavailable: no device\n");
-  EXPECT_FALSE(availability_of(*backend).available);
+  EXPECT_FALSE(backend->availability().available);
 }
 
 TEST(Worker, CarriesRepliesOfAnySize) {
   const std::vector<std::string> sent{"", std::string(1 << 20, '\0'), "end"};
-  const WorkerRun run =
-      run_in_worker([&](const Reply& reply) { std::for_each(sent.begin(), sent.end(), reply); }, kDefaultTimeout);
+  const backend::WorkerRun run = backend::run_in_worker(
+      [&](const backend::Reply& reply) { std::for_each(sent.begin(), sent.end(), reply); }, backend::kDefaultTimeout);
   EXPECT_FALSE(run.failure);
   EXPECT_TRUE(run.replies == sent);
 }
 
 TEST(Worker, EndsEvenIfAProcessThatItForkedLivesOn) {
-  const auto work = [](const Reply&) {
+  const auto work = [](const backend::Reply&) {
     if (fork() == 0) pause();
     std::abort();
   };
-  EXPECT_EQ(run_in_worker(work, kDefaultTimeout).failure.value().verdict, Verdict::Crashed);
+  EXPECT_EQ(backend::run_in_worker(work, backend::kDefaultTimeout).failure.value().kind, backend::Failure::Kind::Crashed);
 }
 
 TEST(Target, StrictSwitchesFmaOff) {
   EXPECT_EQ(parse_target("cpu").settings.at("fma"), "on");
   EXPECT_EQ(parse_target("cpu", interp::Policy::Strict).settings.at("fma"), "off");
-  EXPECT_THROW(static_cast<void>(parse_target("cpu,fma=on", interp::Policy::Strict)), ir::InputError);
+  EXPECT_THROW(static_cast<void>(parse_target("cpu,fma=on", interp::Policy::Strict)), InputError);
 }
 
 TEST(Target, OptionsAreCheckedAndOrdered) {
-  const Target target = parse_target("cpu, scan=outer,layout=kfirst");
+  const backend::Target target = parse_target("cpu, scan=outer,layout=kfirst");
   EXPECT_EQ(target.spec, "cpu,layout=kfirst,scan=outer");
-  EXPECT_EQ(target.layout, Layout::KFirst);
+  EXPECT_EQ(target.layout, backend::Layout::KFirst);
   const auto error = [](const char* spec) {
-    return message_of<ir::InputError>([&] { static_cast<void>(parse_target(spec)); });
+    return message_of<InputError>([&] { static_cast<void>(parse_target(spec)); });
   };
   EXPECT_CONTAINS(error("cpus"), "no backend `cpus`");
   EXPECT_CONTAINS(error("cpu,fuse"), "has no value");

@@ -1,4 +1,4 @@
-#include "verify/judge.h"
+#include "verify/judge/judge.h"
 
 #include <gtest/gtest.h>
 
@@ -13,16 +13,16 @@ using interp::testing::Example;
 // The kernels, on the default inputs.
 
 ir::Program parse_kernel(const std::string& name, bool in_float32 = false) {
-  std::string text = ir::read_source(PLUMBLINE_SOURCE_DIR "/examples/kernels/" + name + ".py")->text;
+  std::string text = front::read_source(PLUMBLINE_SOURCE_DIR "/examples/kernels/" + name + ".py")->text;
   if (in_float32) {
     for (std::size_t at = 0; (at = text.find("float64")) != std::string::npos;) text.replace(at, 7, "float32");
     text.insert(text.find("backend="), "literal_float_precision=32, ");
   }
-  return ir::parse_text(text).program;
+  return front::parse_text(text).program;
 }
 
-ir::Array converted(const ir::Array& array, ir::Type type) {
-  ir::Array result = ir::Array::zeros(type, array.shape);
+Array converted(const Array& array, Type type) {
+  Array result = Array::zeros(type, array.shape);
   for (std::int64_t index = 0; index < array.size(); ++index) Example::set(result, index, Example::get(array, index));
   return result;
 }
@@ -37,7 +37,7 @@ class Kernel : public testing::TestWithParam<std::string> {
   const ir::FieldId id = std::find_if(program.fields.begin(), program.fields.end(),
                                       [&](const ir::Field& field) { return field.name == output; }) -
                          program.fields.begin();
-  const bool single = program.fields[id].type == ir::Type::Float32;
+  const bool single = program.fields[id].type == Type::Float32;
 };
 
 TEST_P(Kernel, HasNarrowBoundsThatHoldTheExactValues) {
@@ -53,33 +53,33 @@ TEST_P(Kernel, HasNarrowBoundsThatHoldTheExactValues) {
 }
 
 TEST_P(Kernel, IsWrongWithOnePointSlightlyOff) {
-  const interp::Shape shape = interp::shape_of(program.fields[id], call.arguments[id]);
-  const ir::Array& right = judge.ieee().at(output);
+  const interp::Shape shape = interp::Binding(program, call).shapes[id];
+  const Array& right = judge.ieee().at(output);
   double size = 0;
   for (std::int64_t index = 0; index < right.size(); ++index)
     size = std::max(size, std::abs(Example::get(right, index)));
 
   for (const ir::Index3 point : {ir::Index3{0, 0, 1}, {9, 4, 40}, {16, 12, 78}}) {
-    ir::Arrays actual = judge.ieee();
+    Arrays actual = judge.ieee();
     const std::int64_t index = shape.index_of(point);
     Example::set(actual.at(output), index, Example::get(right, index) + size * (single ? 1e-4 : 1e-11));
     const Judgement judgement = judge.judge(actual);
     ASSERT_EQ(judgement.verdict, Verdict::Wrong);
     EXPECT_EQ(judgement.fields.at(0).count, 1);
-    EXPECT_EQ(judgement.fields.at(0).worst.element.point, point);
+    EXPECT_EQ(judgement.fields.at(0).worst.location.position, ir::on_axes(ir::kIJK, point));
   }
 }
 
 TEST_P(Kernel, IsWrongIfComputedInFloat32) {
   const ir::Program narrow = single ? program : parse_kernel(GetParam(), true);
   ir::Call narrow_call = call;
-  for (ir::Argument& argument : narrow_call.arguments) argument.array = converted(argument.array, ir::Type::Float32);
+  for (ir::Argument& argument : narrow_call.arguments) argument.array = converted(argument.array, Type::Float32);
   // Both start from inputs that float32 holds, so only the arithmetic differs.
   ir::Call wide_call = narrow_call;
   for (ir::Argument& argument : wide_call.arguments)
     argument.array = converted(argument.array, program.fields[id].type);
 
-  ir::Arrays actual = interp::run_ieee(narrow, narrow_call);
+  Arrays actual = interp::run_ieee(narrow, narrow_call);
   for (auto& [name, array] : actual) array = converted(array, program.fields[id].type);
   EXPECT_EQ(Judge(program, wide_call).judge(actual).verdict, single ? Verdict::Identical : Verdict::Wrong);
 }
@@ -106,7 +106,7 @@ def s(q: F, out: F):
 Judgement judge_changed(const Example& example, double value, const std::function<bool(ir::Index3)>& changes,
                         const Criteria& criteria = {}) {
   Judge judge(example.program, example.call);
-  ir::Arrays actual = judge.ieee();
+  Arrays actual = judge.ieee();
   const ir::Index3 domain = example.call.domain;
   for (std::int64_t i = -Example::kHalo; i < domain.i + Example::kHalo; ++i) {
     for (std::int64_t n = 0; n < domain.j * domain.k; ++n) {
@@ -164,7 +164,7 @@ TEST(Judge, HalosAndInputsMustKeepTheirBits) {
   EXPECT_TRUE(halo.worst.untouchable);
 
   Judge judge(example.program, example.call);
-  ir::Arrays actual = judge.ieee();
+  Arrays actual = judge.ieee();
   actual["q"] = example.input("q");
   EXPECT_EQ(judge.judge(actual).verdict, Verdict::Identical);
   Example::set(actual.at("q"), example.index_of("q", {1, 1, 1}), 2);
@@ -226,10 +226,10 @@ def s(q: F, out: F):
 TEST(Judge, AMissingMistypedOrMisshapenResultIsBadInput) {
   const Example example = thirds();
   Judge judge(example.program, example.call);
-  const ir::Array& right = judge.ieee().at("out");
-  EXPECT_THROW((void)judge.judge({}), ir::InputError);
-  EXPECT_THROW((void)judge.judge({{"out", converted(right, ir::Type::Float32)}}), ir::InputError);
-  EXPECT_THROW((void)judge.judge({{"out", ir::Array::zeros(right.type, {6, 5, 4})}}), ir::InputError);
+  const Array& right = judge.ieee().at("out");
+  EXPECT_THROW((void)judge.judge({}), InputError);
+  EXPECT_THROW((void)judge.judge({{"out", converted(right, Type::Float32)}}), InputError);
+  EXPECT_THROW((void)judge.judge({{"out", Array::zeros(right.type, {6, 5, 4})}}), InputError);
 }
 
 }  // namespace

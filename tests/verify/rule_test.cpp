@@ -2,8 +2,8 @@
 #include <gtest/gtest.h>
 
 #include "tests/interp/example.h"
-#include "verify/exercise.h"
-#include "verify/judge.h"
+#include "verify/diagnosis/exercise.h"
+#include "verify/judge/judge.h"
 
 namespace plumbline::verify {
 namespace {
@@ -32,10 +32,10 @@ Example on_a_tie(const std::string& body) {
 
 /// Judges the `ieee` result, with `out` changed at one point.
 Judgement judge_with(const Example& example, const std::function<double(double)>& change, ir::Index3 point = {},
-                     const Criteria& criteria = {}, const interp::Boxes& boxes = {}) {
-  ir::Arrays actual = interp::run_ieee(example.program, example.call);
+                     const Criteria& criteria = {}, const interp::Columns& sample = {}) {
+  Arrays actual = interp::run_ieee(example.program, example.call);
   Example::set(actual.at("out"), example.index_of("out", point), change(example.at(actual, "out", point)));
-  return Judge(example.program, example.call, {}, boxes).judge(actual, criteria);
+  return Judge(example.program, example.call, {}, sample).judge(actual, criteria);
 }
 
 auto set_to(double value) {
@@ -221,13 +221,14 @@ def s(x: F, out: Vector):
             out[0, 0, 0][0] = x
 )",
                         {4, 4, 5});
-  const interp::Boxes sample{{3, 4, 3, 4}};
+  interp::Columns sample(4 * 4);
+  sample.back() = true;
   for (const ir::Index3 point : {ir::Index3{1, 1, 0}, {1, 1, 4}, {0, 1, 2}, {-1, 1, 2}, {3, 3, 2}}) {
     EXPECT_EQ(judge_with(example, set_to(99), point, {}, sample).verdict, Verdict::Wrong);
   }
   EXPECT_EQ(judge_with(example, set_to(99), {1, 1, 1}, {}, sample).verdict, Verdict::Identical);
 
-  ir::Arrays actual = interp::run_ieee(example.program, example.call);
+  Arrays actual = interp::run_ieee(example.program, example.call);
   Example::set(actual.at("out"), example.index_of("out", {1, 1, 1}) + 2, 99);
   EXPECT_EQ(Judge(example.program, example.call, {}, sample).judge(actual).verdict, Verdict::Wrong);
 }
@@ -235,13 +236,13 @@ def s(x: F, out: Vector):
 TEST(Rule, OnlyTheNamedOutputsAreJudged) {
   const Example example = parallel("        y = x + 1.0\n        out = x * 2.0");
   Judge judge(example.program, example.call);
-  const ir::Arrays only_y{{"y", judge.ieee().at("y")}};
+  const Arrays only_y{{"y", judge.ieee().at("y")}};
   const Judgement judgement = judge.judge(only_y, {.standard = {.outputs = {"y"}}});
   EXPECT_EQ(judgement.verdict, Verdict::Identical);
   EXPECT_EQ(judgement.points, 24);
   EXPECT_EQ(judgement.not_judged, std::vector<std::string>{"out"});
   EXPECT_EQ(judge_with(example, set_to(9), {}, {.standard = {.outputs = {"out"}}}).verdict, Verdict::Wrong);
-  EXPECT_THROW((void)judge.judge(only_y, {.standard = {.outputs = {"x"}}}), ir::InputError);
+  EXPECT_THROW((void)judge.judge(only_y, {.standard = {.outputs = {"x"}}}), InputError);
 }
 
 TEST(Rule, SeveralVerdictsTakeTheWorst) {
@@ -256,7 +257,7 @@ TEST(Rule, SeveralVerdictsTakeTheWorst) {
 std::vector<std::string> warnings_on(const std::string& body) {
   const Example example = parallel(body);
   std::vector<std::string> warnings;
-  for (const ir::Diagnostic& warning : exercise_of(Judge(example.program, example.call), {}, false).warnings) {
+  for (const Diagnostic& warning : exercise_of(Judge(example.program, example.call), {}, false).warnings) {
     warnings.push_back(warning.rule + " " + std::to_string(warning.pos.line));
   }
   return warnings;

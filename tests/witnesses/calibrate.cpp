@@ -1,16 +1,16 @@
 // For results that are known to be right: how many would stay undecided, by the number of witnesses and by the factor
 // on their spread.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <numeric>
 
+#include "front/case.h"
 #include "fuzz/finding.h"
 #include "fuzz/generate.h"
-#include "ir/case.h"
-#include "verify/columns.h"
-#include "verify/field_result.h"
-#include "verify/numbers.h"
-#include "verify/report.h"
+#include "report/result.h"
+#include "verify/judge/field_result.h"
+#include "verify/judge/numbers.h"
 
 namespace plumbline::verify {
 namespace {
@@ -24,18 +24,18 @@ constexpr std::array kFactors{1.0, 2.0, 4.0, 8.0, 16.0};
 using Table = std::array<std::array<std::int64_t, kFactors.size()>, kWitnesses.size()>;
 
 struct OpenPoints {
-  std::vector<interp::Spot> spots;
+  std::vector<ir::Element> spots;
   std::vector<Point> points;
 };
 
 /// Those that the bounds alone leave undecided.
-OpenPoints open_points(Judge& judge, const ir::Arrays& actual, Criteria criteria) {
+OpenPoints open_points(Judge& judge, const Arrays& actual, Criteria criteria) {
   criteria.standard.rigorous = true;
   OpenPoints open;
   for (const FieldReport& field : judge.judge(actual, criteria).fields) {
     const ir::FieldId id = field.worst.element.field;
     if (field.verdict == Verdict::Wrong) throw std::runtime_error(field.name + " is wrong");
-    const FieldResult result{judge.program().fields[id], id, actual.at(field.name), judge.ieee().at(field.name)};
+    const FieldResult result{judge.program().fields[id], id, {}, actual.at(field.name), judge.ieee().at(field.name)};
     for (std::int64_t index = 0; index < std::ssize(field.elements); ++index) {
       if (field.elements[index]) open.spots.push_back({id, index}), open.points.push_back(result.point_at(index));
     }
@@ -44,12 +44,12 @@ OpenPoints open_points(Judge& judge, const ir::Arrays& actual, Criteria criteria
 }
 
 /// All that differ from `ieee`, whatever their bounds.
-OpenPoints differing_points(const Judge& judge, const ir::Arrays& actual) {
+OpenPoints differing_points(const Judge& judge, const Arrays& actual) {
   OpenPoints open;
   for (ir::FieldId id = 0; id < judge.call().arguments.size(); ++id) {
     const ir::Field& field = judge.program().fields[id];
     if (!actual.contains(field.name)) continue;
-    const FieldResult result{field, id, actual.at(field.name), judge.ieee().at(field.name)};
+    const FieldResult result{field, id, {}, actual.at(field.name), judge.ieee().at(field.name)};
     for (std::int64_t index = 0; index < result.ieee.size(); ++index) {
       const Point point = result.point_at(index);
       if (distance_between(point.actual, point.ieee) > 0)
@@ -62,15 +62,13 @@ OpenPoints differing_points(const Judge& judge, const ir::Arrays& actual) {
 /// Hears one more witness on the points that `left` numbers, in their columns alone.
 void hear_on(const Judge& judge, const OpenPoints& open, const std::vector<std::size_t>& left, int witness,
              const Criteria& criteria, std::vector<Hearing>& hearings) {
-  const ir::Index3 domain = judge.call().domain;
-  Columns columns(domain.i * domain.j);
-  std::vector<interp::Spot> spots;
+  interp::Columns columns = judge.no_columns();
+  std::vector<ir::Element> spots;
   for (const std::size_t n : left) {
-    const interp::Spot& spot = spots.emplace_back(open.spots[n]);
-    columns[column_of(judge.program(), judge.call(), spot.field, spot.index).value()] = true;
+    const ir::Element& spot = spots.emplace_back(open.spots[n]);
+    columns[ir::grid_of(judge.program(), judge.call(), spot.field).column_of(spot.index).value()] = true;
   }
-  const auto testimonies = interp::run_witness(interp::Plan(judge.program(), judge.call()), criteria.model, witness,
-                                               spots, boxes_of(columns, domain));
+  const auto testimonies = interp::run_witness(judge.program(), judge.call(), criteria.model, witness, spots, columns);
   // Past the last that a verdict hears, all count towards the spread, to show how far legal executions go.
   const int heard_as = witness > interp::kWitnessesAtTies ? interp::kUsualWitnesses : witness;
   for (std::size_t at = 0; at < left.size(); ++at) {
@@ -98,8 +96,8 @@ void count_undecided(const Judge& judge, const OpenPoints& open, const Criteria&
 }
 
 Table of_case(const std::string& folder, const std::string& result, interp::Policy policy, int most) {
-  const fuzz::Specimen specimen = fuzz::specimen_of(ir::load_case(folder));
-  const ir::Arrays actual = ir::read_npz(result).arrays;
+  const fuzz::Specimen specimen = fuzz::specimen_of(front::load_case(folder));
+  const Arrays actual = data::read_npz(result).arrays;
   const Judge judge(specimen.program, specimen.call);
   Table points{};
   const OpenPoints open = differing_points(judge, actual);
@@ -111,16 +109,16 @@ Table of_case(const std::string& folder, const std::string& result, interp::Poli
 /// Also prints the report on each call that does not pass.
 Table of_program(std::int64_t index, fuzz::Setup setup, int most) {
   const fuzz::Generated generated = fuzz::generate(0, index, {fuzz::parse_features("no-special-values")});
-  setup.options = fuzz::choose_options(0, index, switches_of(*setup.backend), setup.options);
-  const Target target = setup.target();
-  const std::vector<Execution> runs = execute(target, generated.program, generated.calls);
+  setup.options = fuzz::choose_options(0, index, setup.backend->switches(), setup.options);
+  const backend::Target target = setup.target();
+  const std::vector<backend::Execution> runs = execute(target, generated.program, generated.calls);
   Table points{};
   for (std::size_t n = 0; n < runs.size(); ++n) {
     Judge judge(generated.program, generated.calls[n]);
     const Criteria criteria{target.model, {.needs_a_number = false}};
     const Result result = judge_execution(judge, runs[n], criteria);
     if (status_of(result.verdict) != Status::Agreed) {
-      fmt::print("program {}, call {}, {}: {}", index, n, target.spec, render(generated.program, result));
+      fmt::print("program {}, call {}, {}: {}", index, n, target.spec, report::render(result));
       std::fflush(stdout);
     }
     if (status_of(result.verdict) != Status::Fault)
@@ -150,8 +148,8 @@ void calibrate(const std::vector<std::string>& words) {
   if (words.size() != 4 || (words[0] != "contract" && words[0] != "port")) throw std::runtime_error(kUsage);
   const interp::Policy policy = words[0] == "port" ? interp::Policy::Port : interp::Policy::Contract;
   const int most = std::stoi(words[3]);
-  print(ir::is_case(words[1]) ? of_case(words[1], words[2], policy, most)
-                              : of_programs(std::stoll(words[2]), fuzz::parse_setup(words[1], policy, {}), most),
+  print(front::is_case(words[1]) ? of_case(words[1], words[2], policy, most)
+                                 : of_programs(std::stoll(words[2]), fuzz::parse_setup(words[1], policy, {}), most),
         most);
 }
 

@@ -14,7 +14,7 @@ void add_reads(const ir::Expr& expr, Fields& fields) {
   });
 }
 
-bool same_place(const ir::SourcePos& a, const ir::SourcePos& b) {
+bool same_place(const SourcePos& a, const SourcePos& b) {
   return a.source == b.source && a.line == b.line && a.column == b.column && a.length == b.length;
 }
 
@@ -62,7 +62,7 @@ Fields Flow::behind(const ir::Expr& expr) const {
   return closure(std::move(fields));
 }
 
-Fields Flow::behind(const ir::SourcePos& pos) const {
+Fields Flow::behind(const SourcePos& pos) const {
   Fields of_expression, of_statement;
   ir::for_each_stmt(program_, [&](const ir::Stmt& stmt) {
     ir::for_each_operand(stmt, [&](const ir::ExprRef& operand) {
@@ -75,7 +75,7 @@ Fields Flow::behind(const ir::SourcePos& pos) const {
   return closure(of_expression.empty() ? of_statement : of_expression);
 }
 
-std::vector<std::string> parameters_behind(const ir::Program& program, const ir::SourcePos& pos) {
+std::vector<std::string> parameters_behind(const ir::Program& program, const SourcePos& pos) {
   std::vector<std::string> names;
   for (const ir::FieldId id : Flow(program).behind(pos)) names.push_back(program.fields[id].name);
   return names;

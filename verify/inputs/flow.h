@@ -14,7 +14,7 @@ class Flow {
   /// Those that feed or guard what `expr` reads, nearest first.
   [[nodiscard]] std::vector<ir::FieldId> behind(const ir::Expr& expr) const;
   /// The same for the expression that stands at `pos` or, failing that, for all that the statement there holds.
-  [[nodiscard]] std::vector<ir::FieldId> behind(const ir::SourcePos& pos) const;
+  [[nodiscard]] std::vector<ir::FieldId> behind(const SourcePos& pos) const;
 
  private:
   void add(const ir::Stmt& stmt, std::vector<ir::FieldId> guards);

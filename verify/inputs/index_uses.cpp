@@ -14,7 +14,7 @@ using Fields = std::vector<ir::FieldId>;
 void add_sources(const ir::ExprRef& expr, Fields& sources) {
   if (const auto* read = std::get_if<ir::Read>(&expr->node)) return sources.push_back(read->access.field);
   static_cast<void>(ir::map_operands(expr, [&](const ir::ExprRef& operand) {
-    if (operand->type != ir::Type::Bool) add_sources(operand, sources);
+    if (operand->type != Type::Bool) add_sources(operand, sources);
     return operand;
   }));
 }

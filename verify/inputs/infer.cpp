@@ -9,13 +9,13 @@ namespace {
 using ir::Index3;
 
 /// The least `shape - origin - halo` of the fields on each axis. Arrays that do not fit are left to `make_call`.
-Index3 largest_domain(const ir::Program& program, const ir::Npz& inputs, const ir::Origins& origins) {
+Index3 largest_domain(const ir::Program& program, const data::Npz& inputs, const ir::Origins& origins) {
   constexpr std::int64_t kNone = std::numeric_limits<std::int64_t>::max();
   Index3 domain{kNone, kNone, kNone};
   const std::vector<std::optional<ir::Halo>> halos = ir::compute_halos(program);
   for (ir::FieldId id = 0; id < halos.size(); ++id) {
     const ir::Field& field = program.fields[id];
-    const ir::Array* array = halos[id] ? inputs.find(field.name) : nullptr;
+    const Array* array = halos[id] ? inputs.find(field.name) : nullptr;
     if (!array || array->shape.size() != ir::shape_of(field, {}).size()) continue;
     const Index3 size = ir::from_axes(field.axes, array->shape), origin = ir::origin_of(field, origins);
     const auto fit = [&](bool present, std::int64_t Index3::*axis) {
@@ -33,7 +33,7 @@ Index3 largest_domain(const ir::Program& program, const ir::Npz& inputs, const i
 
 }  // namespace
 
-ir::Call infer_call(const ir::Program& program, ir::Npz inputs, const CallRequest& request) {
+ir::Call infer_call(const ir::Program& program, data::Npz inputs, const CallRequest& request) {
   const ir::Origins origins = request.origins.value_or(ir::Origins{});
   const Index3 domain = request.domain ? *request.domain : largest_domain(program, inputs, origins);
   return ir::make_call(program, std::move(inputs), origins, domain);

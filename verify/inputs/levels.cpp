@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
-#include "ir/overloaded.h"
 #include "ir/walk.h"
+#include "support/overloaded.h"
 
 namespace plumbline::verify {
 namespace {
@@ -83,7 +83,7 @@ class Estimate {
   }
 
   [[nodiscard]] Values values_of(const ir::Expr& expr) const {
-    if (expr.type == ir::Type::Bool) return {0, 1};
+    if (expr.type == Type::Bool) return {0, 1};
     return std::visit(
         Overloaded{
             [](const ir::Literal& literal) {
@@ -97,7 +97,7 @@ class Estimate {
             [&](const ir::Level&) { return here_; },
             [&](const ir::Cast& cast) {
               const Values values = values_of(*cast.operand);
-              return ir::is_float(expr.type) ? values : Values{std::trunc(values.lo), std::trunc(values.hi)};
+              return is_float(expr.type) ? values : Values{std::trunc(values.lo), std::trunc(values.hi)};
             },
             [&](const ir::Unary& unary) {
               return unary.op == ir::UnaryOp::Negate ? negated(values_of(*unary.operand)) : Values{};

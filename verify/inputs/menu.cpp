@@ -1,6 +1,6 @@
 #include "verify/inputs/menu.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
@@ -20,7 +20,7 @@ Ranges each_alone(std::initializer_list<double> values) {
 }
 
 Ranges fitting(const ir::Field& field, Ranges ranges) {
-  const double most = ir::is_float(field.type) ? 1e30 : std::min<double>(interp::range_of(field.type).hi, 1e9);
+  const double most = is_float(field.type) ? 1e30 : std::min<double>(interp::range_of(field.type).hi, 1e9);
   std::erase_if(ranges, [&](const ValueRange& range) { return std::max(-range.lo, range.hi) > most; });
   return ranges;
 }
@@ -33,8 +33,8 @@ double to_three_digits(double x) { return std::strtod(fmt::format("{:.3g}", x).c
 Ranges common_ranges(const ir::Field& field, std::int64_t levels) {
   const bool scalar = field.role == ir::Role::Scalar;
   const auto top = static_cast<double>(levels);
-  if (field.type == ir::Type::Bool) return scalar ? each_alone({0}) : each_alone({1, 0});
-  if (ir::is_integer(field.type)) {
+  if (field.type == Type::Bool) return scalar ? each_alone({0}) : each_alone({1, 0});
+  if (is_integer(field.type)) {
     if (scalar) return fitting(field, each_alone({1, 0, 3, -1, std::floor(top / 2), top - 1}));
     return fitting(field, {{1, 2}, {0, 1}, {1, 1}, {0, 0}, {-2, 2}, {0, top - 1}, {-1, 0}});
   }
@@ -49,8 +49,8 @@ Ranges common_ranges(const ir::Field& field, std::int64_t levels) {
 
 Ranges ranges_near(const ir::Field& field, double constant) {
   const bool scalar = field.role == ir::Role::Scalar;
-  if (field.type == ir::Type::Bool || constant == 0) return {};
-  if (ir::is_integer(field.type)) {
+  if (field.type == Type::Bool || constant == 0) return {};
+  if (is_integer(field.type)) {
     const double whole = std::round(constant);
     return fitting(field, scalar ? each_alone({whole, whole + 1, whole - 1}) : Ranges{{whole - 2, whole + 2}});
   }

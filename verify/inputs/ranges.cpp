@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
@@ -23,7 +23,7 @@ std::optional<double> read_end(std::string_view text) {
 
 ValueRange usual_range(const ir::Field& field) {
   const bool scalar = field.role == ir::Role::Scalar;
-  if (field.type == ir::Type::Bool) return {scalar ? 1.0 : 0.0, 1};
+  if (field.type == Type::Bool) return {scalar ? 1.0 : 0.0, 1};
   return scalar ? ValueRange{0.25, 0.25} : ValueRange{0.5, 1.5};
 }
 

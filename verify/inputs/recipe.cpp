@@ -1,6 +1,6 @@
 #include "verify/inputs/recipe.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -27,8 +27,8 @@ Index3 greatest(Index3 a, Index3 b) { return {std::max(a.i, b.i), std::max(a.j, 
 
 std::int64_t levels_in(Index3 domain) { return std::clamp<std::int64_t>(domain.k, 1, INT32_MAX); }
 
-double planned_bytes(const ir::Array& array) {
-  auto bytes = static_cast<double>(ir::size_of(array.type));
+double planned_bytes(const Array& array) {
+  auto bytes = static_cast<double>(size_of(array.type));
   for (const std::int64_t length : array.shape) bytes *= static_cast<double>(length);
   return bytes;
 }
@@ -44,7 +44,7 @@ void check_memory(const ir::Program& program, const ir::Call& call) {
   }
   const double present = 1.0 * sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
   if (needed <= present) return;
-  throw ir::InputError(
+  throw InputError(
       {program.pos,
        fmt::format("judging the domain {}x{}x{} takes {:.3g} GiB of memory, but this machine has {:.3g} GiB",
                    call.domain.i, call.domain.j, call.domain.k, std::ldexp(needed, -30), std::ldexp(present, -30)),
@@ -59,7 +59,7 @@ ir::Call plan_call(const ir::Program& program, ir::Origins origins, Index3 domai
   };
   if (!origins.all) origins.all = halo.before;
   ir::Call call{domain, {}};
-  ir::Npz planned;
+  data::Npz planned;
   double total = 0;
   for (const ir::Field& field : program.fields) {
     if (!ir::is_parameter(field.role)) break;
@@ -70,14 +70,13 @@ ir::Call plan_call(const ir::Program& program, ir::Origins origins, Index3 domai
     planned.arrays[field.name] = call.arguments.back().array;
     const double bytes = planned_bytes(call.arguments.back().array);
     total += bytes;
-    if (bytes <= ir::kMaxArrayBytes && total <= ir::kMaxNpzBytes) continue;
-    throw ir::InputError(
-        {field.pos,
-         fmt::format("on the domain {}x{}x{}, `{}` takes {:.3g} GiB; the limit is {} GiB an array, and "
-                     "{} GiB for all together",
-                     domain.i, domain.j, domain.k, field.name, std::ldexp(bytes, -30), ir::kMaxArrayBytes >> 30,
-                     ir::kMaxNpzBytes >> 30),
-         "use a smaller domain", "array-too-large"});
+    if (bytes <= data::kMaxArrayBytes && total <= data::kMaxNpzBytes) continue;
+    throw InputError({field.pos,
+                      fmt::format("on the domain {}x{}x{}, `{}` takes {:.3g} GiB; the limit is {} GiB an array, and "
+                                  "{} GiB for all together",
+                                  domain.i, domain.j, domain.k, field.name, std::ldexp(bytes, -30),
+                                  data::kMaxArrayBytes >> 30, data::kMaxNpzBytes >> 30),
+                      "use a smaller domain", "array-too-large"});
   }
   static_cast<void>(ir::make_call(program, std::move(planned), origins, domain));  // The checks that a file gets.
   check_memory(program, call);
@@ -87,7 +86,7 @@ ir::Call plan_call(const ir::Program& program, ir::Origins origins, Index3 domai
 /// `level` is empty for a field without a K axis.
 Range range_for(const ir::Field& field, const IndexUse& use, std::optional<std::int64_t> level, std::int64_t levels) {
   if (!use.length && !use.level && !use.offset) return field.role == ir::Role::Scalar ? Range{2, 2} : kPlainIntegers;
-  Range range{use.length || use.level ? 0 : -kNearLevels, field.type == ir::Type::Int8 ? INT8_MAX : INT16_MAX};
+  Range range{use.length || use.level ? 0 : -kNearLevels, field.type == Type::Int8 ? INT8_MAX : INT16_MAX};
   if (use.length) range.hi = std::min(range.hi, *use.length - 1);
   if (use.level) range.hi = std::min(range.hi, levels - 1);
   if (use.offset) range.hi = std::min(range.hi, kNearLevels);
@@ -108,15 +107,15 @@ std::mt19937_64 engine_for(const ir::Field& field, std::uint64_t seed) {
 }
 
 void check_range(const ir::Field& field, const ValueRange& range) {
-  const bool real = ir::is_float(field.type);
+  const bool real = is_float(field.type);
   const double most =
       real ? interp::format_of(field.type).largest : std::min<double>(interp::range_of(field.type).hi, 0x1p53);
-  const double least = field.type == ir::Type::Bool ? 0 : real ? -most : -most - 1;
+  const double least = field.type == Type::Bool ? 0 : real ? -most : -most - 1;
   const bool whole = range.lo == std::floor(range.lo) && range.hi == std::floor(range.hi);
   if (range.lo >= least && range.hi <= most && (whole || (real && range.kind != ValueRange::Kind::Whole))) return;
-  throw ir::InputError(
+  throw InputError(
       {field.pos,
-       fmt::format("the range {} does not suit `{}`, which is {}", spell(range), field.name, ir::name_of(field.type)),
+       fmt::format("the range {} does not suit `{}`, which is {}", spell(range), field.name, name_of(field.type)),
        "give ends that its type holds, and whole numbers where the values are whole", "bad-range"});
 }
 
@@ -136,17 +135,17 @@ double value_in(const ValueRange& range, bool whole, double share, std::int64_t 
 
 void fill(const ir::Field& field, const IndexUse& use, const ValueRange* given, std::uint64_t seed, std::int64_t levels,
           ir::Argument& argument) {
-  ir::Array& array = argument.array;
-  array = ir::Array::zeros(field.type, array.shape);
+  Array& array = argument.array;
+  array = Array::zeros(field.type, array.shape);
   std::mt19937_64 random = engine_for(field, seed);
   const ValueRange range = given ? *given : usual_range(field);
   std::int64_t per_level = 1;
   for (const std::int64_t length : field.data_dims) per_level *= length;
   const std::int64_t stored_levels = field.axes.k ? ir::from_axes(field.axes, array.shape).k : 1;
-  const bool is_usual_integer = !given && ir::is_integer(field.type);
+  const bool is_usual_integer = !given && is_integer(field.type);
   const bool by_level = is_usual_integer || range.kind != ValueRange::Kind::Uniform;
 
-  ir::with_native_type(field.type, [&]<class T>(T) {
+  with_native_type(field.type, [&]<class T>(T) {
     const std::span<T> elements = array.as<T>();
     for (std::int64_t n = 0; n < std::ssize(elements); ++n) {
       const std::int64_t level = by_level ? n / per_level % stored_levels : 0;
@@ -186,7 +185,7 @@ std::map<ir::FieldId, Values> CallMaker::parameter_values(const Recipe& recipe) 
     const ir::Field& field = program_.fields[id];
     if (const auto given = recipe.ranges.find(field.name); given != recipe.ranges.end()) {
       values[id] = {given->second.lo, given->second.hi};
-    } else if (ir::is_integer(field.type) && uses_[id].level) {
+    } else if (is_integer(field.type) && uses_[id].level) {
       // Its lowest value is only our choice, and no reason for levels below the domain.
       values[id].hi = static_cast<double>(range_for(field, uses_[id], std::nullopt, levels_in(domain_)).hi);
     }

@@ -16,7 +16,7 @@ struct Recipe {
   bool operator==(const Recipe&) const = default;
 };
 
-/// Makes calls on one domain. Both methods throw `ir::InputError`.
+/// Makes calls on one domain. Both methods throw `InputError`.
 class CallMaker {
  public:
   CallMaker(const ir::Program& program, ir::Index3 domain, std::optional<ir::Origins> origins, std::uint64_t seed);

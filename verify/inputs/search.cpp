@@ -1,18 +1,18 @@
 // Looks for inputs that suit a stencil. It changes one range at a time, and keeps the change if a short run does
 // better.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>
 
-#include "interp/probe.h"
+#include "interp/observers/probe.h"
 #include "ir/features.h"
 #include "ir/walk.h"
-#include "verify/exercise.h"
+#include "verify/diagnosis/exercise.h"
 #include "verify/inputs/flow.h"
 #include "verify/inputs/menu.h"
 #include "verify/inputs/recipe.h"
-#include "verify/judge.h"
+#include "verify/judge/judge.h"
 
 namespace plumbline::verify {
 namespace {
@@ -44,11 +44,11 @@ struct Attempt {
   Score score;
 };
 
-std::int64_t count_not_finite(const ir::Arrays& arrays) {
+std::int64_t count_not_finite(const Arrays& arrays) {
   std::int64_t count = 0;
   for (const auto& named : arrays) {
-    const ir::Array& array = named.second;
-    ir::with_native_type(array.type, [&]<class T>(T) {
+    const Array& array = named.second;
+    with_native_type(array.type, [&]<class T>(T) {
       count += std::ranges::count_if(array.as<T>(), [](T x) { return !std::isfinite(x); });
     });
   }
@@ -75,9 +75,9 @@ std::vector<const ir::Expr*> conditions_of(const ir::Program& program) {
   return conditions;
 }
 
-bool is_unwritten_read(const std::optional<ir::Diagnostic>& stop) { return stop && stop->rule == "unwritten-read"; }
+bool is_unwritten_read(const std::optional<Diagnostic>& stop) { return stop && stop->rule == "unwritten-read"; }
 
-ir::Diagnostic on_other_inputs(const ir::Program& program, ir::Diagnostic stop, const ValueRanges& ranges) {
+Diagnostic on_other_inputs(const ir::Program& program, Diagnostic stop, const ValueRanges& ranges) {
   stop.message = fmt::format("on other inputs{}, {}", ranges_behind(program, stop.pos, ranges), stop.message);
   stop.help += "; or give ranges that rule such inputs out";
   return stop;
@@ -166,13 +166,12 @@ class Search {
   bool try_together(const std::vector<ir::FieldId>& fields, const std::function<bool()>& is_met) {
     std::vector<Recipe> recipes;
     for (const bool whole : {true, false}) {
-      const ir::Field model{.role = ir::Role::Field, .type = whole ? ir::Type::Int8 : ir::Type::Float32};
+      const ir::Field model{.role = ir::Role::Field, .type = whole ? Type::Int8 : Type::Float32};
       for (const ValueRange& range : common_ranges(model, levels_)) {
         Recipe& recipe = recipes.emplace_back(best_.recipe);
         for (const ir::FieldId id : fields) {
           const ir::Field& field = program_.fields[id];
-          const bool is_alike =
-              whole ? ir::is_integer(field.type) : ir::is_float(field.type) && field.role == ir::Role::Field;
+          const bool is_alike = whole ? is_integer(field.type) : is_float(field.type) && field.role == ir::Role::Field;
           if (is_alike) recipe = with(recipe, field, range);
         }
       }
@@ -230,7 +229,7 @@ class Search {
     ir::for_each_stmt(program_, [&](const ir::Stmt& stmt) {
       const auto* assign = std::get_if<ir::Assign>(&stmt.node);
       bool is_read = false;
-      if (!assign || assign->value->type != ir::Type::Bool) return;
+      if (!assign || assign->value->type != Type::Bool) return;
       ir::for_each_expr(std::make_shared<const ir::Expr>(condition), [&](const ir::Expr& expr) {
         const auto* read = std::get_if<ir::Read>(&expr.node);
         is_read |= read && read->access.field == assign->target.field;
@@ -261,7 +260,7 @@ bool spans_levels(const ir::Program& program) {
     spans |= std::holds_alternative<ir::Scan>(stmt.node) || std::holds_alternative<ir::Reduce>(stmt.node);
     ir::for_each_operand(stmt, [&](const ir::ExprRef& operand) {
       ir::for_each_expr(operand, [&](const ir::Expr& expr) {
-        spans |= ir::is_integer(expr.type) && !std::holds_alternative<ir::Literal>(expr.node);
+        spans |= is_integer(expr.type) && !std::holds_alternative<ir::Literal>(expr.node);
       });
     });
   });
@@ -272,7 +271,7 @@ bool spans_levels(const ir::Program& program) {
 std::optional<Attempt> improve_on(const ir::Program& program, const CallRequest& request, ir::Index3 domain,
                                   const Recipe& start, bool covering, std::vector<Recipe>& unwritten) try {
   return Search(program, request, domain, unwritten).improve(start, covering);
-} catch (const ir::InputError&) {
+} catch (const InputError&) {
   return std::nullopt;
 }
 
@@ -289,7 +288,7 @@ Recipe choose_recipe(const ir::Program& program, const CallRequest& request, ir:
   const Recipe usual{request.ranges};
   const std::optional<Attempt> first = improve_on(program, request, narrow, usual, true, unwritten);
   const bool has_integers =
-      std::ranges::any_of(program.fields, [](const auto& field) { return ir::is_integer(field.type); });
+      std::ranges::any_of(program.fields, [](const auto& field) { return is_integer(field.type); });
   if (first && (narrow == wide || (first->recipe == usual && !has_integers)))
     return first->score.stopped ? usual : first->recipe;
   const std::optional<Attempt> second =
@@ -311,7 +310,7 @@ RandomCall random_call(const ir::Program& program, const CallRequest& request) {
   if (std::ssize(unwritten) > kMostSuspects) unwritten.resize(kMostSuspects);
   for (const Recipe& suspect : unwritten) {
     ir::Call call = maker.make(suspect);
-    const std::optional<ir::Diagnostic> stop = interp::run_probe(program, call, {kLoopSteps}).stop;
+    const std::optional<Diagnostic> stop = interp::run_probe(program, call, {kLoopSteps}).stop;
     if (!is_unwritten_read(stop)) continue;
     if (suspect.ranges == request.ranges) return {std::move(call), suspect.ranges};
     return {maker.make(recipe), recipe.ranges, {on_other_inputs(program, *stop, suspect.ranges)}};

@@ -50,8 +50,8 @@ Value large_quantity(Process& process, double times) {
 
 /// How many times larger a term may be for some digits of the other to be left, or now and then none.
 double any_disparity(const Process& process) {
-  return process.type == ir::Type::Float32 ? one_of({273.15, 4e3, 101325.0, 3e7})
-                                           : one_of({273.15, 101325.0, 6.371e9, 3e15});
+  return process.type == Type::Float32 ? one_of({273.15, 4e3, 101325.0, 3e7})
+                                       : one_of({273.15, 101325.0, 6.371e9, 3e15});
 }
 
 /// `recovered`, which is `original` with the error of much larger terms.

@@ -20,7 +20,7 @@ Variable* maybe_add_mask(Process& process, Land land) {
   const bool flat = land == Land::Columns && draft.allows(Feature::FlatField);
   const double on_land = chance(35) ? 1 : 0;
   Variable& mask = add_input(process, {Pattern::Mask, 0, land, on_land}, {0, 1}, flat ? ir::kIJ : ir::kIJK);
-  mask.type = draft.wants(Feature::BoolField, 50) ? ir::Type::Bool
+  mask.type = draft.wants(Feature::BoolField, 50) ? Type::Bool
               : chance(30)                        ? draft.any_integer_type()
                                                   : draft.any_float_type();
   return &mask;
@@ -43,14 +43,14 @@ Value Coast::is_sea(ir::Offset offset) const {
   if (!mask_) return is_no_fill(offset);
   const Value mask = mask_at(offset);
   const bool marks_land = mask_->texture.fill == 1;
-  if (mask.type == ir::Type::Bool) return marks_land ? negation(mask) : mask;
-  if (ir::is_integer(mask.type)) return relation(mask, marks_land ? "==" : "!=", process_.draft.whole(0));
+  if (mask.type == Type::Bool) return marks_land ? negation(mask) : mask;
+  if (is_integer(mask.type)) return relation(mask, marks_land ? "==" : "!=", process_.draft.whole(0));
   if (chance(50)) return relation(mask, "==", process_.number(marks_land ? 0 : 1));
   return relation(mask, marks_land ? "<" : ">", process_.number(0.5));
 }
 
 std::optional<Value> Coast::sea_factor(ir::Offset offset) const {
-  if (!mask_ || !ir::is_float(mask_->type)) return std::nullopt;
+  if (!mask_ || !is_float(mask_->type)) return std::nullopt;
   return mask_->texture.fill == 1 ? process_.number(1) - mask_at(offset) : mask_at(offset);
 }
 

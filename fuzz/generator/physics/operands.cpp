@@ -117,7 +117,7 @@ Value weight(Process& process) { return chance(35) ? constant_weight(process) : 
 Value varying_weight(Process& process) {
   Draft& draft = process.draft;
   const bool waiting = pick(draft, [&](const Variable& variable) {
-    return variable.unread && variable.range.tame() && ir::is_float(variable.type) && is_readable(draft, variable);
+    return variable.unread && variable.range.tame() && is_float(variable.type) && is_readable(draft, variable);
   });
   if (!chance(waiting ? 75 : 25)) return read_at(draft, input_like(process, {Pattern::Rough}, kPositive));
   const Value size = mapped_into(draft, chance(50) ? right_hand_side(draft) : real(draft, 0), 0.5, 2.5);

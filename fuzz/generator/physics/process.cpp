@@ -1,6 +1,6 @@
 #include "fuzz/generator/physics/process.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzz/generator/access.h"
 #include "fuzz/generator/statements.h"
@@ -72,7 +72,7 @@ bool is_fit_to_publish(const Draft& draft, const Value& value) {
 }  // namespace
 
 Process any_process(Draft& draft) {
-  const ir::Type type = draft.any_float_type();
+  const Type type = draft.any_float_type();
   Process process{draft, type, chance(20) ? draft.literal_float : type};
   // In float32, products of traces and of rounding errors would be subnormal at 1e-9.
   const double least = draft.allows(Feature::Float32) ? 1e-6 : 1e-9;

@@ -8,9 +8,9 @@ namespace plumbline::fuzz::generator {
 
 struct Process {
   Draft& draft;
-  ir::Type type;           ///< Of its fields.
-  ir::Type constant_type;  ///< Often wider, as where float32 fields meet plain literals.
-  double scale = 1;        ///< The size of its quantities.
+  Type type;           ///< Of its fields.
+  Type constant_type;  ///< Often wider, as where float32 fields meet plain literals.
+  double scale = 1;    ///< The size of its quantities.
 
   /// It draws nothing.
   [[nodiscard]] Value number(double value) const { return draft.constant_of(value, constant_type); }

@@ -1,5 +1,5 @@
 // Comparisons that put values in order. Where keys tie, rounding decides whose payload or number comes first.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fuzz/generator/physics/operands.h"
 #include "fuzz/generator/physics/phenomena.h"

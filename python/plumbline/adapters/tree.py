@@ -12,10 +12,10 @@ def is_float(type_name: str) -> bool:
 
 
 def nodes_in(tree: Any) -> Iterator[Node]:
-    """Every statement, expression and access in `tree`, outer ones first."""
+    """Every statement, expression and access in `tree`, outer ones first. Lowered forms are left out."""
     if isinstance(tree, dict):
         yield tree
-        tree = list(tree.values())
+        tree = [part for key, part in tree.items() if key not in ("unrolled", "steps")]
     for part in tree if isinstance(tree, list) else ():
         yield from nodes_in(part)
 

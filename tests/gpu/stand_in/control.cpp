@@ -5,17 +5,18 @@
 #include <fstream>
 #include <sstream>
 
-#include "ir/opt/compile_cache.h"
+#include "backend/compile_cache.h"
+#include "support/machine.h"
 
 namespace plumbline::stand_in {
 
 int enter(const std::string& function, const std::string& details) {
-  if (const std::string log = opt::environment("STAND_IN_LOG"); !log.empty()) {
+  if (const std::string log = environment("STAND_IN_LOG"); !log.empty()) {
     std::ofstream(log, std::ios::app) << getpid() << ' ' << function << ' ' << details << '\n';
   }
   static std::string plan;
   static int calls = 0;
-  if (const std::string now = opt::environment("STAND_IN_FAIL"); now != plan) plan = now, calls = 0;
+  if (const std::string now = environment("STAND_IN_FAIL"); now != plan) plan = now, calls = 0;
   std::string failing;
   int nth = 0, result = 0;
   std::istringstream(plan) >> failing >> nth >> result;
@@ -23,7 +24,7 @@ int enter(const std::string& function, const std::string& details) {
 }
 
 long long setting(const char* variable, long long otherwise) {
-  const std::string text = opt::environment(variable);
+  const std::string text = environment(variable);
   return text.empty() ? otherwise : std::stoll(text);
 }
 

@@ -7,10 +7,11 @@
 #include <cstring>
 #include <map>
 
+#include "backend/compile_cache.h"
+#include "backend/failure.h"
 #include "gpu/driver.h"
 #include "gpu/simulator.h"
-#include "ir/opt/compile_cache.h"
-#include "ir/opt/failure.h"
+#include "support/machine.h"
 #include "tests/gpu/stand_in/control.h"
 
 namespace {
@@ -44,7 +45,7 @@ struct State {
 
 DeviceAddress start_of(DeviceAddress slot) { return (2 * slot + 1) << (slot_shift - 1); }
 
-std::string owner_file() { return opt::environment("STAND_IN_EXCLUSIVE"); }
+std::string owner_file() { return environment("STAND_IN_EXCLUSIVE"); }
 
 bool becomes_owner() {
   static const int file = open(owner_file().c_str(), O_RDWR | O_CREAT, 0600);
@@ -155,7 +156,7 @@ int cuModuleUnload(Module* module) { return delete module, --state.modules, in_c
 int cuModuleGetFunction(Function** function, Module* module, const char* name) try {
   *function = &(module->functions[name] = {&module->simulator, name, module->simulator.parameters_of(name)});
   return in_context(__func__);
-} catch (const opt::Refused&) {
+} catch (const backend::Refused&) {
   return not_found;
 }
 int cuLaunchKernel(Function* function, unsigned grid_x, unsigned grid_y, unsigned grid_z, unsigned block_x,
@@ -163,7 +164,7 @@ int cuLaunchKernel(Function* function, unsigned grid_x, unsigned grid_y, unsigne
   if (const int result = in_context(__func__)) return result;
   function->simulator->run(job_for(*function, {grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, arguments));
   return 0;
-} catch (const opt::Crashed&) {
+} catch (const backend::Crashed&) {
   return state.kernel_faulted = true, 0;
 }
 

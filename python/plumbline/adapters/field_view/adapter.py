@@ -34,8 +34,13 @@ class FieldView:
         version = f"GT4Py {importlib.metadata.version('gt4py')}"
         if self.name == "dace":
             version += f", DaCe {importlib.metadata.version('dace')}"
-        hello = {"version": version, "lacks": LACKS, "favours": ["fold"], "wants": ["program"], "remainder": "divisor"}
-        return {**hello, "build_timeout": BUILD_TIMEOUT, "pack": 8 if self.is_compiled else 1}
+        hello = {"version": version, "lacks": LACKS, "favours": ["fold"], "remainder": "divisor"}
+        return {
+            **hello,
+            "wants": ["program", "unrolled"],
+            "build_timeout": BUILD_TIMEOUT,
+            "pack": 8 if self.is_compiled else 1,
+        }
 
     def emit(self, job: Job, stage: str) -> str:
         return Module(job).text(self.name)

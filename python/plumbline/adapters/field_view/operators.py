@@ -13,7 +13,6 @@ from plumbline.adapters.job import Node, unsupported
 from plumbline.adapters.tree import assign, constant_of, indented, literal, plus, safe_names, written_in
 
 AXES = ("I", "J", "K")
-LONGEST_LOOP = 256
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,6 @@ class Statements:
         self.definitions: dict[str, str] = {}
         self.current: dict[Part, Value] = {}
         self.inputs: dict[str, Part] = {}
-        self.counters: dict[str, int] = {}
 
     def name(self, value: Value) -> Value:
         if value.text.isidentifier():
@@ -87,8 +85,6 @@ class Statements:
         if expr["op"] == "level":
             return combined(f"astype({{}}, {expr['type']})", self.stored(self.parts.levels))
         access = expr["access"]
-        if access["field"] in self.counters and not any(access["offset"]):
-            return number(self.counters[access["field"]], expr["type"])
         *others, (last, _) = self.candidates(access)
         value = self.shifted(last, access["offset"])
         for part, chosen in others:
@@ -106,8 +102,7 @@ class Statements:
         """The parts that it may name, each with the condition under which it does."""
         found: list[tuple[Part, Value | None]] = [(part, None) for part in self.parts.of(access["field"])]
         for position, index in enumerate(access["indices"]):
-            is_counter = index["op"] == "read" and not any(index["access"]["offset"])
-            known = self.counters.get(index["access"]["field"]) if is_counter else constant_of(index)
+            known = constant_of(index)
             if known is not None:
                 # One that is out of range stands under a branch that is never taken.
                 found = [each for each in found if each[0].index[position] == known] or found[:1]
@@ -125,8 +120,11 @@ class Statements:
             for body, test in ((statement["body"], condition), (statement["else"], self.spell.negation(condition))):
                 for inner in body:
                     self.add(inner, both(mask, test))
+        elif statement["unrolled"] is None:
+            raise unsupported("gt4py.next has no loops, and only one of a few known rounds is unrolled")
         else:
-            self.unroll(statement, mask)
+            for inner in statement["unrolled"]:
+                self.add(inner, mask)
 
     def store(self, target: Node, value: Value, mask: Value | None) -> None:
         for part, chosen in self.candidates(target):
@@ -134,19 +132,6 @@ class Statements:
             self.current[part] = (
                 self.name(self.spell.select(test, value, self.shifted(part, [0, 0, 0]))) if test else value
             )
-        self.counters.pop(target["field"], None)
-
-    def unroll(self, loop: Node, mask: Value | None) -> None:
-        bounds = [bound for bound in map(constant_of, loop["range"]) if bound is not None]
-        if len(bounds) < 3 or len(range(*bounds)) > LONGEST_LOOP:
-            raise unsupported(f"gt4py.next has no loops, and only one of up to {LONGEST_LOOP} known rounds is unrolled")
-        counter = self.parts.fields[loop["counter"]]
-        for round_number in range(*bounds):
-            self.add(assign(counter, literal(round_number, counter["type"])), mask)
-            self.counters[counter["name"]] = round_number
-            for inner in loop["body"]:
-                self.add(inner, mask)
-        self.counters.pop(counter["name"], None)
 
     def operator(self, name: str, results: list[Value], outputs: list[Part]) -> Operator:
         """With only the definitions and inputs that `results` need."""

@@ -101,7 +101,8 @@ class Fortran:
             )
         options += [option(kind, ["on", "off"], TRANSFORMATIONS[kind]) for kind in self.kinds]
         version = versions("PSyclone") if self.psyclone else versions()
-        return {"version": version, "options": options, "libm": "glibc", "remainder": "divisor", "wants": ["program"]}
+        declared = {"libm": "glibc", "remainder": "divisor", "wants": ["program", "steps"]}
+        return {"version": version, "options": options, **declared}
 
     def transformed(self, job: Job, steps: list[str]) -> list[str]:
         module, entry = sources(job, job.options["form"] == "arrays")

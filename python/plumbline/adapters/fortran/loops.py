@@ -104,19 +104,8 @@ class Loops:
         return nested(f"if ({' .and. '.join(tests) or '.true.'}) then", self.lines(statement["body"]), "end if")
 
     def scan(self, scan: Node) -> list[str]:
-        names, members = self.routine.names, scan["members"]
-        body = [f"{names[each['local']]} = {self.spell(each['value'])}" for each in scan["arguments"]] + self.lines(
-            scan["body"]
-        )
-        results = [self.routine.local("next", member["init"]["type"]) for member in members]
-        body += [f"{result} = {self.spell(member['next'])}" for result, member in zip(results, members)]
-        for result, member in zip(results, members):
-            body += [
-                f"{names[member['carry']]} = {result}",
-                self.store(member["target"], result, member["init"]["type"]),
-            ]
-        starts = [f"{names[member['carry']]} = {self.spell(member['init'])}" for member in members]
-        return starts + loop("K", self.place.range("K"), body, scan["forward"])
+        start, level = (self.lines(scan["steps"][part]) for part in ("start", "level"))
+        return start + loop("K", self.place.range("K"), level, scan["forward"])
 
     def reduction(self, reduction: Node) -> list[str]:
         """Its value may read a target, so results are stored only when all are complete."""

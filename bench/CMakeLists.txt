@@ -1,0 +1,2 @@
+plumbline_library(bench plain)
+target_link_libraries(plumbline_bench PUBLIC plumbline_report)

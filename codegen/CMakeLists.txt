@@ -1,0 +1,2 @@
+plumbline_library(codegen plain)
+target_link_libraries(plumbline_codegen PUBLIC plumbline_ir)

@@ -1,0 +1,2 @@
+plumbline_library(front plain)
+target_link_libraries(plumbline_front PUBLIC plumbline_ir)

@@ -1,0 +1,84 @@
+// All that the meaning of a node depends on, and may change. A schedule owns it, and moves it from point to point.
+#pragma once
+
+#include <unordered_map>
+
+#include "interp/arithmetic.h"
+#include "interp/journal.h"
+#include "interp/memory.h"
+#include "interp/stop.h"
+#include "ir/walk.h"
+
+namespace plumbline::interp {
+
+/// Where numbers are sets, an unwritten element may be anything, so nothing is poison.
+struct NoPoison {
+  constexpr explicit operator bool() const { return false; }
+};
+
+template <Arithmetic A>
+struct Value {
+  typename A::Number number{};
+  /// If set, `number` means nothing.
+  [[no_unique_address]] std::conditional_t<A::kCertain, Poison, NoPoison> poison{};
+};
+
+/// What the loops of one top-level statement have done at one point.
+struct Rounds {
+  std::int64_t all = 0;
+  std::int64_t in_doubt = 0;        ///< Those that only some backends would run.
+  std::int64_t doubtful_tests = 0;  ///< Tests that could go either way.
+};
+
+template <Arithmetic A>
+struct State {
+  State(const Binding& binding, A& arithmetic, const Limits& limits)
+      : binding(binding), arithmetic(arithmetic), step_limit(limits.loop_steps), memory(binding) {}
+
+  /// Moves to a point, outside any branch or loop.
+  void start_at(ir::Index3 start) {
+    point = start;
+    guard = {};
+    rounds = {};
+  }
+
+  [[nodiscard]] const ir::Field& field(ir::FieldId id) const { return binding.program.fields[id]; }
+
+  const Binding& binding;
+  A& arithmetic;
+  const std::int64_t step_limit;
+  Memory<Value<A>> memory;
+  Journal<Value<A>> journal;
+  ir::Index3 point;
+  Value<A> guard;  ///< Stands for the conditions of the branches and loops around the current statement.
+  Rounds rounds;
+  std::unordered_map<const ir::Stmt*, std::vector<ir::Use>> uses;  ///< Of the loops that were given up.
+};
+
+template <Arithmetic A>
+Truth truth_of(const State<A>& state, const Value<A>& condition) {
+  const IntegerRange range = state.arithmetic.range(condition.number);
+  if (range.lo != range.hi) return Truth::Either;
+  return range.lo != 0 ? Truth::True : Truth::False;
+}
+
+/// Does an operation of the arithmetic, and stops the run at `pos` if it has no result.
+template <Arithmetic A, class Operation>
+auto checked(const State<A>& state, const SourcePos& pos, const Operation& operation) {
+  try {
+    return operation();
+  } catch (const Fault& fault) {
+    stop_at(fault, {pos, state.point});
+  }
+}
+
+/// Stops the run if `value`, or a condition that guards it, is poison.
+template <Arithmetic A>
+void require_sound(const State<A>& state, const Value<A>& value, Sink sink, const SourcePos& pos) {
+  if constexpr (A::kCertain) {
+    const Poison& poison = value.poison ? value.poison : state.guard.poison;
+    if (poison) stop_unwritten_read(state.binding, poison, sink, {pos, state.point});
+  }
+}
+
+}  // namespace plumbline::interp

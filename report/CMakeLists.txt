@@ -1,0 +1,2 @@
+plumbline_library(report plain)
+target_link_libraries(plumbline_report PUBLIC plumbline_verify)

@@ -1,0 +1,26 @@
+// Results as text for people and as JSON for scripts.
+#pragma once
+
+#include "support/json.h"
+#include "verify/verify.h"
+
+namespace plumbline::report {
+
+/// A line with the verdict and what was checked, then indented lines on each fault. It ends in a newline.
+[[nodiscard]] std::string render(const verify::Result& result);
+
+/// The manual's *result*, but for the policy and the library.
+[[nodiscard]] Json to_json(const verify::Result& result);
+
+[[nodiscard]] Json to_json(const verify::Number& number);
+
+/// `axes`, `point` and `indices`.
+[[nodiscard]] Json to_json(const ir::Location& location);
+
+/// Adds `file`, `line` and `column` to `object`; each is null where it is not known.
+[[nodiscard]] Json with_position(Json object, const SourcePos& pos);
+
+/// An object with `message`, `rule`, `help`, `file`, `line`, `column` and `notes`.
+[[nodiscard]] Json to_json(const Diagnostic& diagnostic);
+
+}  // namespace plumbline::report

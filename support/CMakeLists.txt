@@ -1,0 +1,2 @@
+plumbline_library(support plain)
+target_link_libraries(plumbline_support PUBLIC fmt::fmt nlohmann_json::nlohmann_json PRIVATE Boost::filesystem Threads::Threads)

@@ -1,0 +1,1 @@
+plumbline_tests(codegen plumbline_backend plumbline_codegen)

@@ -1,0 +1,1 @@
+plumbline_tests(data plumbline_data)

@@ -1,0 +1,1 @@
+plumbline_tests(front plumbline_front)

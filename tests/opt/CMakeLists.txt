@@ -1,1 +1,0 @@
-plumbline_tests(opt plumbline_ir)

@@ -1,0 +1,1 @@
+plumbline_tests(support plumbline_backend)

@@ -1,0 +1,18 @@
+// The backends that Plumbline knows by name.
+#pragma once
+
+#include "backend/backend.h"
+
+namespace plumbline::verify {
+
+/// Plumbline's own backends, available here or not.
+[[nodiscard]] std::vector<backend::BackendRef> our_backends();
+
+/// Throws `InputError` for an unknown name. `python` runs the adapter of a family such as `gt4py:NAME`, and then
+/// becomes part of the backend's name.
+[[nodiscard]] backend::BackendRef find_backend(const std::string& name, const std::string& python = "");
+
+/// As `backend::make_target`, from text such as `cpu,scan=outer,layout=kfirst`.
+[[nodiscard]] backend::Target parse_target(const std::string& spec, std::optional<interp::Policy> policy = {});
+
+}  // namespace plumbline::verify

@@ -12,9 +12,11 @@ namespace {
 
 using namespace ir;
 
+constexpr const char* kInPlace = "in-place";
+
 class Counter {
  public:
-  explicit Counter(const Program& program) : program_(program), forms_(details_of(program)) {}
+  explicit Counter(const Program& program) : program_(program), written_(written_fields(program)), forms_(details_of(program)) {}
 
   std::multiset<std::string> count() {
     forms_.erase("-");  // The details call a negation so.
@@ -57,7 +59,11 @@ class Counter {
   }
 
   void add(const Expr& expr) {
-    if (const auto* read = std::get_if<Read>(&expr.node)) add(read->access);
+    if (const auto* read = std::get_if<Read>(&expr.node)) {
+      const Access& access = read->access;
+      add(access);
+      note(kInPlace, written_[access.field] && is_parameter(program_.fields[access.field].role) && access.offset == Offset{});
+    }
     if (const auto* cast = std::get_if<Cast>(&expr.node)) note("cast", cast->written);
     if (const auto* binary = std::get_if<Binary>(&expr.node)) note(spelling_of(binary->op));
     if (const auto* unary = std::get_if<Unary>(&expr.node))
@@ -75,6 +81,7 @@ class Counter {
   }
 
   const Program& program_;
+  std::vector<bool> written_;
   std::multiset<std::string> forms_;
 };
 
@@ -87,7 +94,7 @@ bool is_carrier(const std::string& form) {
   // clang-format off
   static const Forms kCarriers{
       "-", "*", "negate", "and", "or", "not", "logic", "if", "cast", "bool-to-number", "number-to-bool", "temporary",
-      "backward", "intervals", "several-blocks", "several-computations"};
+      "backward", "intervals", "several-blocks", "several-computations", kInPlace};
   // clang-format on
   return adds_or_compares(form) || kCarriers.contains(form) || form.find_first_of("@&") != std::string::npos;
 }
@@ -104,8 +111,13 @@ Forms forms_of(const Program& program) {
 bool is_operator(const std::string& form) { return binary_op_named(form).has_value(); }
 
 Forms presumed_needs(const Forms& forms) {
-  Forms needs = forms;
+  Forms needs = without_chance_updates(forms);
   if (!marks_among(forms).empty()) std::erase_if(needs, adds_or_compares);
+  return needs;
+}
+
+Forms without_chance_updates(Forms needs) {
+  if (!marks_among(needs).empty()) needs.erase(kInPlace);
   return needs;
 }
 

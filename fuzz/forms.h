@@ -22,6 +22,9 @@ using Forms = std::set<std::string>;
 /// and comparisons that shrinking leaves to hold the rest together.
 [[nodiscard]] Forms presumed_needs(const Forms& forms);
 
+/// Shrinking often leaves an output that is updated in place. That counts as a need only where no construct does.
+[[nodiscard]] Forms without_chance_updates(Forms needs);
+
 /// Those of `needs` that make a fault another than one which does without them. The rest only carry a value to an
 /// output, or say where a construct stands.
 [[nodiscard]] Forms marks_among(const Forms& needs);

@@ -91,7 +91,7 @@ Places locate(State<A>& state, const ir::Access& access, typename A::Number& cho
 
 /// A temporary has its fill until it is written, or else no value. Nor have the levels below and above the domain.
 template <Arithmetic A>
-Value<A> load_unwritten(State<A>& state, const Place& place, const ir::Expr* read) {
+[[gnu::noinline]] Value<A> load_unwritten(State<A>& state, const Place& place, const ir::Expr* read) {
   const ir::Field& field = state.field(place.field);
   if (field.fill && state.memory.has_level(place)) {
     const Scalar fill = scalar_of(std::get<ir::Literal>(field.fill->node));
@@ -110,9 +110,8 @@ template <Arithmetic A>
 inline Value<A> load(State<A>& state, const Place& place, const ir::Expr* read = nullptr) {
   if (!state.memory.has_level(place)) return load_unwritten(state, place, read);
   if (const Value<A>* stored = state.memory.find(place)) return *stored;
-  if (place.field >= state.binding.call.arguments.size()) return load_unwritten(state, place, read);
-  const Array& given = state.binding.call.arguments[place.field].array;
-  return {state.arithmetic.number(element_of(given, state.binding.index_of(place)), given.type)};
+  if (!state.memory.is_given(place.field)) return load_unwritten(state, place, read);
+  return {state.arithmetic.number(state.memory.given(place), state.field(place.field).type)};
 }
 
 /// A read through an index that is in doubt gives any of the elements that it may name.

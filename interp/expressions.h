@@ -19,7 +19,7 @@ Value<A> value_of(State<A>& state, const ir::Literal& literal, const ir::Expr& e
 }
 
 template <Arithmetic A>
-Value<A> load_by_index(State<A>& state, const ir::Access& access, const ir::Expr& read) {
+[[gnu::noinline, gnu::flatten]] Value<A> load_by_index(State<A>& state, const ir::Access& access, const ir::Expr& read) {
   typename A::Number indices{};
   const Places places = locate(state, access, indices);
   state.arithmetic.evaluating(read, state.point);
@@ -65,8 +65,9 @@ bool decides_alone(const State<A>& state, ir::BinaryOp op, const Value<A>& opera
   return truth_of(state, operand) == (op == ir::BinaryOp::Or ? Truth::True : Truth::False);
 }
 
+/// Most operands are reads and literals, which `flatten` spares a call.
 template <Arithmetic A>
-Value<A> value_of(State<A>& state, const ir::Binary& binary, const ir::Expr& expr) {
+[[gnu::noinline, gnu::flatten]] Value<A> value_of(State<A>& state, const ir::Binary& binary, const ir::Expr& expr) {
   const Value<A> lhs = evaluate(state, *binary.lhs);
   const Value<A> rhs = evaluate(state, *binary.rhs);
   if (lhs.poison) return decides_alone(state, binary.op, rhs) ? rhs : lhs;

@@ -1,11 +1,11 @@
-// What statements have stored.
+// What the call gave, and what statements have stored since.
 #pragma once
 
-#include "interp/binding.h"
+#include "interp/scalar.h"
 
 namespace plumbline::interp {
 
-/// It has room for some columns of each field. An element that has not been written is not here.
+/// It has room for some columns of each field.
 template <class Value>
 class Memory {
  public:
@@ -34,6 +34,14 @@ class Memory {
     return states_[index] == CellState::Written ? &cells_[index] : nullptr;
   }
 
+  [[nodiscard]] bool is_given(ir::FieldId field) const { return slabs_[field].given != nullptr; }
+
+  /// An element of a parameter, as it came.
+  [[nodiscard]] Scalar given(const Place& place) const {
+    const Slab& slab = slabs_[place.field];
+    return element_of(*slab.given, slab.given_layout.index_of(place.point) + place.component);
+  }
+
   /// The cell, for a value to be put there.
   [[nodiscard]] Value& write(const Place& place) {
     const std::int64_t index = index_of(place);
@@ -51,6 +59,8 @@ class Memory {
     Box columns;
     Shape layout;
     bool has_room = false;
+    const Array* given = nullptr;
+    Shape given_layout;
   };
 
   [[nodiscard]] std::int64_t index_of(const Place& place) const {
@@ -70,7 +80,8 @@ class Memory {
     layout.strides = {axes.i ? row : 0, axes.j ? column : 0, axes.k ? layout.components : 0};
     layout.origin = first - layout.index_of({box.i_begin, box.j_begin, layout.levels.lo});
     if (!axes.k) layout.levels = {INT64_MIN, INT64_MAX};
-    slabs_[id] = {box, layout, !is_empty(box)};
+    const Array* given = ir::is_parameter(field.role) ? &binding_.call.arguments[id].array : nullptr;
+    slabs_[id] = {box, layout, !is_empty(box), given, binding_.shapes[id]};
     return first + (box.i_end - box.i_begin) * row;
   }
 

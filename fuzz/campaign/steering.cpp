@@ -5,8 +5,11 @@
 namespace plumbline::fuzz {
 namespace {
 
-/// The length of a stretch without packs. Its last program is not steered, so that no construct goes wholly untested.
+/// The length of a stretch without packs.
 constexpr std::int64_t kStretch = 8;
+/// One program in so many is not steered, since a second fault may need all the constructs of the first. On our own
+/// backends a failure is cheap to recognise.
+constexpr std::int64_t kPeriodForOurs = 2, kPeriodForOthers = 8;
 /// Batches start at this size and double after every second, so that a short campaign has results too.
 constexpr std::int64_t kFirstPack = 32;
 /// Between a finding and the programs that it steers. Other jobs run these while it is shrunk.
@@ -35,8 +38,9 @@ bool is_rare(const Finding& finding, std::int64_t shards) {
 
 }  // namespace
 
-Steering::Steering(const Campaign& campaign) : campaign_(campaign) {
+Steering::Steering(const Campaign& campaign) : campaign_(campaign), period_(kPeriodForOurs) {
   for (const Subject& subject : campaign.experiment.subjects) {
+    if (subject.setup.backend->reads_text()) period_ = kPeriodForOthers;
     pack_ = std::max(pack_, subject.setup.backend->profile().pack);
     for (const Finding* finding : subject.known->failing()) {
       if (!campaign.steers || !can_steer(*finding) || is_rare(*finding, campaign.shards)) continue;
@@ -51,7 +55,7 @@ Batch Steering::batch_at(std::int64_t position, const std::vector<Finding>& find
   for (std::int64_t next = position; next < end && campaign_.wants(next); ++next) {
     batch.indices.push_back(campaign_.index_at(next));
   }
-  if (pack_ > 1 || position % kStretch != kStretch - 1) batch.shunned = patterns_at(position, findings);
+  if (pack_ > 1 || position % period_ != period_ - 1) batch.shunned = patterns_at(position, findings);
   return batch;
 }
 

@@ -24,6 +24,7 @@ class Steering {
 
  private:
   const Campaign& campaign_;
+  std::int64_t period_;  ///< From one program that is not steered to the next.
   std::int64_t pack_ = 1;
   std::vector<Pattern> known_;
 };

@@ -79,7 +79,7 @@ class Experiment {
     for (const std::string& form : Forms(needs_)) {
       if (const std::optional<BinaryOp> op = binary_op_named(form)) try_substitutes(*op);
     }
-    return needs_;
+    return without_chance_updates(needs_);
   }
 
  private:

@@ -150,12 +150,15 @@ TEST_F(Campaigns, SteersRoundAFrequentFaultAtTheSameProgramsWhateverTheJobs) {
   EXPECT_EQ(results_of(run(campaign, "parallel")), results_of(steered));
 
   campaign.steers = false;
-  EXPECT_LT(2 * steered.tally.total("failed"), run(campaign, "unsteered").tally.total("failed"));
+  const std::int64_t unsteered = run(campaign, "unsteered").tally.total("failed");
+  EXPECT_LT(4 * steered.tally.total("failed"), 3 * unsteered);
 
-  // What is known steers from the start, but one program in eight still meets it.
+  // What is known steers from the start, but every second program still meets it.
   campaign.steers = true;
   campaign.known = load_findings({folder("steered").path()});
-  EXPECT_LE(run(campaign, "known").tally.total("failed"), 40 / 8);
+  const std::int64_t known = run(campaign, "known").tally.total("failed");
+  EXPECT_GT(known, 0);
+  EXPECT_LE(known, steered.tally.total("failed"));
 
   for (Finding& finding : campaign.known) finding.program = 100;
   campaign.programs = 8;

@@ -47,6 +47,13 @@ TEST(Needs, KeepAnOperatorThoughOneOtherIsFaultyToo) {
   EXPECT_EQ(needs_in("out = a * b", faults), Forms{"*"});
 }
 
+TEST(Needs, HoldAnUpdateInPlaceOnlyIfNoConstructIsNeeded) {
+  const Fault run_twice = [](ir::Program& program) { program.computations.push_back(program.computations.back()); };
+  EXPECT_TRUE(needs_in("out = 2.0 * out", {{"first", run_twice}}).contains("in-place"));
+  EXPECT_EQ(needs_in("out = min(out, a)", {{"first", confuse(BinaryOp::Min, BinaryOp::Add)}}), Forms{"min"});
+  EXPECT_FALSE(forms_of(rewrite_away(specimen_with("out = max(out, a)"), "in-place").value().program).contains("in-place"));
+}
+
 TEST(Needs, RewritingTakesAFormOutAndLeavesTheRest) {
   const Specimen specimen = specimen_with("out = min(a[0, 1, 0], max(b, sqrt(a))) - b[0, 0, 1]");
   for (const std::string form : {"min", "sqrt", "ij-offset", "-"}) {

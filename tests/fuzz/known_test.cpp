@@ -50,8 +50,10 @@ TEST(Needs, KeepAnOperatorThoughOneOtherIsFaultyToo) {
 TEST(Needs, HoldAnUpdateInPlaceOnlyIfNoConstructIsNeeded) {
   const Fault run_twice = [](ir::Program& program) { program.computations.push_back(program.computations.back()); };
   EXPECT_TRUE(needs_in("out = 2.0 * out", {{"first", run_twice}}).contains("in-place"));
-  EXPECT_EQ(needs_in("out = min(out, a)", {{"first", confuse(BinaryOp::Min, BinaryOp::Add)}}), Forms{"min"});
-  EXPECT_FALSE(forms_of(rewrite_away(specimen_with("out = max(out, a)"), "in-place").value().program).contains("in-place"));
+  EXPECT_EQ(needs_in("out = min(out, a)", {{"first", confuse(BinaryOp::Min, BinaryOp::Add)}}),
+            (Forms{"min", "min-max"}));
+  EXPECT_FALSE(
+      forms_of(rewrite_away(specimen_with("out = max(out, a)"), "in-place").value().program).contains("in-place"));
 }
 
 TEST(Needs, RewritingTakesAFormOutAndLeavesTheRest) {

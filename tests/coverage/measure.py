@@ -10,7 +10,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PARTS = {
     "interp/": ("interp/",),
-    "ir/opt/": ("ir/opt/",),
+    "codegen/": ("codegen/",),
     "cpu/": ("cpu/",),
     "the CUDA emitter": ("gpu/emit/", "gpu/generate."),
 }

@@ -36,10 +36,17 @@ constexpr Lack kLacks[] = {
     {"unable to execute command: Killed", kMemory},
 };
 
-}  // namespace
+/// A runtime that gives up says why as it ends. LLVM's OpenMP takes three lines for that.
+std::string last_lines(const std::string& words) {
+  constexpr int kLines = 5;
+  std::size_t start = words.size();
+  for (int line = 0; line < kLines && start != 0 && start != std::string::npos; ++line)
+    start = words.rfind('\n', start - 1);
+  return words.substr(start == std::string::npos ? 0 : start);
+}
 
-Failure with_blame(Failure failure) {
-  const auto says = [&](std::string_view phrase) { return failure.message.find(phrase) != std::string::npos; };
+Failure blamed_on(const std::string& evidence, Failure failure) {
+  const auto says = [&](std::string_view phrase) { return evidence.find(phrase) != std::string::npos; };
   // What a process complained of earlier does not excuse a stray access.
   if ((failure.kind != Failure::Kind::Crashed && failure.kind != Failure::Kind::Refused) || says(strsignal(SIGSEGV))) {
     return failure;
@@ -51,9 +58,14 @@ Failure with_blame(Failure failure) {
   return failure;
 }
 
+}  // namespace
+
+Failure with_blame(const Failure& failure) { return blamed_on(failure.message, failure); }
+
 Failure with_last_words(Failure failure, const std::string& words) {
+  const std::string evidence = failure.message + '\n' + last_lines(words);
   if (failure.is_backends_fault() && !words.empty()) failure.message += "\nits last output:\n" + words;
-  return with_blame(std::move(failure));
+  return blamed_on(evidence, std::move(failure));
 }
 
 Failure timed_out(Seconds timeout) {

@@ -7,7 +7,7 @@
 namespace plumbline::backend {
 
 /// `failure` as it is, or as `unavailable` if its message shows that the machine ran out of something.
-[[nodiscard]] Failure with_blame(Failure failure);
+[[nodiscard]] Failure with_blame(const Failure& failure);
 
 /// The same for the failure of a process, with what that printed last if it is at fault.
 [[nodiscard]] Failure with_last_words(Failure failure, const std::string& words);

@@ -63,25 +63,21 @@ class Supervisor {
  private:
   /// False if the worker went `timeout` without a message.
   bool wait_for_end(Seconds timeout) {
-    for (Clock::time_point last_message = Clock::now(); !worker_.has_ended();) {
-      if (take_messages()) last_message = Clock::now();
-      if (Clock::now() - last_message > timeout) return false;
+    while (!worker_.has_ended()) {
+      take_messages();
+      if (Clock::now() - worker_.last_heard() > timeout) return false;
       worker_.wait(Clock::time_point::max());
     }
     return true;
   }
 
-  /// Says whether there were any.
-  bool take_messages() {
-    bool any = false;
+  void take_messages() {
     while (const std::optional<std::string> message = worker_.take_message()) {
-      any = true;
       concluded_ |= message->starts_with(kDone) || message->starts_with(kFailed);
       if (message->starts_with(kReply)) run_.replies.push_back(message->substr(1));
       if (message->starts_with(kFailed))
         run_.failure = {static_cast<Failure::Kind>(message->at(1)), message->substr(2)};
     }
-    return any;
   }
 
   Process worker_;

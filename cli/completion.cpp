@@ -143,7 +143,9 @@ std::string for_fish(const std::vector<Completion>& all) {
 class Complete final : public Command {
  public:
   void declare(CLI::App& app) override {
-    add(app, "SHELL", shell_, "", "Whose script to print")->required()->check(CLI::IsMember({"bash", "zsh", "fish"}));
+    add(app, "SHELL", shell_, "", "Whose script to print: bash, zsh or fish")
+        ->required()
+        ->check(CLI::IsMember({"bash", "zsh", "fish"}).description(""));
   }
 
   Outcome run() override {

@@ -4,6 +4,7 @@
 
 #include "cli/command.h"
 #include "report/output_files.h"
+#include "support/process.h"
 
 namespace plumbline::cli {
 namespace {
@@ -57,6 +58,7 @@ bool print(const std::string& text, std::FILE* stream) {
 
 int main(int argc, char** argv) {
   using namespace plumbline;
+  prepare_for_processes();
   std::signal(SIGXFSZ, [](int) {});  // A write past `ulimit -f` then fails as any other does.
   const bool as_json = cli::wants_json(argc, argv);
   if (as_json) report::reserve_standard_output();

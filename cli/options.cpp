@@ -71,7 +71,7 @@ CLI::Option* add(CLI::App& app, const std::string& names, Target& target, const 
   } else {
     option = app.add_option(names, target, help);
   }
-  if (option->nonpositional()) option->allow_extra_args(false);
+  if (option->nonpositional()) option->allow_extra_args(false)->option_text(value_name);
   return option->type_name(value_name)->transform([name = names.substr(0, names.find(','))](const std::string& text) {
     // An unset shell variable must not pass for an option that was left out.
     if (text.empty()) throw usage_error(fmt::format("`{}` is empty", name));

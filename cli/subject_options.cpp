@@ -90,7 +90,8 @@ void SubjectOptions::declare(CLI::App& app) {
   add(app, "--origin", origins, "[NAME=]I,J,K", "Where the domain starts in all arrays, or in one; may be repeated");
   add(app, "--range", ranges, "NAME=LO:HI", "Where a parameter's random values lie; may be repeated");
   add(app, "--variable", variables, "NAME=STORED", "A parameter's name in the data files; may be repeated");
-  add(app, "--dimension", dimensions, "NAME=AXIS", "Which axis a NetCDF dimension is: I, J or K; may be repeated");
+  add(app, "--dimension", dimensions, "NAME=AXIS",
+      "Which axis a NetCDF dimension is: I, J, K or the number of a data dimension; may be repeated");
   add(app, "--axes", axes, "[NAME=]KJI", "The order of axes that have no known name; may be repeated");
   add(app, "--savepoint", savepoint, "N", "Which index of the NetCDF dimension `savepoint` to read");
   add(app, "--rank", rank, "N", "Which index of the NetCDF dimension `rank` to read");

@@ -5,7 +5,8 @@ set(package_folder lib/cmake/plumbline)
 install(TARGETS plumbline EXPORT plumbline-targets DESTINATION bin)
 foreach(folder ${plumbline_libraries})
   install(TARGETS plumbline_${folder} EXPORT plumbline-targets DESTINATION lib INCLUDES DESTINATION include/plumbline)
-  install(DIRECTORY ${folder} DESTINATION include/plumbline FILES_MATCHING PATTERN *.h)
+  install(DIRECTORY ${folder} DESTINATION include/plumbline FILES_MATCHING PATTERN *.h
+    REGEX "/(netcdf_conventions|[a-z]+_library|tensor)\\.h$" EXCLUDE)  # These include what only our own sources need.
 endforeach()
 install(DIRECTORY python DESTINATION share/plumbline PATTERN __pycache__ EXCLUDE)
 install(FILES LICENSE README.md DESTINATION share/doc/plumbline)

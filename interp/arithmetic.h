@@ -1,4 +1,4 @@
-// What the evaluator asks of an arithmetic.
+// What the semantics asks of an arithmetic.
 #pragma once
 
 #include <concepts>
@@ -31,7 +31,7 @@ concept Arithmetic = requires(A a, typename A::Number x, typename A::Total total
   { a.result(total, op, type) } -> std::same_as<typename A::Number>;
 };
 
-/// What the evaluator tells an arithmetic that follows where values come from. These defaults ignore it.
+/// What the semantics tells an arithmetic that follows where values come from. These defaults ignore it.
 template <class Number>
 struct Heedless {
   /// That expression, whose operands have their values, is the next to be evaluated. It is no literal.

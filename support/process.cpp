@@ -12,6 +12,7 @@
 #include <csignal>
 #include <cstring>
 #include <filesystem>
+#include <sstream>
 
 #include "support/process_library.h"
 
@@ -23,6 +24,8 @@ namespace {
 constexpr std::size_t kKeptWords = 4000;
 /// A fork's own child may hold its pipes open, so its end is also looked for this often.
 constexpr std::chrono::milliseconds kLongestWait{100};
+/// Each job of a campaign holds five for itself, and five for each external backend.
+constexpr rlim_t kWantedFiles = 1 << 16;
 /// Where a fork has the pipe for its messages.
 int to_parent = -1;
 
@@ -40,6 +43,7 @@ struct Inlet {
   bp::pipe pipe = make_pipe();
   std::string text;
   bool is_open = true;
+  Clock::time_point last_heard = Clock::now();
 
   void close_sink() {
     close(pipe.native_sink());
@@ -55,21 +59,26 @@ struct Inlet {
       if (count < 0) return;
       text.append(chunk, count);
       is_open = count > 0;
+      last_heard = Clock::now();
     }
   }
 };
 
 void keep_last_words(std::string& text) { text.erase(0, text.size() - std::min(text.size(), kKeptWords)); }
 
-/// Ties this process, and those that it starts, to the life of `parent`.
-void die_with(pid_t parent) {
+/// From now on, SIGHUP kills this process and those that it starts.
+void lead_group() {
   if (setpgid(0, 0) != 0) _exit(EXIT_FAILURE);
   for (const int number : {SIGINT, SIGTERM}) std::signal(number, SIG_DFL);
   std::signal(SIGHUP, [](int) { kill(0, SIGKILL); });
   sigset_t none;
   sigemptyset(&none);
   sigprocmask(SIG_SETMASK, &none, nullptr);
-  prctl(PR_SET_PDEATHSIG, SIGHUP);
+}
+
+void die_with(pid_t parent, Process::Group group) {
+  if (group == Process::Group::Own) lead_group();
+  prctl(PR_SET_PDEATHSIG, group == Process::Group::Own ? SIGHUP : SIGKILL);
   if (getppid() != parent) _exit(EXIT_FAILURE);
 }
 
@@ -122,6 +131,18 @@ sigset_t catch_ends() {
 
 }  // namespace
 
+void prepare_for_processes() {
+  // Opened for reading, so that a write to a stream that was closed still fails.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+  std::signal(SIGCHLD, SIG_DFL);
+  rlimit files{};
+  getrlimit(RLIMIT_NOFILE, &files);
+  files.rlim_cur = std::max(files.rlim_cur, std::min(files.rlim_max, kWantedFiles));
+  setrlimit(RLIMIT_NOFILE, &files);
+}
+
 struct Process::Parts {
   pid_t owner = getpid(), id = 0;
   bp::pipe input = make_pipe();  ///< Both ends are kept, so that a write never raises SIGPIPE.
@@ -142,19 +163,21 @@ struct Process::Parts {
   }
 };
 
-Process::Process(const std::function<void()>& work) : parts_(std::make_unique<Parts>()) {
+Process::Process(const std::function<void()>& work, Group group) : parts_(std::make_unique<Parts>()) {
   std::fflush(nullptr);  // Else the fork could write our buffers a second time.
   pid_t id = fork();
   if (id < 0) fail("cannot start a process");
   if (id == 0) {
-    die_with(parts_->owner);
+    die_with(parts_->owner, group);
     parts_->connect_fork();
     work_and_exit(work);
   }
-  setpgid(id, id);  // The fork does so too; either may come first.
   parts_->id = id;
   parts_->child = bp::child(id);
-  parts_->group = bp::group(id);
+  if (group == Group::Own) {
+    setpgid(id, id);  // The fork does so too; either may come first.
+    parts_->group = bp::group(id);
+  }
   fcntl(parts_->input.native_sink(), F_SETFL, O_NONBLOCK);
   for (Inlet* inlet : {&parts_->messages, &parts_->output, &parts_->errors}) inlet->close_sink();
 }
@@ -171,7 +194,7 @@ void Process::tell_parent(std::string_view message) {
   const std::string bytes = std::string(reinterpret_cast<const char*>(&size), sizeof size).append(message);
   for (std::size_t sent = 0; sent < bytes.size();) {
     const ssize_t count = ::write(to_parent, bytes.data() + sent, bytes.size() - sent);
-    if (count < 0 && errno != EINTR) kill(0, SIGKILL);
+    if (count < 0 && errno != EINTR) _exit(EXIT_FAILURE);
     sent += std::max<ssize_t>(count, 0);
   }
 }
@@ -197,6 +220,8 @@ void Process::wait_for_any(std::span<Process* const> processes, Clock::time_poin
 }
 
 void Process::wait(Clock::time_point until) { wait_for_any(std::array{this}, until); }
+
+Clock::time_point Process::last_heard() const { return parts_->messages.last_heard; }
 
 std::optional<std::string> Process::take_message() {
   std::string& bytes = parts_->messages.text;
@@ -232,6 +257,7 @@ void Process::ask_to_end() const { kill(parts_->id, SIGTERM); }
 int Process::stop() {
   std::error_code ignored;
   if (parts_->group.valid()) parts_->group.terminate(ignored);
+  if (parts_->child.running(ignored)) kill(parts_->id, SIGKILL);
   parts_->child.wait(ignored);
   parts_->gather();
   return parts_->child.native_exit_code();
@@ -273,7 +299,12 @@ Finished run_to_end(const Command& command, Errors errors) {
 }
 
 std::string find_program(const std::string& name) {
-  return name.find('/') == std::string::npos ? bp::search_path(name).string() : name;
+  if (name.find('/') != std::string::npos) return name;
+  // Boost by itself would take a variable `path` as well.
+  std::vector<boost::filesystem::path> folders;
+  std::istringstream path(std::getenv("PATH") == nullptr ? "" : std::getenv("PATH"));
+  for (std::string folder; std::getline(path, folder, ':');) folders.emplace_back(folder.empty() ? "." : folder);
+  return bp::search_path(name, folders).string();
 }
 
 std::string describe_end(int status) {

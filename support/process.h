@@ -13,12 +13,21 @@
 
 namespace plumbline {
 
-/// A fork of this process, with a process group of its own. The group is killed when the object goes, or when this
-/// process ends, however that ends. A later fork of this process may use its copy of the object, but owns nothing.
+/// Undoes what a program can inherit that gets in the way of starting others: closed standard streams, an ignored
+/// SIGCHLD and a low soft limit on open files. For the top of `main`.
+void prepare_for_processes();
+
+/// A fork of this process. It is killed when the object goes, or when this process ends, however that ends. A later
+/// fork of this process may use its copy of the object, but owns nothing.
 class Process {
  public:
+  enum class Group : std::uint8_t {
+    Own,     ///< The commands that it starts are killed with it.
+    Shared,  ///< It is suspended with this process, as by Ctrl-Z.
+  };
+
   /// Throws `std::system_error`. The fork exits when `work` returns.
-  explicit Process(const std::function<void()>& work);
+  explicit Process(const std::function<void()>& work, Group group = Group::Own);
   Process(const Process&) = delete;
   ~Process();
 
@@ -36,6 +45,9 @@ class Process {
   static void wait_for_any(std::span<Process* const> processes, Clock::time_point until);
   void wait(Clock::time_point until);
 
+  /// When it last sent a message, or a part of one. At first, when it started.
+  [[nodiscard]] Clock::time_point last_heard() const;
+
   [[nodiscard]] std::optional<std::string> take_message();
   /// What has been gathered of its standard output.
   [[nodiscard]] std::string take_output();
@@ -48,7 +60,7 @@ class Process {
   [[nodiscard]] bool has_ended();
   /// Sends it SIGTERM.
   void ask_to_end() const;
-  /// Kills the group, and gives the fork's wait status.
+  /// Kills it, and gives its wait status.
   int stop();
 
  private:

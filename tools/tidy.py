@@ -1,4 +1,4 @@
-"""Runs clang-tidy on each source file, unless it has passed with the same text, headers, flags and checks."""
+"""Runs clang-tidy on the units that hold the given source files, unless one has passed just as it is now."""
 
 import argparse
 import functools
@@ -35,6 +35,15 @@ def flags_and_object(command: str) -> tuple[list[str], str]:
     return words[1:output], words[output + 1]
 
 
+def units_by_source(entries: list[dict[str, str]]) -> dict[Path, Path]:
+    """CMake compiles some folders through one file that includes their sources."""
+    units = {}
+    for unit in (Path(entry["file"]) for entry in entries):
+        sources = re.findall(r'^#include "(.*\.cpp)"$', unit.read_text(), re.MULTILINE)
+        units.update({Path(source): unit for source in [unit, *sources]})
+    return units
+
+
 def passes(tidy: list[str], file: str, flags: list[str], read: list[Path] | None, tool: bytes) -> bool:
     key = hashlib.sha256(tool + " ".join([file, *flags]).replace(str(ROOT), "").encode())
     for each in read or []:
@@ -63,14 +72,17 @@ def main() -> int:
     includes = includes_by_object(options.build)
     entries = json.loads((options.build / "compile_commands.json").read_text())
     commands = {Path(entry["file"]): entry["command"] for entry in entries}
+    unit_of = units_by_source(entries)
+    units = list(dict.fromkeys(unit_of[file.absolute()] for file in options.files))
+    tidy = [options.program, "--quiet", f"--config-file={ROOT / '.clang-tidy'}"]
 
-    def check(file: Path) -> bool:
-        flags, target = flags_and_object(commands[file.absolute()])
-        return passes([options.program, "--quiet"], str(file), flags, includes.get(target), tool)
+    def check(unit: Path) -> bool:
+        flags, target = flags_and_object(commands[unit])
+        return passes(tidy, str(unit), flags, includes.get(target), tool)
 
     with ThreadPoolExecutor(options.jobs) as pool:
-        failed = list(pool.map(check, options.files)).count(False)
-    print(f"clang-tidy: {failed} of {len(options.files)} files have faults")
+        failed = list(pool.map(check, units)).count(False)
+    print(f"clang-tidy: {failed} of {len(units)} units have faults")
     return 1 if failed else 0
 
 

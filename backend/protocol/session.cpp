@@ -19,23 +19,31 @@ fs::path make_scratch() {
   throw std::system_error(errno, std::generic_category(), "cannot make the folder " + name);
 }
 
-void keep(const std::vector<std::string>& command, const fs::path& scratch) {
-  const int status = keep_running({command, {{"TMPDIR", scratch}}});
+void remove_scratch(const fs::path& scratch) {
   std::error_code ignored;
   fs::remove_all(scratch, ignored);
-  Process::tell_parent(describe_end(status));
+}
+
+Process start_keeper(const std::vector<std::string>& command, const fs::path& scratch) try {
+  return Process([&] {
+    const int status = keep_running({command, {{"TMPDIR", scratch}}});
+    remove_scratch(scratch);
+    Process::tell_parent(describe_end(status));
+  });
+} catch (const std::system_error&) {
+  remove_scratch(scratch);
+  throw;
 }
 
 }  // namespace
 
 Session::Session(const std::vector<std::string>& command)
-    : scratch_(make_scratch()), keeper_([&] { keep(command, scratch_); }) {}
+    : scratch_(make_scratch()), keeper_(start_keeper(command, scratch_)) {}
 
 Session::~Session() {
   if (!keeper_.is_owned()) return;
   stop();
-  std::error_code ignored;
-  fs::remove_all(scratch_, ignored);  // A keeper that is stopped as it starts does not get to it.
+  remove_scratch(scratch_);  // A keeper that is stopped as it starts does not get to it.
 }
 
 void Session::stop() {

@@ -31,7 +31,8 @@ void Pool::start(std::int64_t id, const std::function<Json()>& work) {
   std::int64_t job = 0;
   while (std::ranges::any_of(tasks_, [&](const auto& task) { return task.second.job == job; })) ++job;
   for (const backend::BackendRef& backend : backends_) backend->prepare_job(job);
-  tasks_.emplace(id, Task{job, std::make_unique<Process>([&] { Process::tell_parent(reply_of(work)); })});
+  const auto task = [&] { Process::tell_parent(reply_of(work)); };
+  tasks_.emplace(id, Task{job, std::make_unique<Process>(task, Process::Group::Shared)});
 }
 
 void Pool::wait(Clock::time_point until) {

@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import signal
 import subprocess
 import sys
 import unittest
@@ -22,6 +23,14 @@ import json, sys
 print(json.dumps({"id": json.loads(input())["id"], "protocol": 1}), flush=True)
 input()
 open("/dev/full", "wb", buffering=0).write(b"arrays")
+"""
+
+NOISY_BACKEND = """
+import json, os, sys
+print(json.dumps({"id": json.loads(input())["id"], "protocol": 1}), flush=True)
+input()
+print("warning: Resource temporarily unavailable", *["compiling"] * 20, sep="\\n", file=sys.stderr, flush=True)
+os.abort()
 """
 
 
@@ -58,6 +67,24 @@ class Machine(CommandTest):
         self.assertIn("a disk is full", self.plumbline("verify", CASE, "-b", backend, status=3).stdout)
 
     @unittest.skipUnless(list(TOOLKIT.glob("libnvrtc.so.*")), "there is no CUDA toolkit")
+    def test_an_earlier_warning_does_not_excuse_a_crash(self):
+        (self.folder / "noisy.py").write_text(NOISY_BACKEND)
+        self.assertIn("crashed", self.plumbline("verify", CASE, "-b", f"exec:{sys.executable} noisy.py", status=1).stdout)
+
+    def test_many_jobs_get_the_files_that_they_need(self):
+        done = self.limited("-Sn 24", "fuzz", "-b", "cpu", "-j", 8, "--programs", 8, "--statements", 2, "--seed", 1)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+
+    def test_what_the_program_inherits_does_not_stop_the_compiler(self):
+        def unsettle():
+            os.close(0)
+            signal.signal(signal.SIGCHLD, signal.SIG_IGN)
+
+        env = {"path": "/nowhere", **os.environ, "PLUMBLINE_CACHE": "cache"}
+        command = [PLUMBLINE, "verify", CASE, "-b", "cpu"]
+        done = subprocess.run(command, cwd=self.folder, env=env, preexec_fn=unsettle, capture_output=True, text=True)
+        self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
+
     def test_a_toolkit_laid_out_as_pip_does_is_found_and_works(self):
         (self.folder / "cu/lib").mkdir(parents=True)
         for library in TOOLKIT.glob("libnvrtc*.so.*"):

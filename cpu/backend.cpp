@@ -153,7 +153,7 @@ std::string emit(const ir::Program& program, const backend::Settings& given, boo
 }
 
 std::function<void(const ir::Frame&)> compile(const ir::Program& program, const backend::Settings& given,
-                                                   bool unit_stride) {
+                                              bool unit_stride) {
   const backend::Settings settings = backend::complete(given, switches());
   codegen::Plan plan = optimise(program, settings).plan;
   std::vector<codegen::Routine> routines = codegen::routines_of(plan);

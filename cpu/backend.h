@@ -26,6 +26,6 @@ namespace plumbline::cpu {
 /// Optimises and compiles `program`, for any domain. Throws `backend::Unavailable` or `backend::Refused`.
 /// The result runs it in place, on a frame whose call passed `check_call`.
 [[nodiscard]] std::function<void(const ir::Frame&)> compile(const ir::Program& program,
-                                                                 const backend::Settings& settings, bool unit_stride);
+                                                            const backend::Settings& settings, bool unit_stride);
 
 }  // namespace plumbline::cpu

@@ -16,7 +16,8 @@ constexpr const char* kInPlace = "in-place";
 
 class Counter {
  public:
-  explicit Counter(const Program& program) : program_(program), written_(written_fields(program)), forms_(details_of(program)) {}
+  explicit Counter(const Program& program)
+      : program_(program), written_(written_fields(program)), forms_(details_of(program)) {}
 
   std::multiset<std::string> count() {
     forms_.erase("-");  // The details call a negation so.
@@ -62,7 +63,8 @@ class Counter {
     if (const auto* read = std::get_if<Read>(&expr.node)) {
       const Access& access = read->access;
       add(access);
-      note(kInPlace, written_[access.field] && is_parameter(program_.fields[access.field].role) && access.offset == Offset{});
+      note(kInPlace,
+           written_[access.field] && is_parameter(program_.fields[access.field].role) && access.offset == Offset{});
     }
     if (const auto* cast = std::get_if<Cast>(&expr.node)) note("cast", cast->written);
     if (const auto* binary = std::get_if<Binary>(&expr.node)) note(spelling_of(binary->op));

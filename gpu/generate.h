@@ -2,9 +2,9 @@
 
 #include <functional>
 
-#include "ir/frame.h"
 #include "backend/options.h"
 #include "gpu/job.h"
+#include "ir/frame.h"
 
 namespace plumbline::gpu {
 
@@ -12,7 +12,7 @@ namespace plumbline::gpu {
 struct Generated {
   Module module;
   std::function<Job(const ir::Frame&)> job_for;  ///< For a frame whose call passed `check_call`.
-  std::string obstacle;                               ///< Why no device could launch it, or empty.
+  std::string obstacle;                          ///< Why no device could launch it, or empty.
 };
 
 [[nodiscard]] const std::vector<backend::Switch>& switches();

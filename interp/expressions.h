@@ -19,7 +19,8 @@ Value<A> value_of(State<A>& state, const ir::Literal& literal, const ir::Expr& e
 }
 
 template <Arithmetic A>
-[[gnu::noinline, gnu::flatten]] Value<A> load_by_index(State<A>& state, const ir::Access& access, const ir::Expr& read) {
+[[gnu::noinline, gnu::flatten]] Value<A> load_by_index(State<A>& state, const ir::Access& access,
+                                                       const ir::Expr& read) {
   typename A::Number indices{};
   const Places places = locate(state, access, indices);
   state.arithmetic.evaluating(read, state.point);

@@ -1,8 +1,8 @@
 // The functions that a plan becomes, and the calls that run it. The generated code and its caller both follow this.
 #pragma once
 
-#include "ir/frame.h"
 #include "codegen/plan.h"
+#include "ir/frame.h"
 
 namespace plumbline::codegen {
 

@@ -7,12 +7,12 @@
 
 #include "backend/failure.h"
 #include "backend/in_process.h"
+#include "backend/worker.h"
 #include "front/parse.h"
 #include "report/result.h"
 #include "tests/gpu/environment.h"
 #include "verify/inputs.h"
 #include "verify/registry.h"
-#include "backend/worker.h"
 
 namespace plumbline::verify {
 namespace {
@@ -188,7 +188,8 @@ TEST(Worker, EndsEvenIfAProcessThatItForkedLivesOn) {
     if (fork() == 0) pause();
     std::abort();
   };
-  EXPECT_EQ(backend::run_in_worker(work, backend::kDefaultTimeout).failure.value().kind, backend::Failure::Kind::Crashed);
+  EXPECT_EQ(backend::run_in_worker(work, backend::kDefaultTimeout).failure.value().kind,
+            backend::Failure::Kind::Crashed);
 }
 
 TEST(Target, StrictSwitchesFmaOff) {

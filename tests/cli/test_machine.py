@@ -69,7 +69,8 @@ class Machine(CommandTest):
     @unittest.skipUnless(list(TOOLKIT.glob("libnvrtc.so.*")), "there is no CUDA toolkit")
     def test_an_earlier_warning_does_not_excuse_a_crash(self):
         (self.folder / "noisy.py").write_text(NOISY_BACKEND)
-        self.assertIn("crashed", self.plumbline("verify", CASE, "-b", f"exec:{sys.executable} noisy.py", status=1).stdout)
+        done = self.plumbline("verify", CASE, "-b", f"exec:{sys.executable} noisy.py", status=1)
+        self.assertIn("crashed", done.stdout)
 
     def test_many_jobs_get_the_files_that_they_need(self):
         done = self.limited("-Sn 24", "fuzz", "-b", "cpu", "-j", 8, "--programs", 8, "--statements", 2, "--seed", 1)

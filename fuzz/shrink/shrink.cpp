@@ -41,7 +41,7 @@ std::int64_t points_of(Index3 domain) { return domain.i * domain.j * domain.k; }
 class Shrinker {
  public:
   Shrinker(Specimen failing, Evidence evidence, const Test& test, const ShrinkOptions& options)
-      : best_(std::move(failing)), evidence_(std::move(evidence)), test_(test), options_(options) {}
+      : best_(std::move(failing)), evidence_(evidence), test_(test), options_(options) {}
 
   Shrunk run() {
     try {
@@ -290,7 +290,7 @@ class Shrinker {
 }  // namespace
 
 Shrunk shrink(Specimen failing, Evidence evidence, const Test& test, const ShrinkOptions& options) {
-  return Shrinker(std::move(failing), std::move(evidence), test, options).run();
+  return Shrinker(std::move(failing), evidence, test, options).run();
 }
 
 }  // namespace plumbline::fuzz

@@ -21,8 +21,16 @@ Target make_target(const BackendRef& backend, const Settings& given, std::option
   return target;
 }
 
+std::optional<Failure> failure_to_take(const Backend& backend, ir::Language language) {
+  if (std::ranges::count(backend.profile().languages, language) > 0) return std::nullopt;
+  return Failure{Failure::Kind::Unsupported,
+                 fmt::format("it does not take {}", language == ir::Language::Fortran ? "Fortran" : "GTScript")};
+}
+
 std::vector<Execution> execute(const Target& target, const ir::Program& program, std::span<const ir::Call> calls,
                                Seconds timeout, AfterFailure after) {
+  if (const auto failure = failure_to_take(*target.backend, program.language))
+    return std::vector<Execution>(calls.size(), {failure});
   return target.backend->execute(target, program, calls, timeout, after);
 }
 

@@ -28,6 +28,7 @@ struct Profile {
   std::chrono::seconds build_timeout{0};  ///< What it may take to build, if that is more than the user's timeout.
   Settings pack_options;                  ///< For packs, unless the user gives others.
   bool dense_packs = false;               ///< Its builds take longer with each field, so a pack should have few.
+  std::vector<ir::Language> languages{ir::Language::GTScript};  ///< Those that it takes, its own first.
 };
 
 struct Availability {
@@ -124,6 +125,9 @@ class Backend {
 /// strict policy.
 [[nodiscard]] Target make_target(const BackendRef& backend, const Settings& given,
                                  std::optional<interp::Policy> policy = {});
+
+/// Nothing if the backend takes programs of that language, or cannot say.
+[[nodiscard]] std::optional<Failure> failure_to_take(const Backend& backend, ir::Language language);
 
 /// Has the target's backend execute `program`.
 [[nodiscard]] std::vector<Execution> execute(const Target& target, const ir::Program& program,

@@ -15,7 +15,7 @@ Settings complete(const Settings& given, const std::vector<Switch>& switches) {
   for (const Switch& known : switches) {
     const auto found = given.find(known.name);
     const std::string& value = found == given.end() ? known.values.front() : found->second;
-    if (std::find(known.values.begin(), known.values.end(), value) == known.values.end()) {
+    if (!known.is_open && std::find(known.values.begin(), known.values.end(), value) == known.values.end()) {
       throw bad_option(fmt::format("the option `{}` cannot be `{}`", known.name, value),
                        fmt::format("choose one of: {}", fmt::join(known.values, ", ")));
     }

@@ -16,6 +16,7 @@ struct Switch {
   std::string name;
   std::vector<std::string> values;  ///< The first is the default.
   std::string summary;
+  bool is_open = false;  ///< It takes any text, and `values` are only those that campaigns try.
 };
 
 /// `given`, completed with the defaults. Throws `InputError` on a name or value that is not among `switches`.

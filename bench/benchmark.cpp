@@ -108,6 +108,7 @@ void Benchmark::time(verify::Loader loader, const verify::Located& located, cons
     loader.typed.domain = lineup_.oracle ? kOracleDomain : kDefaultDomain;
   }
   const verify::Subject subject = loader.load(located.path, located.stencil);
+  if (subject.parsed.program.routine) throw usage_error("`bench` times GTScript, and this is Fortran");
   const ir::Program& program = subject.parsed.program;
   verify::require_output(program);
   report::introduce(subject, outcome);

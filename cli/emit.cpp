@@ -7,6 +7,7 @@
 #include "cli/judging.h"
 #include "cli/subject_options.h"
 #include "ir/print.h"
+#include "ir/routine.h"
 #include "report/subject.h"
 
 namespace plumbline::cli {
@@ -31,7 +32,7 @@ class Emit final : public Command {
     Outcome outcome{{}, "emitted", "", Json::object({{"path", path_}, {"stencil", program.name}})};
     add_warnings(outcome, subject.parsed.warnings);
     if (backend_.empty() && stage_.empty()) {
-      outcome.text = ir::print(program);
+      outcome.text = program.routine ? program.routine->text : ir::print(program);
     } else {
       emit_stage(program, judging_.target(backend_.empty() ? "cpu" : backend_), outcome);
     }
@@ -50,7 +51,8 @@ class Emit final : public Command {
     }
     outcome.json["backend"] = target.spec;
     outcome.json["after"] = stage;
-    const auto emitted = target.backend->emit(target, program, stage, judging_.timeout);
+    const std::optional<backend::Failure> refusal = failure_to_take(*target.backend, program.language);
+    const auto emitted = refusal ? *refusal : target.backend->emit(target, program, stage, judging_.timeout);
     const auto* failure = std::get_if<backend::Failure>(&emitted);
     if (!failure) {
       outcome.text = std::get<std::string>(emitted);

@@ -10,6 +10,7 @@
 #include "ir/walk.h"
 #include "report/explanation.h"
 #include "report/subject.h"
+#include "support/text.h"
 
 namespace plumbline::cli {
 namespace {
@@ -20,7 +21,7 @@ ir::FieldId output_named(const ir::Program& program, const std::string& name) {
   ir::FieldId last = 0;
   for (ir::FieldId id = 0; id < written.size(); ++id) {
     if (!written[id] || !ir::is_parameter(program.fields[id].role)) continue;
-    if (program.fields[id].name == name) return id;
+    if (program.fields[id].name == (program.routine ? lower_case(name) : name)) return id;
     names.push_back(program.fields[last = id].name);
   }
   if (name.empty() && names.size() == 1) return last;
@@ -37,6 +38,14 @@ ir::Element read_point(const verify::Subject& subject, const std::string& text) 
   const std::vector<std::int64_t> lengths = ir::shape_of(field, subject.call.domain);
   const std::vector<std::int64_t> numbers =
       equals + 1 == text.size() ? std::vector<std::int64_t>() : read_integers("--point", text.substr(equals + 1));
+  if (subject.parsed.program.routine) {
+    const ir::Grid grid = ir::grid_of(subject.parsed.program, subject.call, id);
+    if (const auto index = numbers.size() == lengths.size() ? grid.index_of(numbers) : std::nullopt)
+      return {id, *index};
+    throw usage_error(fmt::format("`--point {}` is no element of `{}`", text, field.name),
+                      fmt::format("give its subscripts, which start at ({}) and number ({})",
+                                  fmt::join(field.lower_bounds, ", "), fmt::join(lengths, ", ")));
+  }
   if (!std::ranges::equal(numbers, lengths,
                           [](std::int64_t at, std::int64_t length) { return at >= 0 && at < length; })) {
     throw usage_error(fmt::format("`--point {}` is no point of `{}`", text, field.name),

@@ -67,18 +67,20 @@ data::DataLayout read_layout(const SubjectOptions& options) {
 }  // namespace
 
 void add_path(CLI::App& app, std::string& path) {
-  add(app, "PATH", path, "", "A .py file or a case folder")->required();
+  add(app, "PATH", path, "", "A .py file, a Fortran file or a case folder")->required();
 }
 
 void add_path(CLI::App& app, std::vector<std::string>& paths) {
-  add(app, "PATH", paths, "", "A .py file, a case folder, or a folder with those below it")->required();
+  add(app, "PATH", paths, "", "A .py file, a Fortran file, a case folder, or a folder with those below it")->required();
 }
 
 void SubjectOptions::declare_program(CLI::App& app) {
-  add(app, "--stencil", stencil, "NAME", "Which stencil of the file");
+  add(app, "--stencil,--routine", stencil, "NAME", "Which stencil or routine of the file");
   add(app, "-D,--define", definitions, "NAME=VALUE",
-      "The value of an external or a constant, in Python; may be repeated");
-  add(app, "-I,--include", include, "DIR", "A folder in which to look for imported modules; may be repeated");
+      "The value of an external or a constant, in Python, or a macro of Fortran; may be repeated");
+  add(app, "-I,--include", include, "DIR", "A folder in which to look for modules and included files; may be repeated");
+  add(app, "--default-real", default_real, "KIND", "The kind of Fortran's plain REAL [default: 4]")
+      ->check(CLI::IsMember({"4", "8"}));
   add(app, "--config", config, "FILE", "The settings [default: the nearest plumbline.toml or pyproject.toml]");
 }
 
@@ -99,9 +101,13 @@ void SubjectOptions::declare(CLI::App& app) {
 }
 
 verify::Settings SubjectOptions::settings() const {
+  std::vector<std::string> valued, bare;
+  for (const std::string& text : definitions) (text.find('=') == std::string::npos ? bare : valued).push_back(text);
   verify::Settings settings{
       .include = {include.begin(), include.end()},
-      .constants = read_pairs("-D", definitions, "VALUE is Python, as in `-D N=8` or `-D FLAG=True`"),
+      .constants = read_pairs("-D", valued, "VALUE is Python, as in `-D N=8` or `-D FLAG=True`"),
+      .bare_macros = {bare.begin(), bare.end()},
+      .default_real = default_real.empty() ? std::nullopt : std::optional(std::stoi(default_real)),
       .layout = read_layout(*this)};
   for (const std::string& folder : include) {
     if (std::error_code ignored; std::filesystem::is_directory(folder, ignored)) continue;

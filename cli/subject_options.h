@@ -12,7 +12,7 @@ void add_path(CLI::App& app, std::vector<std::string>& paths);
 
 /// As they were typed.
 struct SubjectOptions {
-  std::string stencil, config, inputs, domain, savepoint, rank;
+  std::string default_real, stencil, config, inputs, domain, savepoint, rank;
   std::uint64_t seed = 0;
   std::vector<std::string> include, definitions, origins, ranges, variables, dimensions, axes, selections;
 

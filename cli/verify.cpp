@@ -15,7 +15,9 @@ class Verify final : public Command {
  public:
   void declare(CLI::App& app) override {
     add_path(app, paths_);
-    add_backend(app, backends_, "A backend to judge; may be repeated [default: each of ours that is available]");
+    add_backend(app, backends_,
+                "A backend to judge; may be repeated [default: each of ours that is available; for Fortran, gfortran "
+                "and flang]");
     subject_.declare(app);
     judging_.declare_criteria(app);
     judging_.declare_backend(app);
@@ -26,11 +28,12 @@ class Verify final : public Command {
   }
 
   Outcome run() override {
-    Outcome whole = choose_targets();
+    for (const std::string& spec : judging_.on_pythons(backends_)) targets_.push_back(judging_.target(spec));
     loader_ = subject_.loader();
     loader_.seeds_a_sample = scale_.sample > 0;
     const std::vector<verify::Located> located = loader_.locate_all(paths_);
     reports_.check(loader_.sources_of(located));
+    Outcome whole = choose_defaults(located);
     merge(whole, report::for_each_stencil(located, std::bind_front(&Verify::judge, this),
                                           std::bind_front(&report::StencilReports::add, &reports_)));
     reports_.write(whole);
@@ -38,13 +41,21 @@ class Verify final : public Command {
   }
 
  private:
-  /// Sets `targets_`, and says which of the default backends were left out.
-  Outcome choose_targets() {
+  /// Adds to `targets_` if none was named, and says which of the default backends were left out.
+  Outcome choose_defaults(const std::vector<verify::Located>& located) {
+    const auto is_fortran = [](const verify::Located& each) {
+      return front::is_fortran(front::is_case(each.path) ? front::source_of_case(each.path)
+                                                         : std::filesystem::path(each.path));
+    };
+    std::vector<backend::BackendRef> defaults;
+    if (backends_.empty() && !std::ranges::all_of(located, is_fortran)) defaults = verify::our_backends();
+    for (const char* name : {"gfortran", "flang"}) {
+      if (backends_.empty() && std::ranges::any_of(located, is_fortran))
+        defaults.push_back(verify::find_backend(name, ""));
+    }
     Outcome outcome;
     Json skipped = Json::array();
-    for (const std::string& spec : judging_.on_pythons(backends_)) targets_.push_back(judging_.target(spec));
-    for (const backend::BackendRef& backend :
-         backends_.empty() ? verify::our_backends() : std::vector<backend::BackendRef>()) {
+    for (const backend::BackendRef& backend : defaults) {
       const backend::Availability availability = backend->availability();
       if (availability.available) {
         targets_.push_back(judging_.target(backend->name()));
@@ -82,16 +93,33 @@ class Verify final : public Command {
     judge_targets(verifier, outcome);
   }
 
+  /// The untouched source, without optimisation. If that fails, the fault may be the reader's and no backend's.
+  bool passes_control(verify::Verifier& verifier, Outcome& outcome) const {
+    const backend::Target control = verify::parse_target(verify::kControlBackend, std::nullopt);
+    if (std::ranges::count(targets_, control.spec, &backend::Target::spec) > 0) return true;
+    Outcome judged = report::outcome_of(control, verifier.verify(control)[0]);
+    outcome.json["control"] = judged.json;
+    outcome.text += "  as a check of the reader," + judged.text.substr(1);
+    return judged.status != verify::Status::Fault;
+  }
+
   void judge_targets(verify::Verifier& verifier, Outcome& outcome) {
+    const ir::Program& program = verifier.judge(0).program();
+    if (program.routine && !passes_control(verifier, outcome)) {
+      outcome.json["results"] = Json::array();
+      return absorb(outcome, {verify::Status::NoVerdict, "undecided",
+                              "  so no backend is judged: either Plumbline or gfortran misreads this routine\n"});
+    }
     Json results = Json::array();
     for (const backend::Target& target : targets_) {
+      if (backends_.empty() && failure_to_take(*target.backend, program.language)) continue;
       const verify::Result result = verifier.verify(target)[0];
       reports_.draw(target.spec, result);
       const Outcome judged = report::outcome_of(target, result);
       absorb(outcome, judged);
       results.push_back(judged.json);
     }
-    if (targets_.empty()) absorb(outcome, {verify::Status::NoVerdict, "unavailable", "  no backend is available\n"});
+    if (results.empty()) absorb(outcome, {verify::Status::NoVerdict, "unavailable", "  no backend is available\n"});
     outcome.json["results"] = std::move(results);
   }
 

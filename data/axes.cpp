@@ -26,7 +26,8 @@ class Matching {
     for (const char axis : parameter.axes) wanted_.emplace_back(1, axis);
     for (std::size_t n = 0; n < parameter.data_dims.size(); ++n) wanted_.push_back(std::to_string(n));
     for (std::size_t at = 0; at < stored.size(); ++at) {
-      const std::string role = role_of_dimension(stored[at].name, layout);
+      std::string role = role_of_dimension(stored[at].name, layout);
+      if (parameter.is_fortran && !is_number(role)) role.clear();
       const bool is_wanted = std::ranges::count(wanted_, role) > 0;
       if (is_wanted && !places_.emplace(role, at).second) refuse(fmt::format("two of them are {}", role));
       if (role.empty()) unnamed_.push_back(at);
@@ -37,7 +38,7 @@ class Matching {
   [[nodiscard]] std::vector<std::size_t> run() {
     drop_spare();
     place_axes();
-    place_data_dimensions();
+    parameter_.is_fortran ? place_subscripts() : place_data_dimensions();
     std::vector<std::size_t> order;
     for (const std::string& role : wanted_) order.push_back(places_.at(role));
     return order;
@@ -91,6 +92,12 @@ class Matching {
     }
   }
 
+  void place_subscripts() {
+    for (const std::string& role : wanted_) {
+      if (!places_.contains(role)) places_[role] = unnamed_.back(), unnamed_.pop_back();
+    }
+  }
+
   /// By length, since Fortran stores them in reverse.
   void place_data_dimensions() {
     const std::string stated = stated_axes(parameter_, layout_);
@@ -118,11 +125,6 @@ class Matching {
 };
 
 }  // namespace
-
-std::string lower_case(std::string text) {
-  std::ranges::transform(text, text.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-  return text;
-}
 
 std::string stated_axes(const Parameter& parameter, const DataLayout& layout) {
   const auto stated = layout.axes.find(layout.axes.contains(parameter.name) ? parameter.name : "");

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "data/data_file.h"
+#include "support/text.h"
 
 namespace plumbline::data {
 
@@ -14,8 +15,6 @@ struct Dimension {
   std::string name;
   std::int64_t length = 0;
 };
-
-[[nodiscard]] std::string lower_case(std::string text);
 
 /// What `--axes` says of `parameter`, less the axes that it lacks. Empty if it says nothing.
 [[nodiscard]] std::string stated_axes(const Parameter& parameter, const DataLayout& layout);

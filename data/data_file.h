@@ -13,6 +13,7 @@ struct Parameter {
   Type type = Type::Float64;
   std::string axes;  ///< A letter for each, in the array's order.
   std::vector<std::int64_t> data_dims;
+  bool is_fortran = false;  ///< Then the data dimensions may have any lengths, and NetCDF lists them in reverse.
 
   [[nodiscard]] std::size_t rank() const { return axes.size() + data_dims.size(); }
 };

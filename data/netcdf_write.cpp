@@ -1,7 +1,10 @@
 #include <fmt/format.h>
 
+#include <numeric>
+
 #include "data/netcdf.h"
 #include "data/netcdf_library.h"
+#include "data/views.h"
 
 namespace plumbline::data {
 namespace {
@@ -35,6 +38,10 @@ void write_variable(const Dataset& file, const Parameter& parameter, const std::
   for (std::size_t axis = 0; axis < array.shape.size(); ++axis) {
     dimensions.push_back(define_dimension(file, dimension_name(parameter, axis, array, arrays), array.shape[axis]));
   }
+  std::vector<std::size_t> reversed(array.shape.size());
+  std::iota(reversed.rbegin(), reversed.rend(), 0);
+  const Array in_fortran_order = parameter.is_fortran ? transposed(array, reversed) : Array{};
+  if (parameter.is_fortran) std::ranges::reverse(dimensions);
   int id = 0;
   file.check(PLUMBLINE_NETCDF(nc_def_var)(file.id(), name.c_str(), kTypes[static_cast<std::size_t>(array.type)],
                                           static_cast<int>(dimensions.size()), dimensions.data(), &id));
@@ -42,7 +49,8 @@ void write_variable(const Dataset& file, const Parameter& parameter, const std::
   file.check(PLUMBLINE_NETCDF(nc_def_var_fill)(file.id(), id, NC_NOFILL, nullptr));
   // This is how xarray marks them.
   if (array.type == Type::Bool) file.check(PLUMBLINE_NETCDF(nc_put_att_text)(file.id(), id, "dtype", 4, "bool"));
-  file.check(PLUMBLINE_NETCDF(nc_put_var)(file.id(), id, array.bytes.data()));
+  file.check(
+      PLUMBLINE_NETCDF(nc_put_var)(file.id(), id, (parameter.is_fortran ? in_fortran_order : array).bytes.data()));
 }
 
 }  // namespace

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <charconv>
 
+#include "ir/routine.h"
 #include "support/files.h"
 
 namespace plumbline::front {
@@ -14,12 +15,13 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uintmax_t kMaxManifestBytes = 1 << 20;
+constexpr const char *kStencilFile = "stencil.py", *kRoutineFile = "kernel.f90";
 constexpr const char* kAllFields = "_all_";  // As in GT4Py.
 
 /// Reads the members of a `case.json`, and blames it for what is wrong with them.
 class ManifestReader {
  public:
-  explicit ManifestReader(fs::path path) : path_(std::move(path)) {}
+  ManifestReader(fs::path path, bool is_fortran) : path_(std::move(path)), is_fortran_(is_fortran) {}
 
   void read_into(Case& loaded) const {
     const Json manifest = parse_json(read_file(path_, kMaxManifestBytes), path_.string());
@@ -27,18 +29,28 @@ class ManifestReader {
     for (const auto& [key, value] : manifest.items()) {
       if (key == "format" || value.is_null()) continue;
       if (!read_member(key, value, loaded)) {
-        loaded.warnings.push_back({whole_file(path_), fmt::format("the key {} is ignored", dump(key)),
-                                   "the keys are format, stencil, externals, domain, origin, expect, why and found",
-                                   "unknown-key"});
+        loaded.warnings.push_back(
+            {whole_file(path_), fmt::format("the key {} is ignored", dump(key)),
+             fmt::format("the keys are format, {}, expect, why and found",
+                         is_fortran_ ? "routine, default_real" : "stencil, externals, domain, origin"),
+             "unknown-key"});
       }
     }
-    if (!member(manifest, "domain").is_array()) {
+    if (is_fortran_) loaded.domain = {1, 1, 1};
+    if (!is_fortran_ && !member(manifest, "domain").is_array()) {
       throw file_error(path_, "it gives no `domain`", "add one, such as \"domain\": [17, 13, 80]", "bad-case");
     }
   }
 
  private:
-  bool read_member(const std::string& key, const Json& value, Case& loaded) const {
+  bool read_routine_member(const std::string& key, const Json& value, ParseOptions& options) const {
+    if (key == "routine") options.stencil = text(value, "`routine`");
+    if (key == "default_real" && value != 4 && value != 8) refuse("`default_real`", "4 or 8", value);
+    if (key == "default_real") options.default_real = value;
+    return key == "routine" || key == "default_real";
+  }
+
+  bool read_stencil_member(const std::string& key, const Json& value, Case& loaded) const {
     if (key == "domain") {
       loaded.domain = triple(value, "`domain`");
     } else if (key == "origin") {
@@ -49,7 +61,14 @@ class ManifestReader {
       for (const auto& [name, given] : object(value, "`externals`").items()) {
         loaded.parse_options.definitions[name] = expression(given, name);
       }
-    } else if (key == "expect") {
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  bool read_member(const std::string& key, const Json& value, Case& loaded) const {
+    if (key == "expect") {
       loaded.rejected = text(value, "`expect`") == "rejected";
       if (!loaded.rejected && text(value, "`expect`") != "values")
         refuse("`expect`", "\"values\" or \"rejected\"", value);
@@ -58,7 +77,8 @@ class ManifestReader {
     } else if (key == "found") {
       loaded.found = found(value);
     } else {
-      return false;
+      return is_fortran_ ? read_routine_member(key, value, loaded.parse_options)
+                         : read_stencil_member(key, value, loaded);
     }
     return true;
   }
@@ -144,6 +164,7 @@ class ManifestReader {
   }
 
   fs::path path_;
+  bool is_fortran_;
 };
 
 Json to_json(ir::Index3 index) { return Json::array({index.i, index.j, index.k}); }
@@ -178,14 +199,27 @@ Json external_to_json(const std::string& python) {
   return python;
 }
 
-Json manifest_of(const Case& saved) {
-  Json manifest = Json::object({{"format", kCaseFormat}});
+Json manifest_of_routine(const ParseOptions& options) {
+  Json manifest = Json::object({{"format", 2}});
+  if (!options.stencil.empty()) manifest["routine"] = options.stencil;
+  if (options.default_real != 4) manifest["default_real"] = options.default_real;
+  return manifest;
+}
+
+Json manifest_of_stencil(const Case& saved) {
+  Json manifest = Json::object({{"format", 1}});
   if (!saved.parse_options.stencil.empty()) manifest["stencil"] = saved.parse_options.stencil;
   Json externals;
   for (const auto& [name, python] : saved.parse_options.definitions) externals[name] = external_to_json(python);
   if (!externals.is_null()) manifest["externals"] = externals;
   manifest["domain"] = to_json(saved.domain);
   manifest["origin"] = to_json(saved.origins);
+  return manifest;
+}
+
+Json manifest_of(const Case& saved) {
+  Json manifest =
+      is_fortran(saved.source->path) ? manifest_of_routine(saved.parse_options) : manifest_of_stencil(saved);
   manifest["expect"] = saved.rejected ? "rejected" : "values";
   if (!saved.why.empty()) manifest["why"] = saved.why;
   if (saved.found) manifest["found"] = to_json(*saved.found);
@@ -200,12 +234,18 @@ bool is_present(const fs::path& path) {
 
 }  // namespace
 
+fs::path source_of_case(const fs::path& folder) {
+  return folder /
+         (!is_present(folder / kStencilFile) && is_present(folder / kRoutineFile) ? kRoutineFile : kStencilFile);
+}
+
 bool is_case(const fs::path& folder) { return is_present(folder / "case.json"); }
 
 Case load_case(const fs::path& folder) {
   Case loaded;
-  ManifestReader(folder / "case.json").read_into(loaded);
-  loaded.source = read_source(folder / "stencil.py");
+  const fs::path source = source_of_case(folder);
+  ManifestReader(folder / "case.json", is_fortran(source)).read_into(loaded);
+  loaded.source = read_source(source);
   const fs::path inputs = folder / "inputs.npz", expected = folder / "expected.npz";
   loaded.inputs = loaded.rejected && !is_present(inputs) ? data::Npz{{}, {}, inputs.string()} : data::read_npz(inputs);
   if (is_present(expected)) loaded.expected = data::read_npz(expected);
@@ -214,8 +254,10 @@ Case load_case(const fs::path& folder) {
 
 Case make_case(std::string source, const ir::Program& program, const ir::Call& call) {
   Case made;
-  made.source = std::make_shared<const Source>(Source{"stencil.py", std::move(source)});
+  made.source =
+      std::make_shared<const Source>(Source{program.routine ? kRoutineFile : kStencilFile, std::move(source)});
   made.parse_options = {program.name, program.definitions};
+  if (program.routine) made.parse_options.default_real = program.routine->default_real;
   made.domain = call.domain;
 
   ir::Index3 common;
@@ -241,7 +283,7 @@ Case make_case(std::string source, const ir::Program& program, const ir::Call& c
 void save_case(const fs::path& folder, const Case& saved) {
   publish(folder, [&](const fs::path& draft) {
     fs::create_directories(draft);
-    write_file(draft / "stencil.py", saved.source->text);
+    write_file(draft / (is_fortran(saved.source->path) ? kRoutineFile : kStencilFile), saved.source->text);
     data::write_npz(draft / "inputs.npz", saved.inputs.arrays);
     if (saved.expected) data::write_npz(draft / "expected.npz", saved.expected->arrays);
     // Last, so that a draft left by a killed process is not taken for a case.

@@ -8,8 +8,8 @@
 
 namespace plumbline::front {
 
-/// The newest `format` of `case.json` that this release reads, and the one that it writes.
-inline constexpr std::int64_t kCaseFormat = 1;
+/// The newest `format` of `case.json` that this release reads. It writes that for Fortran, and 1 for GTScript.
+inline constexpr std::int64_t kCaseFormat = 2;
 
 /// How a finding came about.
 struct Found {
@@ -23,8 +23,8 @@ struct Found {
 };
 
 struct Case {
-  std::shared_ptr<const Source> source;  ///< `stencil.py`
-  ParseOptions parse_options;            ///< `stencil` and `externals`
+  std::shared_ptr<const Source> source;  ///< `stencil.py` or `kernel.f90`
+  ParseOptions parse_options;            ///< `stencil` and `externals`, or `routine` and `default_real`
   ir::Index3 domain;
   ir::Origins origins;
   data::Npz inputs;
@@ -34,6 +34,9 @@ struct Case {
   std::optional<Found> found;
   std::vector<Diagnostic> warnings;  ///< From loading: keys that mean nothing, and may be misspelt.
 };
+
+/// The file in which a case has its program.
+[[nodiscard]] std::filesystem::path source_of_case(const std::filesystem::path& folder);
 
 /// Whether `folder` holds a `case.json`.
 [[nodiscard]] bool is_case(const std::filesystem::path& folder);
@@ -45,7 +48,7 @@ struct Case {
 /// `folder` exists and is not empty.
 void save_case(const std::filesystem::path& folder, const Case& saved);
 
-/// The case whose call is `call`. `source` is the text of `program`, as from `print`.
+/// The case whose call is `call`. `source` is the text of `program`, as from `print`, or its `Routine::text`.
 [[nodiscard]] Case make_case(std::string source, const ir::Program& program, const ir::Call& call);
 
 }  // namespace plumbline::front

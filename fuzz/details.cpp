@@ -163,7 +163,7 @@ class Collector {
   }
 
   void add(const Expr& expr, const Words& places, bool is_operand) {
-    const std::string atom = std::visit(
+    const std::string atom = ir::visit_gtscript(
         Overloaded{[&](const Read&) -> std::string { return ""; }, [&](const Level&) -> std::string { return "k"; },
                    [&](const Select&) -> std::string { return "select"; },
                    [&](const Unary& unary) -> std::string {

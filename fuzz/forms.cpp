@@ -40,23 +40,23 @@ class Counter {
   }
 
   void add(const Stmt& stmt) {
-    std::visit(Overloaded{
-                   [&](const Assign& assign) {
-                     add(assign.target);
-                     note("k-write", assign.target.offset.k != 0 || assign.target.level);
-                   },
-                   [&](const If&) { note("if"); },
-                   [&](const While&) { note("while"); },
-                   [&](const For&) { note("for"); },
-                   [&](const Region&) { note("region"); },
-                   [&](const Scan& scan) {
-                     note("scan");
-                     note("backward", !scan.forward);
-                     note("tuple-carry", scan.members.size() > 1);
-                   },
-                   [&](const Reduce& reduce) { note(spelling_of(reduce.kind)); },
-               },
-               stmt.node);
+    ir::visit_gtscript(Overloaded{
+                           [&](const Assign& assign) {
+                             add(assign.target);
+                             note("k-write", assign.target.offset.k != 0 || assign.target.level);
+                           },
+                           [&](const If&) { note("if"); },
+                           [&](const While&) { note("while"); },
+                           [&](const For&) { note("for"); },
+                           [&](const Region&) { note("region"); },
+                           [&](const Scan& scan) {
+                             note("scan");
+                             note("backward", !scan.forward);
+                             note("tuple-carry", scan.members.size() > 1);
+                           },
+                           [&](const Reduce& reduce) { note(spelling_of(reduce.kind)); },
+                       },
+                       stmt.node);
   }
 
   void add(const Expr& expr) {

@@ -42,6 +42,8 @@ struct Heedless {
   static void chosen_by(Number&, const Number&) {}
   /// A statement has made the number: it is about to store it, or has joined what its two sides stored.
   static void stored_by(Number&, Type, const ir::Stmt&) {}
+  /// The next read or store is of those subscripts of that view, which name that component.
+  static void naming(const ir::ArrayView&, std::span<const IntegerRange>, std::int64_t) {}
   /// A statement is about to store the number there.
   static void stored_in(Number&, const Place&, const ir::Stmt&) {}
 };

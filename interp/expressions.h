@@ -2,7 +2,7 @@
 // arithmetic's to say. Every operand is evaluated, from left to right, and poison in one is the result.
 #pragma once
 
-#include "interp/accesses.h"
+#include "interp/views.h"
 
 namespace plumbline::interp {
 
@@ -34,7 +34,9 @@ template <Arithmetic A>
 
 template <Arithmetic A>
 Value<A> value_of(State<A>& state, const ir::Read& read, const ir::Expr& expr) {
-  if (has_run_time_index(read.access)) return load_by_index(state, read.access, expr);
+  if (has_run_time_index(read.access))
+    return read.access.view != 0 ? load_element(state, read.access, expr) : load_by_index(state, read.access, expr);
+  note_touch(state, read.access, 0, false, expr.pos);
   state.arithmetic.evaluating(expr, state.point);
   return load(state, at_constant_offsets(read.access, state.point), &expr);
 }
@@ -43,6 +45,12 @@ Value<A> value_of(State<A>& state, const ir::Read& read, const ir::Expr& expr) {
 template <Arithmetic A>
 Value<A> value_of(State<A>& state, const ir::Level&, const ir::Expr& expr) {
   return operate(state, expr, [&] { return state.arithmetic.number({.integer = state.point.k}, expr.type); });
+}
+
+template <Arithmetic A>
+Value<A> value_of(State<A>& state, const ir::Inquiry& inquiry, const ir::Expr& expr) {
+  return operate(state, expr,
+                 [&] { return state.arithmetic.number({.integer = answer_to(state, inquiry, expr.pos)}, expr.type); });
 }
 
 template <Arithmetic A>

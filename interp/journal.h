@@ -1,6 +1,6 @@
 #pragma once
 
-#include <algorithm>
+#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -16,7 +16,10 @@ class Journal {
 
   /// To be called, while in doubt, before `cell` is overwritten. `before` is its value.
   void note(Cell& cell, const Cell& before, Type type) {
-    if (!is_noted(&cell, start_, entries_.size())) entries_.push_back({&cell, before, before, type});
+    std::size_t& latest = latest_[&cell];
+    if (latest > start_) return;
+    entries_.push_back({&cell, before, before, type, latest});
+    latest = entries_.size();
   }
 
   /// `join(cell, other, type)` widens `cell` to hold `other`.
@@ -36,8 +39,12 @@ class Journal {
     for (std::size_t n = start_; n < entries_.size(); ++n) {
       const Entry entry = entries_[n];
       join(*entry.cell, entry.after_first, entry.type);
-      if (in_doubt() && !is_noted(entry.cell, outer, start_)) {
-        entries_[kept++] = {entry.cell, entry.before, entry.before, entry.type};
+      const bool is_kept = in_doubt() && entry.earlier <= outer;
+      if (is_kept) entries_[kept++] = {entry.cell, entry.before, entry.before, entry.type, entry.earlier};
+      if (const std::size_t latest = is_kept ? kept : entry.earlier) {
+        latest_[entry.cell] = latest;
+      } else {
+        latest_.erase(entry.cell);
       }
     }
     entries_.resize(kept);
@@ -49,14 +56,12 @@ class Journal {
     Cell* cell;
     Cell before, after_first;
     Type type;
+    std::size_t earlier;  ///< What `latest_` had for the cell before.
   };
 
-  bool is_noted(const Cell* cell, std::size_t from, std::size_t to) const {
-    return std::any_of(entries_.begin() + from, entries_.begin() + to, [&](const Entry& e) { return e.cell == cell; });
-  }
-
   std::vector<Entry> entries_;
-  std::size_t start_ = 0;  ///< Where the entries of the innermost doubt begin.
+  std::unordered_map<const Cell*, std::size_t> latest_;  ///< The number, from 1, of each cell's last entry.
+  std::size_t start_ = 0;                                ///< Where the entries of the innermost doubt begin.
   int depth_ = 0;
 };
 

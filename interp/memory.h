@@ -17,7 +17,25 @@ class Memory {
     for (ir::FieldId id = 0; id < slabs_.size(); ++id) size = place_slab(id, columns[id], size);
     if (std::ssize(cells_) < size) cells_.resize(size);
     states_.assign(size, CellState::Unwritten);
+    for (Slab& slab : slabs_) slab.cells = cells_.data(), slab.states = states_.data();
+    heaps_.clear();
   }
+
+  /// Gives a temporary without axes that many components, all unwritten. Its earlier cells stay where they are.
+  void allocate(ir::FieldId field, std::int64_t components) {
+    Slab& slab = slabs_[field];
+    if (components > slab.capacity) {
+      slab.capacity = std::max(components, 2 * slab.capacity);
+      Heap& heap = heaps_.emplace_back(std::vector<Value>(slab.capacity), std::vector<CellState>(slab.capacity));
+      slab.cells = heap.first.data(), slab.states = heap.second.data(), slab.layout.origin = 0;
+    }
+    slab.layout.components = components;
+    std::fill_n(slab.states + slab.layout.origin, components, CellState::Unwritten);
+    most_components_ = std::max(most_components_, components);
+  }
+
+  [[nodiscard]] std::int64_t components_of(ir::FieldId field) const { return slabs_[field].layout.components; }
+  [[nodiscard]] std::int64_t most_components() const { return most_components_; }
 
   [[nodiscard]] Box columns_of(ir::FieldId field) const { return slabs_[field].columns; }
 
@@ -29,9 +47,10 @@ class Memory {
 
   /// Null unless it has been written.
   [[nodiscard]] const Value* find(const Place& place) const {
-    if (!slabs_[place.field].has_room) return nullptr;
+    const Slab& slab = slabs_[place.field];
+    if (!slab.has_room) return nullptr;
     const std::int64_t index = index_of(place);
-    return states_[index] == CellState::Written ? &cells_[index] : nullptr;
+    return slab.states[index] == CellState::Written ? &slab.cells[index] : nullptr;
   }
 
   [[nodiscard]] bool is_given(ir::FieldId field) const { return slabs_[field].given != nullptr; }
@@ -45,22 +64,27 @@ class Memory {
   /// The cell, for a value to be put there.
   [[nodiscard]] Value& write(const Place& place) {
     const std::int64_t index = index_of(place);
-    states_[index] = CellState::Written;
-    return cells_[index];
+    slabs_[place.field].states[index] = CellState::Written;
+    return slabs_[place.field].cells[index];
   }
 
-  void forget(const Place& place) { states_[index_of(place)] = CellState::Unwritten; }
+  void forget(const Place& place) { slabs_[place.field].states[index_of(place)] = CellState::Unwritten; }
 
  private:
   enum class CellState : bool { Unwritten, Written };
 
-  /// A field's part of `cells_`.
+  using Heap = std::pair<std::vector<Value>, std::vector<CellState>>;
+
+  /// A field's part of `cells_`, or of a heap.
   struct Slab {
     Box columns;
     Shape layout;
     bool has_room = false;
     const Array* given = nullptr;
     Shape given_layout;
+    Value* cells = nullptr;
+    CellState* states = nullptr;
+    std::int64_t capacity = 1;
   };
 
   [[nodiscard]] std::int64_t index_of(const Place& place) const {
@@ -80,7 +104,9 @@ class Memory {
     layout.strides = {axes.i ? row : 0, axes.j ? column : 0, axes.k ? layout.components : 0};
     layout.origin = first - layout.index_of({box.i_begin, box.j_begin, layout.levels.lo});
     if (!axes.k) layout.levels = {INT64_MIN, INT64_MAX};
-    const Array* given = ir::is_parameter(field.role) ? &binding_.call.arguments[id].array : nullptr;
+    most_components_ = std::max(most_components_, layout.components);
+    const bool is_given = ir::is_parameter(field.role) && !field.starts_undefined;
+    const Array* given = is_given ? &binding_.call.arguments[id].array : nullptr;
     slabs_[id] = {box, layout, !is_empty(box), given, binding_.shapes[id]};
     return first + (box.i_end - box.i_begin) * row;
   }
@@ -89,6 +115,8 @@ class Memory {
   std::vector<Slab> slabs_;
   std::vector<Value> cells_;
   std::vector<CellState> states_;
+  std::vector<Heap> heaps_;
+  std::int64_t most_components_ = 0;
 };
 
 }  // namespace plumbline::interp

@@ -16,6 +16,7 @@ namespace plumbline::interp {
 
 struct Limits {
   /// The rounds that one point may make in one top-level statement, nested loops counted together.
+  /// In Fortran, those of each loop; a counted one may make one more for each element of the largest array.
   std::int64_t loop_steps = 100'000;
   /// The precision at which `exact` gives up.
   std::int64_t precision_bits = 8192;
@@ -38,6 +39,7 @@ struct Coverage {
   std::map<const ir::Expr*, int> outcomes;
   std::set<const ir::Expr*> signed_remainders;  ///< Each `%` whose result depended on whose sign it takes.
   bool met_nan_in_choice = false;               ///< An operand of `min` or `max` was NaN.
+  std::int64_t stores = 0;
 };
 
 /// What a strict backend gives: each written parameter, whole. Throws `NoMeaning`.

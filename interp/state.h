@@ -3,8 +3,10 @@
 
 #include <unordered_map>
 
+#include "interp/aliasing.h"
 #include "interp/arithmetic.h"
 #include "interp/journal.h"
+#include "interp/layout.h"
 #include "interp/memory.h"
 #include "interp/stop.h"
 #include "ir/walk.h"
@@ -23,8 +25,10 @@ struct Value {
   [[no_unique_address]] std::conditional_t<A::kCertain, Poison, NoPoison> poison{};
 };
 
-/// What the loops of one top-level statement have done at one point.
+/// What the loops of one top-level statement have done at one point. In Fortran, what one loop has.
 struct Rounds {
+  std::int64_t limit = 0;
+  bool is_counted = false;  ///< A `DO` with a counter, which ends even where it runs in doubt.
   std::int64_t all = 0;
   std::int64_t in_doubt = 0;        ///< Those that only some backends would run.
   std::int64_t doubtful_tests = 0;  ///< Tests that could go either way.
@@ -33,16 +37,24 @@ struct Rounds {
 template <Arithmetic A>
 struct State {
   State(const Binding& binding, A& arithmetic, const Limits& limits)
-      : binding(binding), arithmetic(arithmetic), step_limit(limits.loop_steps), memory(binding) {}
+      : binding(binding),
+        arithmetic(arithmetic),
+        step_limit(limits.loop_steps),
+        memory(binding),
+        layouts(binding.program.views.size()) {}
 
   /// Moves to a point, outside any branch or loop.
   void start_at(ir::Index3 start) {
     point = start;
     guard = {};
-    rounds = {};
+    rounds = {step_limit};
   }
 
   [[nodiscard]] const ir::Field& field(ir::FieldId id) const { return binding.program.fields[id]; }
+  [[nodiscard]] bool is_fortran() const { return binding.program.language == ir::Language::Fortran; }
+  [[nodiscard]] Site site(const SourcePos& pos) const {
+    return {pos, is_fortran() ? std::nullopt : std::optional(point)};
+  }
 
   const Binding& binding;
   A& arithmetic;
@@ -53,6 +65,8 @@ struct State {
   Value<A> guard;  ///< Stands for the conditions of the branches and loops around the current statement.
   Rounds rounds;
   std::unordered_map<const ir::Stmt*, std::vector<ir::Use>> uses;  ///< Of the loops that were given up.
+  std::vector<Layout> layouts;                                     ///< By view.
+  std::vector<AliasWatch> watches;
 };
 
 template <Arithmetic A>
@@ -68,7 +82,7 @@ auto checked(const State<A>& state, const SourcePos& pos, const Operation& opera
   try {
     return operation();
   } catch (const Fault& fault) {
-    stop_at(fault, {pos, state.point});
+    stop_at(fault, state.site(pos));
   }
 }
 
@@ -77,7 +91,7 @@ template <Arithmetic A>
 void require_sound(const State<A>& state, const Value<A>& value, Sink sink, const SourcePos& pos) {
   if constexpr (A::kCertain) {
     const Poison& poison = value.poison ? value.poison : state.guard.poison;
-    if (poison) stop_unwritten_read(state.binding, poison, sink, {pos, state.point});
+    if (poison) stop_unwritten_read(state.binding, poison, sink, state.site(pos));
   }
 }
 

@@ -1,7 +1,7 @@
 // The meaning of a statement at a point: one `perform` for each node. Each point decides for itself.
 #pragma once
 
-#include "interp/expressions.h"
+#include "interp/actions.h"
 
 namespace plumbline::interp {
 
@@ -18,8 +18,11 @@ void execute(State<A>& state, const ir::Body& body) {
 template <Arithmetic A>
 void perform(State<A>& state, const ir::Assign& assign, const ir::Stmt& stmt) {
   Value<A> value = evaluate(state, *assign.value);
-  if (!has_run_time_index(assign.target))
+  if (!has_run_time_index(assign.target)) {
+    note_touch(state, assign.target, 0, true, stmt.pos);
     return store(state, at_constant_offsets(assign.target, state.point), value, stmt);
+  }
+  if (assign.target.view != 0) return store_element(state, assign.target, value, stmt);
   const Places places = locate(state, assign.target, value.number);
   if constexpr (!A::kCertain) {
     if (!places.is_one()) return store_in_any(state, places, value, stmt);
@@ -73,9 +76,10 @@ template <Arithmetic A>
 bool may_go_on(State<A>& state, Truth condition, const ir::Stmt& loop) {
   constexpr std::int64_t kMostDoubtfulTests = 64, kMostRoundsInDoubt = 2048;
   Rounds& rounds = state.rounds;
-  const bool within_limit = ++rounds.all <= state.step_limit;
-  if (A::kCertain && !within_limit) stop_step_limit(state.step_limit, {loop.pos, state.point});
+  const bool within_limit = ++rounds.all <= rounds.limit;
+  if (A::kCertain && !within_limit) stop_step_limit(rounds.limit, state.site(loop.pos));
   if (condition == Truth::Either && ++rounds.doubtful_tests > kMostDoubtfulTests) return false;
+  if (rounds.is_counted && rounds.doubtful_tests == 0) return within_limit;
   return within_limit && (!state.journal.in_doubt() || ++rounds.in_doubt <= kMostRoundsInDoubt);
 }
 
@@ -84,6 +88,7 @@ template <Arithmetic A>
 void give_up(State<A>& state, const ir::Stmt& loop) {
   if constexpr (!A::kCertain) {
     if (!state.uses.contains(&loop)) state.uses[&loop] = ir::uses_of(loop);
+    if (state.is_fortran()) return give_up_elements(state, state.uses[&loop], loop);
     const auto [i, j, k] = state.point;
     for (const ir::Use& use : state.uses[&loop]) {
       const Box reached = intersection(column_of(state.point), columns_of(use.regions, state.binding.call.domain));
@@ -131,7 +136,10 @@ template <Arithmetic A>
 void perform(State<A>& state, const ir::While& loop, const ir::Stmt& stmt) {
   const auto test = [&] { return evaluate(state, *loop.condition); };
   const auto round = [&] { execute(state, loop.body); };
+  if (!state.is_fortran()) return repeat(state, test, round, stmt);
+  const Rounds outer = std::exchange(state.rounds, {state.step_limit});
   repeat(state, test, round, stmt);
+  state.rounds = outer;
 }
 
 template <Arithmetic A>
@@ -139,6 +147,41 @@ typename A::Number bound_of_range(State<A>& state, const ir::Expr& bound) {
   const Value<A> value = convert(state, evaluate(state, bound), bound.type, Type::Int64, bound.pos);
   require_sound(state, value, Sink::Loop, bound.pos);
   return value.number;
+}
+
+/// `DO`: the counter moves on before each test, unless the loop has been left.
+template <Arithmetic A, class Number = typename A::Number>
+void run_do(State<A>& state, const ir::For& loop, const ir::Stmt& stmt, Number next, const Number& stop,
+            const Number& step) {
+  A& arithmetic = state.arithmetic;
+  const ir::BinaryOp within = arithmetic.range(step).lo > 0 ? ir::BinaryOp::LessEqual : ir::BinaryOp::GreaterEqual;
+  const auto move_on = [&] { store_converted(state, loop.counter, {next}, Type::Int64, stmt); };
+  bool may_have_left = false;
+  const auto test = [&]() -> Value<A> {
+    if (!loop.until) return move_on(), Value<A>{arithmetic.binary(within, Type::Int64, next, stop)};
+    const Value<A> left = evaluate(state, *loop.until);
+    if (left.poison) return left;
+    may_have_left = truth_of(state, left) == Truth::Either;
+    if (may_have_left)
+      go_both_ways(
+          state, move_on, [] {}, stmt);
+    if (truth_of(state, left) == Truth::False) move_on();
+    return {arithmetic.binary(ir::BinaryOp::And, Type::Bool,
+                              arithmetic.unary(ir::UnaryOp::Not, Type::Bool, left.number),
+                              arithmetic.binary(within, Type::Int64, next, stop))};
+  };
+  const auto round = [&] {
+    if (may_have_left) move_on();
+    execute(state, loop.body);
+    next = checked(state, stmt.pos, [&] { return arithmetic.binary(ir::BinaryOp::Add, Type::Int64, next, step); });
+  };
+  const Rounds outer = std::exchange(state.rounds, {state.step_limit + state.memory.most_components(), true});
+  try {
+    repeat(state, test, round, stmt);
+  } catch (const NoMeaning& error) {
+    stop_in_round(error, state.field(loop.counter), arithmetic.range(next).lo, stmt.pos);
+  }
+  state.rounds = outer;
 }
 
 /// `for-loop`: each point evaluates the bounds once.
@@ -150,9 +193,10 @@ void perform(State<A>& state, const ir::For& loop, const ir::Stmt& stmt) {
   const auto step = bound_of_range(state, *loop.step);
   const IntegerRange steps = arithmetic.range(step);
   if (steps.lo <= 0 && steps.hi >= 0) {
-    if (A::kCertain) stop_zero_step({loop.step->pos, state.point});
+    if (A::kCertain) stop_zero_step(state.site(loop.step->pos));
     return give_up(state, stmt);
   }
+  if (loop.is_do) return run_do(state, loop, stmt, next, stop, step);
   const ir::BinaryOp short_of = steps.lo > 0 ? ir::BinaryOp::Less : ir::BinaryOp::Greater;
   const auto test = [&] { return Value<A>{arithmetic.binary(short_of, Type::Int64, next, stop)}; };
   const auto round = [&] {

@@ -1,6 +1,7 @@
 #include "interp/stop.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "ir/walk.h"
 
@@ -9,6 +10,8 @@ namespace {
 
 constexpr const char* kHelpOnRanges =
     "keep it in range, or guard the access with `if`; `x if c else y`, `and` and `or` guard nothing";
+
+constexpr const char* kHelpOnGuards = "guard it with IF; MERGE, .AND. and .OR. guard nothing";
 
 std::string spell(ir::Index3 point) { return fmt::format("(i={}, j={}, k={})", point.i, point.j, point.k); }
 
@@ -25,10 +28,67 @@ std::vector<Note> writes_of(const ir::Program& program, ir::FieldId field) {
   return notes;
 }
 
+constexpr std::string_view kSinks[] = {"reaches an output", "feeds or guards an index", "feeds or guards a loop",
+                                       "decides whether the routine stops"};
+
+[[noreturn]] void stop_undefined(const ir::Program& program, Poison poison, Sink sink, Site site) {
+  const ir::Access& access = std::get<ir::Read>(poison.read->node).access;
+  const ir::Field& field = program.fields[access.field];
+  std::string name = access.dummy != 0 ? program.dummies[access.dummy].name : field.name;
+  if (access.view != 0 && access.dummy == 0) name = program.views[access.view].name;
+  if (access.dummy == 0 || access.indices.size() == program.views[access.view].rank) {
+    std::vector<std::string> subscripts{std::to_string(poison.i), std::to_string(poison.j), std::to_string(poison.k)};
+    subscripts.resize(access.indices.size(), "...");
+    if (!subscripts.empty()) name = fmt::format("{}({})", program.views[access.view].name, fmt::join(subscripts, ", "));
+  }
+  Diagnostic error{poison.read->pos, fmt::format("`{}` is undefined here", name),
+                   "give it a value first; a local variable has none on entry, nor has an argument with INTENT(OUT)",
+                   "unwritten-read"};
+  if (field.is_text) {
+    error.message = fmt::format("the text of `{}` is not known", name);
+    error.help = "Plumbline follows only constant texts that the routine assigns; call it from one that sets this";
+  }
+  error.notes.push_back({site.pos, fmt::format("the missing value {} here", kSinks[static_cast<int>(sink)])});
+  throw NoMeaning(std::move(error));
+}
+
 }  // namespace
 
 void stop_at(const Fault& fault, Site site) {
-  throw NoMeaning({site.pos, fmt::format("{}, at point {}", fault.message, spell(site.point)), fault.help, fault.rule});
+  if (site.point)
+    throw NoMeaning(
+        {site.pos, fmt::format("{}, at point {}", fault.message, spell(*site.point)), fault.help, fault.rule});
+  // An arithmetic's advice on what guards is GTScript's.
+  throw NoMeaning(
+      {site.pos, fault.message, fault.help.ends_with("guard nothing") ? kHelpOnGuards : fault.help, fault.rule});
+}
+
+void stop_subscript_out_of_range(const ir::ArrayView& view, const Layout& layout, std::size_t dimension,
+                                 std::int64_t subscript, Site site) {
+  if (!layout.exists) stop_not_allocated(view, site);
+  const Layout::Dimension& valid = layout.dimensions[dimension];
+  stop_at({fmt::format("the subscript {} of `{}` is out of range: dimension {} runs from {} to {}", subscript,
+                       view.name, dimension + 1, valid.lower, valid.lower + valid.extent - 1),
+           kHelpOnGuards, "index-out-of-range"},
+          site);
+}
+
+void stop_past_actual_argument(const ir::ArrayView& view, Site site) {
+  stop_at({fmt::format("this element of `{}` lies past the end of the array that it was given", view.name),
+           "pass a larger array, or declare the dummy argument smaller", "index-out-of-range"},
+          site);
+}
+
+void stop_not_allocated(const ir::ArrayView& view, Site site) {
+  stop_at({fmt::format("`{}` is not allocated", view.name), "allocate it first, or give it among the inputs",
+           "not-allocated"},
+          site);
+}
+
+void stop_in_round(const NoMeaning& stop, const ir::Field& counter, std::int64_t value, const SourcePos& loop) {
+  Diagnostic noted = stop.diagnostic();
+  if (!counter.is_made) noted.notes.push_back({loop, fmt::format("in this loop, at {} = {}", counter.name, value)});
+  throw NoMeaning(std::move(noted));
 }
 
 void stop_level_out_of_range(const ir::Field& field, std::int64_t level, IntegerRange valid, Site site) {
@@ -52,12 +112,14 @@ void stop_step_limit(std::int64_t limit, Site site) {
 }
 
 void stop_zero_step(Site site) {
-  stop_at({"the step of this `range` is zero", "give it a positive or a negative step", "zero-step"}, site);
+  stop_at({site.point ? "the step of this `range` is zero" : "this step is zero",
+           "give it a positive or a negative step", "zero-step"},
+          site);
 }
 
 void stop_unwritten_read(const Binding& binding, Poison poison, Sink sink, Site site) {
+  if (!site.point) stop_undefined(binding.program, poison, sink, site);
   const ir::Expr& read = *poison.read;
-  constexpr std::string_view sinks[] = {"reaches an output", "feeds or guards an index", "feeds or guards a loop"};
   const ir::FieldId field = std::get<ir::Read>(read.node).access.field;
   const std::string &name = binding.program.fields[field].name, where = spell({poison.i, poison.j, poison.k});
   Diagnostic error{
@@ -70,8 +132,8 @@ void stop_unwritten_read(const Binding& binding, Poison poison, Sink sink, Site 
     error.help = "narrow the interval, or guard the read, so that the offset stays within the domain";
     error.notes.clear();
   }
-  error.notes.push_back({site.pos, fmt::format("the missing value {} here, at point {}", sinks[static_cast<int>(sink)],
-                                               spell(site.point))});
+  error.notes.push_back({site.pos, fmt::format("the missing value {} here, at point {}", kSinks[static_cast<int>(sink)],
+                                               spell(*site.point))});
   throw NoMeaning(std::move(error));
 }
 

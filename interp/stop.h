@@ -1,7 +1,7 @@
 // The ways in which a run turns out to have no meaning, each named after its rule. All throw `NoMeaning`.
 #pragma once
 
-#include "interp/binding.h"
+#include "interp/layout.h"
 
 namespace plumbline::interp {
 
@@ -12,19 +12,19 @@ struct Fault {
 
 /// What an unwritten point of a temporary reads as. It spreads to whatever it feeds or guards.
 struct Poison {
-  const ir::Expr* read = nullptr;  ///< Null in a sound value.
-  std::int32_t i = 0, j = 0, k = 0;
+  const ir::Expr* read = nullptr;    ///< Null in a sound value.
+  std::int32_t i = 0, j = 0, k = 0;  ///< The point. In Fortran, the first subscripts.
 
   explicit operator bool() const { return read != nullptr; }
 };
 
 /// Where poison is an error.
-enum class Sink : std::uint8_t { Output, Index, Loop };
+enum class Sink : std::uint8_t { Output, Index, Loop, Stop };
 
 /// Where a run stops.
 struct Site {
   const SourcePos& pos;
-  ir::Index3 point;
+  std::optional<ir::Index3> point;  ///< A Fortran routine has none to speak of.
 };
 
 [[noreturn]] void stop_at(const Fault& fault, Site site);
@@ -33,5 +33,12 @@ struct Site {
 [[noreturn]] void stop_step_limit(std::int64_t limit, Site site);
 [[noreturn]] void stop_zero_step(Site site);
 [[noreturn]] void stop_unwritten_read(const Binding& binding, Poison poison, Sink sink, Site site);
+[[noreturn]] void stop_subscript_out_of_range(const ir::ArrayView& view, const Layout& layout, std::size_t dimension,
+                                              std::int64_t subscript, Site site);
+[[noreturn]] void stop_past_actual_argument(const ir::ArrayView& view, Site site);
+[[noreturn]] void stop_not_allocated(const ir::ArrayView& view, Site site);
+/// Says in which round of a `DO` the run stopped.
+[[noreturn]] void stop_in_round(const NoMeaning& stop, const ir::Field& counter, std::int64_t value,
+                                const SourcePos& loop);
 
 }  // namespace plumbline::interp

@@ -56,7 +56,7 @@ class Comparison {
   template <class... Nodes>
   bool same(const std::variant<Nodes...>& a, const std::variant<Nodes...>& b) {
     const auto against_b = [&]<class Node>(const Node& node) { return same(node, std::get<Node>(b)); };
-    return a.index() == b.index() && std::visit(against_b, a);
+    return a.index() == b.index() && visit_gtscript(against_b, a);
   }
 
   /// Fields pair off as they are first met.

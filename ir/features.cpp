@@ -138,26 +138,26 @@ class FeatureCollector {
       note(ScanLoop, around.has(Scan));
       enter(feature);
     };
-    std::visit(Overloaded{
-                   [&](const Assign&) {},
-                   [&](const ir::If&) { enter(If); },
-                   [&](const ir::While&) { loop(While); },
-                   [&](const ir::For& counted) {
-                     loop(For);
-                     for (const ExprRef& bound : {counted.start, counted.stop, counted.step}) {
-                       note(RuntimeBound, !is_constant(bound));
-                     }
+    visit_gtscript(Overloaded{
+                       [&](const Assign&) {},
+                       [&](const ir::If&) { enter(If); },
+                       [&](const ir::While&) { loop(While); },
+                       [&](const ir::For& counted) {
+                         loop(For);
+                         for (const ExprRef& bound : {counted.start, counted.stop, counted.step}) {
+                           note(RuntimeBound, !is_constant(bound));
+                         }
+                       },
+                       [&](const ir::Region&) { enter(Region); },
+                       [&](const ir::Scan& scan) { enter(Scan), note(TupleCarry, scan.members.size() > 1); },
+                       [&](const Reduce& reduce) {
+                         note(Reduction);
+                         note(HorizontalReduction, reduce.over.i || reduce.over.j);
+                         note(PartialReduction, reduce.over != kIJK);
+                         for (const FieldId target : reduce.targets) reduced_[target] = true;
+                       },
                    },
-                   [&](const ir::Region&) { enter(Region); },
-                   [&](const ir::Scan& scan) { enter(Scan), note(TupleCarry, scan.members.size() > 1); },
-                   [&](const Reduce& reduce) {
-                     note(Reduction);
-                     note(HorizontalReduction, reduce.over.i || reduce.over.j);
-                     note(PartialReduction, reduce.over != kIJK);
-                     for (const FieldId target : reduce.targets) reduced_[target] = true;
-                   },
-               },
-               stmt.node);
+                   stmt.node);
     for_each_operand(stmt, [&](const ExprRef& root) { for_each_expr(root, [&](const Expr& expr) { add(expr); }); });
     for_each_body(stmt, [&](const Body& body) {
       for (const StmtRef& nested : body) add(*nested, around);
@@ -167,24 +167,24 @@ class FeatureCollector {
   void add(const Expr& expr) {
     note(Float32, expr.type == Type::Float32);
     note(Integer, !is_float(expr.type) && !std::holds_alternative<Literal>(expr.node));
-    std::visit(Overloaded{
-                   [&](const Literal&) {},
-                   [&](const Read&) {},
-                   [&](const ir::Level&) { note(Level); },
-                   [&](const ir::Cast& cast) { note(Cast, cast.written); },
-                   [&](const Unary& unary) {
-                     note(Rounding, unary.op >= UnaryOp::Floor && unary.op <= UnaryOp::RoundAway);
-                     note(Library, unary.op >= UnaryOp::Sqrt);
+    visit_gtscript(Overloaded{
+                       [&](const Literal&) {},
+                       [&](const Read&) {},
+                       [&](const ir::Level&) { note(Level); },
+                       [&](const ir::Cast& cast) { note(Cast, cast.written); },
+                       [&](const Unary& unary) {
+                         note(Rounding, unary.op >= UnaryOp::Floor && unary.op <= UnaryOp::RoundAway);
+                         note(Library, unary.op >= UnaryOp::Sqrt);
+                       },
+                       [&](const Binary& binary) {
+                         note(Divide, binary.op == BinaryOp::Divide);
+                         note(Modulo, binary.op == BinaryOp::Modulo);
+                         note(Power, binary.op == BinaryOp::Power);
+                         note(MinMax, binary.op == BinaryOp::Min || binary.op == BinaryOp::Max);
+                       },
+                       [&](const ir::Select&) { note(Select); },
                    },
-                   [&](const Binary& binary) {
-                     note(Divide, binary.op == BinaryOp::Divide);
-                     note(Modulo, binary.op == BinaryOp::Modulo);
-                     note(Power, binary.op == BinaryOp::Power);
-                     note(MinMax, binary.op == BinaryOp::Min || binary.op == BinaryOp::Max);
-                   },
-                   [&](const ir::Select&) { note(Select); },
-               },
-               expr.node);
+                   expr.node);
   }
 
   void add(const Use& use) {

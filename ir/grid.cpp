@@ -4,17 +4,13 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <cctype>
 
 #include "ir/spelling.h"
+#include "support/text.h"
 
 namespace plumbline::ir {
 
-std::string Axis::label() const {
-  std::string lower = name;
-  std::ranges::transform(lower, lower.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
-  return lower;
-}
+std::string Axis::label() const { return lower_case(name); }
 
 std::vector<Axis> Grid::axes_of(Axis::Kind kind) const {
   std::vector<Axis> chosen = axes;
@@ -95,7 +91,10 @@ Grid grid_of(const Program& program, const Call& call, FieldId id) {
       grid.axes[n].origin = origin[n];
     }
   }
-  for (const std::int64_t length : field.data_dims) grid.axes.push_back({"", Axis::Kind::Data, length});
+  for (std::size_t n = 0; n < field.data_dims.size(); ++n) {
+    Axis& axis = grid.axes.emplace_back(Axis{"", Axis::Kind::Data, field.data_dims[n]});
+    if (n < field.lower_bounds.size()) axis.kind = Axis::Kind::Subscript, axis.origin = -field.lower_bounds[n];
+  }
   return grid;
 }
 
@@ -110,6 +109,8 @@ std::string spell(const Location& location) {
   for (std::size_t n = 0; n < location.axes.size(); ++n) {
     if (location.axes[n].kind == Axis::Kind::Data) {
       indices.push_back(location.position[n]);
+    } else if (location.axes[n].kind == Axis::Kind::Subscript) {
+      point.push_back(std::to_string(location.position[n]));
     } else {
       point.push_back(fmt::format("{}={}", location.axes[n].label(), location.position[n]));
     }

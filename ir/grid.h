@@ -14,15 +14,17 @@ struct Element {
 };
 
 struct Axis {
-  enum class Kind : std::uint8_t { Horizontal, Vertical, Data };
+  enum class Kind : std::uint8_t { Horizontal, Vertical, Data, Subscript };
 
-  std::string name;  ///< As the language spells it. A data dimension has none.
+  std::string name;  ///< As the language spells it. A data dimension has none, nor has one of a Fortran array.
   Kind kind = Kind::Horizontal;
   std::int64_t points = 1;         ///< Of the domain.
   std::int64_t length = points;    ///< Of the array, halo included.
   std::int64_t origin = 0;         ///< Where point 0 lies in the array.
   std::int64_t column_stride = 0;  ///< What a step along it adds to the number of a column.
 
+  /// Whether it counts the elements at one point.
+  [[nodiscard]] bool is_within_point() const { return kind >= Kind::Data; }
   /// Its name as a variable, as in `i = 3`.
   [[nodiscard]] std::string label() const;
 };
@@ -66,7 +68,7 @@ struct Location {
 
 [[nodiscard]] Location locate(const Program& program, const Call& call, Element element);
 
-/// As in `out(i=1, j=2, k=3)[0]`.
+/// As in `out(i=1, j=2, k=3)[0]`, or for Fortran `out(1, 2)`.
 [[nodiscard]] std::string spell(const Location& location);
 
 }  // namespace plumbline::ir

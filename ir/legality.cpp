@@ -174,16 +174,16 @@ void note_writes(FirstWrites& writes, const std::vector<Use>& uses) {
 }
 
 std::string_view kind_of(const Stmt& stmt) {
-  return std::visit(Overloaded{
-                        [](const Assign&) { return "assignment"; },
-                        [](const If&) { return "`if`"; },
-                        [](const While&) { return "`while` loop"; },
-                        [](const For&) { return "`for` loop"; },
-                        [](const Region&) { return "region"; },
-                        [](const Scan&) { return "scan"; },
-                        [](const Reduce&) { return "reduction"; },
-                    },
-                    stmt.node);
+  return visit_gtscript(Overloaded{
+                            [](const Assign&) { return "assignment"; },
+                            [](const If&) { return "`if`"; },
+                            [](const While&) { return "`while` loop"; },
+                            [](const For&) { return "`for` loop"; },
+                            [](const Region&) { return "region"; },
+                            [](const Scan&) { return "scan"; },
+                            [](const Reduce&) { return "reduction"; },
+                        },
+                        stmt.node);
 }
 
 /// Goes through the blocks in order, remembering what was written before.

@@ -48,14 +48,18 @@ InputError missing_array(const Field& field, const data::Npz& inputs) {
   for (const auto& [name, why] : inputs.unusable) all.insert(name);
   std::vector<std::string> names(all.begin(), all.end());
   if (names.size() > kMostNames) names.resize(kMostNames), names.emplace_back("...");
-  return InputError({whole_file(inputs.path),
-                     fmt::format("there is no array `{}`; it holds {}", field.name,
-                                 names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "))),
-                     fmt::format("save each parameter under its name, as in `np.savez(path, {0}={0}, ...)`, or say "
-                                 "which it is with `--variable {0}=NAME`",
-                                 field.name),
-                     "missing-array",
-                     {{field.pos, "the parameter is declared here"}}});
+  return InputError(
+      {whole_file(inputs.path),
+       fmt::format("there is no array `{}`; it holds {}", field.name,
+                   names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "))),
+       fmt::format("save each parameter under its name, as in `np.savez(path, {}, ...)`, or say "
+                   "which it is with `--variable {}=NAME`",
+                   fmt::format(fmt::runtime(field.name.find_first_of("%:") == std::string::npos ? "{0}={0}"
+                                                                                                : "**{{\"{0}\": x}}"),
+                               field.name),
+                   field.name),
+       "missing-array",
+       {{field.pos, "the parameter is declared here"}}});
 }
 
 /// A misspelt name would silently move a field to the wrong origin.
@@ -84,7 +88,7 @@ Index3 origin_of(const Field& field, const Origins& origins) {
 }
 
 data::Parameter parameter_of(const Field& field) {
-  return {field.name, field.type, spelling_of(field.axes), field.data_dims};
+  return {field.name, field.type, spelling_of(field.axes), field.data_dims, !field.lower_bounds.empty()};
 }
 
 data::Parameters parameters_of(const Program& program) {
@@ -95,6 +99,13 @@ data::Parameters parameters_of(const Program& program) {
   return parameters;
 }
 
+Array take_array(const Field& field, data::Npz& inputs) {
+  if (!inputs.find(field.name)) throw missing_array(field, inputs);
+  Array& given = inputs.arrays.at(field.name);
+  const bool converts = shape_of(field, {}).empty() && given.shape.empty() && given.type != field.type;
+  return converts ? convert_scalar(field, given, inputs.path) : std::move(given);
+}
+
 Call make_call(const Program& program, data::Npz inputs, const Origins& origins, Index3 domain) {
   check_origin_names(program, origins, inputs);
   const std::vector<std::optional<Halo>> halos = compute_halos(program);
@@ -102,11 +113,7 @@ Call make_call(const Program& program, data::Npz inputs, const Origins& origins,
   for (FieldId id = 0; id < halos.size(); ++id) {
     if (!halos[id]) continue;
     const Field& field = program.fields[id];
-    if (!inputs.find(field.name)) throw missing_array(field, inputs);
-    Array& given = inputs.arrays.at(field.name);
-    const bool converts = shape_of(field, {}).empty() && given.shape.empty() && given.type != field.type;
-    call.arguments[id] = {converts ? convert_scalar(field, given, inputs.path) : std::move(given),
-                          origin_of(field, origins)};
+    call.arguments[id] = {take_array(field, inputs), origin_of(field, origins)};
   }
   check_call(program, call);
   return call;

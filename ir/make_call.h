@@ -19,6 +19,9 @@ struct Origins {
 [[nodiscard]] data::Parameter parameter_of(const Field& field);
 [[nodiscard]] data::Parameters parameters_of(const Program& program);
 
+/// Takes a parameter's array out of `inputs`. Throws `InputError` if it is not there.
+[[nodiscard]] Array take_array(const Field& field, data::Npz& inputs);
+
 /// Gives each parameter its array and origin, and runs `check_call`. Throws `InputError`, naming the array at fault.
 /// A scalar may have any type that converts exactly, since `np.savez(dt=0.25)` knows nothing of float32.
 [[nodiscard]] Call make_call(const Program& program, data::Npz inputs, const Origins& origins, Index3 domain);

@@ -25,13 +25,18 @@ enum class Role : std::uint8_t {
 };
 
 struct Field {
-  std::string name;  ///< A Python identifier, unique in its program.
+  std::string name;  ///< Unique among the parameters. In GTScript it is a Python identifier, and unique.
   Role role = Role::Temporary;
   Type type = Type::Float64;
   Axes axes = kIJK;
   std::vector<std::int64_t> data_dims;
   ExprRef fill;  ///< For a temporary declared before the computations: the literal that all of it starts as.
   SourcePos pos;
+  /// Of a Fortran parameter, which has a data dimension for each of its own. Its call gives it these and their lengths.
+  std::vector<std::int64_t> lower_bounds;
+  bool starts_undefined = false;  ///< A parameter with `INTENT(OUT)`: what the call gives it has no meaning.
+  bool is_made = false;           ///< A lowering made it, and the source has no name for it.
+  bool is_text = false;           ///< It holds a number that stands for a text.
 };
 
 constexpr bool is_parameter(Role role) { return role == Role::Field || role == Role::Scalar; }
@@ -86,6 +91,9 @@ struct For {
   FieldId counter = 0;
   ExprRef start, stop, step;
   Body body;
+  /// Fortran's `DO`: it includes `stop`, and the counter also takes the first value that has no round.
+  bool is_do = false;
+  ExprRef until;  ///< Of a `DO`, or null: a bool that ends the loop, before the counter moves on.
 };
 
 /// Runs its body only at the points within both spans.
@@ -126,10 +134,98 @@ struct Reduce {
   std::vector<FieldId> targets;  ///< One, or the least and the greatest. Each lacks exactly the axes `over`.
 };
 
+/// The bounds of one dimension, both included. They are integers.
+struct Range {
+  ExprRef lower, upper;
+};
+
+/// Makes `view` the whole of a parameter's array. An upper bound that is given must fit that.
+struct Adopt {
+  FieldId field = 0;
+  ViewId view = 0;
+  std::vector<Range> ranges;
+};
+
+/// Gives a temporary new elements, all unwritten, of which `view` is the whole. A scalar has no view.
+struct Allocate {
+  FieldId field = 0;
+  ViewId view = 0;
+  std::vector<Range> ranges;
+  bool outlives_block = false;  ///< It may be used after the branch or loop that it stands in.
+};
+
+/// `view` ceases to exist.
+struct Release {
+  ViewId view = 0;
+};
+
+/// Makes `view` a section of `parent`, with a lower bound for each subscript that is a triplet.
+struct Section {
+  struct Subscript {
+    ExprRef first, last, step;  ///< A single subscript has `first` alone.
+  };
+  ViewId view = 0, parent = 0;
+  std::vector<Subscript> subscripts;
+  std::vector<ExprRef> lower_bounds;
+};
+
+/// Sequence association: makes `view` the elements of `parent` in Fortran's order, from those subscripts on or, if
+/// there are none, from its first. Without a last upper bound it takes all that remain.
+struct Sequence {
+  ViewId view = 0, parent = 0;
+  std::vector<ExprRef> start;
+  std::vector<Range> ranges;
+};
+
+/// What `read` names becomes undefined: one element or, if it has a view and no subscripts, all of that.
+struct Undefine {
+  ExprRef read;
+};
+
+/// Runs `body` with `counter` from 1 to `count`, and stores in `target` the sum, in any order, of `term` after each.
+struct Fold {
+  FieldId counter = 0, target = 0;
+  ExprRef count, term;
+  Body body;
+};
+
+/// The run has no meaning unless `condition` holds. Each `{}` in `message` stands for one of `shown`, an integer.
+struct Require {
+  ExprRef condition;
+  std::string rule, message, help;
+  std::vector<ExprRef> shown;
+};
+
+/// Runs the body of a procedure. An element of `field` that it writes by the name of one of `dummies` may be touched by
+/// no other name, and one that it writes by another name not by theirs.
+struct Unaliased {
+  FieldId field = 0;
+  std::vector<DummyId> dummies;
+  Body body;
+};
+
+/// What only a Fortran routine does.
+struct Action {
+  std::variant<Adopt, Allocate, Release, Section, Sequence, Undefine, Fold, Require, Unaliased> node;
+};
+
 struct Stmt {
-  std::variant<Assign, If, While, For, Region, Scan, Reduce> node;
+  std::variant<Assign, If, While, For, Region, Scan, Reduce, Action> node;
   SourcePos pos;
 };
+
+/// `std::visit`, for code that only GTScript programs reach. It needs no arm for the nodes that are Fortran's alone.
+template <class Visitor, class First, class... Others>
+auto visit_gtscript(const Visitor& visitor, const std::variant<First, Others...>& node) {
+  const auto arm = [&]<class Node>(const Node& held) -> std::invoke_result_t<Visitor, const First&> {
+    if constexpr (std::is_same_v<Node, Inquiry> || std::is_same_v<Node, Action>) {
+      throw std::logic_error("a Fortran routine has come where only GTScript may");
+    } else {
+      return visitor(held);
+    }
+  };
+  return std::visit(arm, node);
+}
 
 enum class Order : std::uint8_t { Parallel, Forward, Backward };
 
@@ -147,7 +243,25 @@ struct Computation {
   SourcePos pos;
 };
 
-/// One stencil, with functions inlined and externals and constants replaced by their values.
+/// A name for elements of a field, with bounds that a statement gives it at run time.
+struct ArrayView {
+  std::string name;
+  FieldId field = 0;
+  std::size_t rank = 0;
+};
+
+/// A dummy argument, in one call.
+struct Dummy {
+  std::string name;
+  DummyId actual = 0;  ///< The caller's own dummy, if that is what it was given.
+};
+
+enum class Language : std::uint8_t { GTScript, Fortran };
+
+struct Routine;
+
+/// A Fortran routine is a program of one point. Its first computation only sets up what the call gives it.
+/// One stencil or routine, with functions inlined and externals and constants replaced by their values.
 struct Program {
   std::string name;
   std::vector<Field> fields;  ///< The parameters come first, in the order of the signature.
@@ -156,6 +270,10 @@ struct Program {
   Type literal_float = Type::Float64;  ///< The type of plain float literals.
   SourcePos pos;
   std::map<std::string, std::string> definitions;  ///< What it took, besides the text at `pos`, to read it.
+  Language language = Language::GTScript;
+  std::vector<ArrayView> views{{}};
+  std::vector<Dummy> dummies{{}};
+  std::shared_ptr<const Routine> routine;  ///< Null unless it is Fortran.
 };
 
 }  // namespace plumbline::ir

@@ -7,11 +7,12 @@ namespace {
 
 // clang-format off
 constexpr std::string_view kUnary[] = {
-    "-", "not", "abs", "floor", "ceil", "trunc", "round", "round_away_from_zero", "isnan", "isinf", "isfinite", "sqrt",
+    "-", "not", "abs", "floor", "ceil", "trunc", "round", "round_away_from_zero", "isnan", "isinf", "sign bit",
+    "isfinite", "sqrt",
     "cbrt", "exp", "log", "log10", "gamma", "erf", "erfc", "sin", "cos", "tan", "asin", "acos", "atan", "sinh", "cosh",
     "tanh", "asinh", "acosh", "atanh"};
 constexpr std::string_view kBinary[] = {
-    "+", "-", "*", "/", "%", "**", "min", "max", "<", "<=", ">", ">=", "==", "!=", "and", "or"};
+    "+", "-", "*", "/", "%", "**", "**", "min", "max", "<", "<=", ">", ">=", "==", "!=", "and", "or"};
 constexpr std::string_view kReductions[] = {"reduce_sum", "reduce_min", "reduce_max", "reduce_min_max"};
 constexpr std::string_view kKeywords[] = {
     "False", "None", "True", "and", "as", "assert", "async", "await", "break", "class", "continue", "def", "del", "elif",

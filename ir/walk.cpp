@@ -1,5 +1,7 @@
 #include "ir/walk.h"
 
+#include <algorithm>
+
 #include "support/overloaded.h"
 
 namespace plumbline::ir {
@@ -21,7 +23,27 @@ void for_each_child(Node& node, const Visit& visit) {
   if (auto* select = std::get_if<Select>(&node)) {
     visit(select->condition), visit(select->if_true), visit(select->if_false);
   }
-  static_assert(std::variant_size_v<std::remove_const_t<Node>> == 7, "list the new node's operands above");
+  static_assert(std::variant_size_v<std::remove_const_t<Node>> == 8, "list the new node's operands above");
+}
+
+template <class Node, class VisitExpr, class VisitBody>
+void for_each_part_of_action(Node& node, const VisitExpr& expr, const VisitBody& body) {
+  const auto given = [&](auto&... operands) { ((operands ? expr(operands) : void()), ...); };
+  const auto all = [&](auto& operands) { std::ranges::for_each(operands, given); };
+  const auto ranges = [&](auto& list) {
+    for (auto& range : list) given(range.lower, range.upper);
+  };
+  if (auto* adopt = std::get_if<Adopt>(&node)) ranges(adopt->ranges);
+  if (auto* allocate = std::get_if<Allocate>(&node)) ranges(allocate->ranges);
+  if (auto* section = std::get_if<Section>(&node)) {
+    for (auto& subscript : section->subscripts) given(subscript.first, subscript.last, subscript.step);
+    all(section->lower_bounds);
+  }
+  if (auto* sequence = std::get_if<Sequence>(&node)) all(sequence->start), ranges(sequence->ranges);
+  if (auto* fold = std::get_if<Fold>(&node)) expr(fold->count), body(fold->body), expr(fold->term);
+  if (auto* require = std::get_if<Require>(&node)) expr(require->condition), all(require->shown);
+  if (auto* unaliased = std::get_if<Unaliased>(&node)) body(unaliased->body);
+  static_assert(std::variant_size_v<std::remove_const_t<Node>> == 9, "list the new node's parts above");
 }
 
 template <class Node, class VisitExpr, class VisitBody>
@@ -30,6 +52,8 @@ void for_each_part(Node& node, const VisitExpr& expr, const VisitBody& body) {
   if (auto* branch = std::get_if<If>(&node)) expr(branch->condition), body(branch->then_body), body(branch->else_body);
   if (auto* loop = std::get_if<While>(&node)) expr(loop->condition), body(loop->body);
   if (auto* loop = std::get_if<For>(&node)) expr(loop->start), expr(loop->stop), expr(loop->step), body(loop->body);
+  if (auto* loop = std::get_if<For>(&node); loop && loop->until) expr(loop->until);
+  if (auto* action = std::get_if<Action>(&node)) for_each_part_of_action(action->node, expr, body);
   if (auto* region = std::get_if<Region>(&node)) body(region->body);
   if (auto* reduce = std::get_if<Reduce>(&node)) expr(reduce->value);
   if (auto* scan = std::get_if<Scan>(&node)) {
@@ -37,7 +61,7 @@ void for_each_part(Node& node, const VisitExpr& expr, const VisitBody& body) {
     body(scan->body);
     for (auto& member : scan->members) expr(member.init), expr(member.next);
   }
-  static_assert(std::variant_size_v<std::remove_const_t<Node>> == 7, "list the new node's parts above");
+  static_assert(std::variant_size_v<std::remove_const_t<Node>> == 8, "list the new node's parts above");
 }
 
 class UseCollector {
@@ -57,6 +81,7 @@ class UseCollector {
                      read_operands();
                      for (const FieldId target : reduce.targets) write({target}, stmt);
                    },
+                   [&](const Action& action) { read_operands(), add(action, stmt); },
                },
                stmt.node);
   }
@@ -72,6 +97,15 @@ class UseCollector {
     add(scan.body);
     for (const auto& member : scan.members) read(member.next);
     for (const auto& member : scan.members) write({member.target}, stmt);
+  }
+
+  void add(const Action& action, const Stmt& stmt) {
+    for_each_body(stmt, [&](const Body& body) { add(body); });
+    if (const auto* adopt = std::get_if<Adopt>(&action.node)) uses.push_back({{adopt->field}, false, stmt.pos});
+    if (const auto* allocate = std::get_if<Allocate>(&action.node)) write({allocate->field}, stmt);
+    if (const auto* fold = std::get_if<Fold>(&action.node)) write({fold->counter}, stmt), write({fold->target}, stmt);
+    if (const auto* undefine = std::get_if<Undefine>(&action.node))
+      write(std::get<Read>(undefine->read->node).access, stmt);
   }
 
   void read(const ExprRef& root) {

@@ -38,8 +38,9 @@ Json describe_families(std::string& text) {
   Json listed = Json::array();
   text += "\nOther compilers; name one to see whether it is installed:\n";
   for (const verify::Family& family : verify::families()) {
-    text +=
-        fmt::format("{}:NAME: {}\n  NAME is one of {}\n", family.name, family.summary, fmt::join(family.members, ", "));
+    text += family.members.empty() ? fmt::format("{}: {}\n", family.name, family.summary)
+                                   : fmt::format("{}:NAME: {}\n  NAME is one of {}\n", family.name, family.summary,
+                                                 fmt::join(family.members, ", "));
     listed.push_back(Json::object({{"name", family.name}, {"summary", family.summary}, {"members", family.members}}));
   }
   text += "exec:COMMAND: any command that speaks the backend protocol\n";

@@ -54,7 +54,10 @@ std::string spell(const TraceStep& step) {
     if (step.type == Type::Bool) return scalar.integer != 0 ? "True" : "False";
     return verify::spell(number_of(scalar, step.type), step.type);
   };
-  std::string text = fmt::format("  {}\n    {}{}  ieee {}", quote(step.stmt->pos), step.field ? "" : "the test at ",
+  std::string text = fmt::format("  {}\n    {}{}  ieee {}", quote(step.stmt->pos),
+                                 step.field                   ? ""
+                                 : step.location.axes.empty() ? "the test"
+                                                              : "the test at ",
                                  ir::spell(step.location), value(step.ieee));
   if (step.field) text += "  exact " + (step.exact ? value(*step.exact) : "unknown");
   if (const auto& allowed = step.allowed) {

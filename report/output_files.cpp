@@ -17,7 +17,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr std::string_view kCaseFiles[] = {"case.json", "stencil.py", "inputs.npz", "expected.npz"};
+constexpr std::string_view kCaseFiles[] = {"case.json", "stencil.py", "kernel.f90", "inputs.npz", "expected.npz"};
 
 bool standard_output_is_reserved = false, standard_output_is_taken = false;
 

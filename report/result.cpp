@@ -141,7 +141,7 @@ Json to_json(const ir::Location& location) {
   ir::Position point, indices;
   for (std::size_t n = 0; n < location.axes.size(); ++n) {
     axes += location.axes[n].name;
-    (location.axes[n].kind == ir::Axis::Kind::Data ? indices : point).push_back(location.position[n]);
+    (location.axes[n].is_within_point() ? indices : point).push_back(location.position[n]);
   }
   return {{"axes", axes}, {"point", point}, {"indices", indices}};
 }

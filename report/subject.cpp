@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "ir/routine.h"
 #include "report/progress.h"
 #include "report/result.h"
 #include "support/text.h"
@@ -36,12 +37,15 @@ void introduce(const verify::Subject& subject, Outcome& outcome) {
     if (field.axes == ir::Axes{} || argument.array.shape.empty()) continue;
     origins[field.name] = Json(ir::on_axes(field.axes, argument.origin));
   }
-  outcome.text += fmt::format("{}: {} on {}x{}x{}, with {}\n", subject.path, program.name, domain.i, domain.j, domain.k,
+  outcome.text += fmt::format("{}: {}{}, with {}\n", subject.path, program.name,
+                              program.routine ? "" : fmt::format(" on {}x{}x{}", domain.i, domain.j, domain.k),
                               subject.seed ? fmt::format("random inputs of seed {}", *subject.seed) : subject.inputs);
   describe_settings(subject, outcome);
+  if (program.routine && !program.routine->absent.empty())
+    outcome.text += fmt::format("  absent: {}\n", fmt::join(program.routine->absent, ", "));
   outcome.json["path"] = subject.path;
   outcome.json["stencil"] = program.name;
-  outcome.json["domain"] = Json::array({domain.i, domain.j, domain.k});
+  outcome.json["domain"] = program.routine ? Json() : Json::array({domain.i, domain.j, domain.k});
   outcome.json["origin"] = std::move(origins);
   outcome.json["seed"] = or_null(subject.seed);
   add_warnings(outcome, subject.parsed.warnings);
@@ -116,7 +120,10 @@ Outcome for_each_stencil(const std::vector<verify::Located>& located,
   if (located.size() > 1) {
     std::vector<std::string> counts;
     for (const auto& [verdict, count] : tally) counts.push_back(fmt::format("{} {}", count, verdict));
-    whole.text += fmt::format("{} stencils: {}\n", located.size(), fmt::join(counts, ", "));
+    const bool are_routines =
+        std::ranges::all_of(located, [](const verify::Located& each) { return front::is_fortran(each.path); });
+    whole.text +=
+        fmt::format("{} {}: {}\n", located.size(), are_routines ? "routines" : "stencils", fmt::join(counts, ", "));
   }
   whole.json["stencils"] = std::move(listed);
   return whole;

@@ -1,6 +1,7 @@
 #include "support/text.h"
 
 #include <fmt/format.h>
+#include <algorithm>
 
 #include <boost/nowide/utf/utf.hpp>
 #include <iterator>
@@ -24,6 +25,11 @@ std::string to_utf8(std::string_view text) {
     text.remove_prefix(character.size);
   }
   return result;
+}
+
+std::string lower_case(std::string text) {
+  std::ranges::transform(text, text.begin(), [](unsigned char c) { return static_cast<char>(std::tolower(c)); });
+  return text;
 }
 
 std::string counted(std::int64_t count, std::string_view noun) {

@@ -17,6 +17,8 @@ struct Character {
 /// `text` with each byte that is not UTF-8 read as Latin-1.
 [[nodiscard]] std::string to_utf8(std::string_view text);
 
+[[nodiscard]] std::string lower_case(std::string text);
+
 /// As in `1 point`, `2 points`.
 [[nodiscard]] std::string counted(std::int64_t count, std::string_view noun);
 

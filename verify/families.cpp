@@ -6,28 +6,15 @@
 #include <algorithm>
 
 #include "backend/protocol/external.h"
-#include "support/machine.h"
+#include "support/python.h"
 
 namespace plumbline::verify {
 namespace {
 
-namespace fs = std::filesystem;
-
-fs::path beside_program(const char* relative) { return (own_program().parent_path() / relative).lexically_normal(); }
-
-/// An environment's folder stands for its interpreter.
-std::string interpreter(std::string python) {
-  std::error_code ignored;
-  if (python.empty()) python = environment("PLUMBLINE_PYTHON");
-  if (const fs::path own = beside_program("../../.venv"); python.empty() && fs::is_directory(own, ignored))
-    python = own;
-  if (python.empty()) return "python3";
-  return fs::is_directory(python, ignored) ? (fs::path(python) / "bin/python").string() : python;
-}
-
 const Family* family_of(std::string_view spec) {
-  const auto found =
-      std::ranges::find_if(families(), [&](const Family& family) { return spec.starts_with(family.name + ":"); });
+  const auto found = std::ranges::find_if(families(), [&](const Family& family) {
+    return family.members.empty() ? spec.substr(0, spec.find(',')) == family.name : spec.starts_with(family.name + ":");
+  });
   return found == families().end() ? nullptr : &*found;
 }
 
@@ -43,16 +30,16 @@ backend::BackendRef make_external(const std::string& name, const std::string& py
         name, "a command that speaks the backend protocol", std::vector<std::string>{"/bin/sh", "-c", rest},
         "check the command, and that it speaks the backend protocol");
   }
-  if (std::ranges::count(family->members, rest) == 0) {
+  if (!family->members.empty() && std::ranges::count(family->members, rest) == 0) {
     throw InputError({{},
                       fmt::format("there is no backend `{}`", name),
                       fmt::format("after `{}:` comes one of: {}", family->name, fmt::join(family->members, ", ")),
                       "unknown-backend"});
   }
-  const fs::path launcher = beside_program(PLUMBLINE_PACKAGE_PATH) / "adapters/launch.py";
+  const std::string launcher = python_package() / "adapters/launch.py";
   return std::make_shared<const backend::ExternalBackend>(
       python.empty() ? name : name + ",python=" + python, family->summary,
-      std::vector<std::string>{interpreter(python), launcher, family->name, rest},
+      std::vector<std::string>{python_interpreter(python), launcher, family->name, rest},
       "give `--python` a Python of version 3.10 or later");
 }
 
@@ -64,6 +51,8 @@ const std::vector<Family>& families() {
        "GT4Py's cartesian backends",
        {"debug", "numpy", "gt:cpu_ifirst", "gt:cpu_kfirst", "gt:gpu", "dace:cpu", "dace:cpu_kfirst", "dace:cpu_KJI",
         "dace:gpu", "dace:gpu_IJK", "cuda"}},
+      {"gfortran", "GCC's Fortran compiler, with your flags", {}},
+      {"flang", "LLVM's Fortran compiler, with your flags", {}},
       {"gt4py-next", "the backends of gt4py.next", {"embedded", "roundtrip", "gtfn", "dace"}},
       {"psyclone",
        "Fortran, transformed by PSyclone and built by gfortran",

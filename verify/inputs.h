@@ -24,6 +24,8 @@ using ValueRanges = std::map<std::string, ValueRange>;  ///< By parameter.
 /// That of a float or a bool for which none was given or chosen.
 [[nodiscard]] ValueRange usual_range(const ir::Field& field);
 
+[[nodiscard]] ValueRange usual_range_in_routine(const ir::Field& field);
+
 /// `30`, `0:1` or `100:1e5:rising`.
 [[nodiscard]] std::string spell(const ValueRange& range);
 /// Nothing if it is malformed, or runs backwards.
@@ -58,6 +60,15 @@ struct RandomCall {
 /// The call on `inputs`, with GT4Py's defaults: an origin of zeros, and the largest domain that fits. An origin is
 /// never guessed from the halo, since a wrong guess would be a wrong verdict. Throws `InputError`.
 [[nodiscard]] ir::Call infer_call(const ir::Program& program, data::Npz inputs, const CallRequest& request);
+
+/// The call of a Fortran routine on `inputs`, whose parameters in `program` then have their arrays' bounds. A module
+/// variable with an initial value may be left out, and so may an argument with `INTENT(OUT)` that declares its shape.
+/// Throws `InputError`.
+[[nodiscard]] ir::Call bind_routine(ir::Program& program, data::Npz inputs);
+
+/// The same on seeded inputs. A search of bounded length looks for sizes, switches and ranges on which the routine has
+/// a meaning and finite results, and does the most.
+[[nodiscard]] RandomCall random_routine_call(ir::Program& program, const CallRequest& request = {});
 
 /// The parameters whose values reach what stands at `pos`, nearest first.
 [[nodiscard]] std::vector<std::string> parameters_behind(const ir::Program& program, const SourcePos& pos);

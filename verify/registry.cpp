@@ -49,7 +49,7 @@ backend::BackendRef find_backend(const std::string& name, const std::string& pyt
   for (const backend::BackendRef& backend : our_backends()) {
     if (names.emplace_back(backend->name()) == name) return backend;
   }
-  for (const Family& family : families()) names.push_back(family.name + ":NAME");
+  for (const Family& family : families()) names.push_back(family.name + (family.members.empty() ? "" : ":NAME"));
   names.emplace_back("exec:COMMAND");
   throw InputError({{},
                     fmt::format("there is no backend `{}`", name),

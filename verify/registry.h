@@ -5,6 +5,9 @@
 
 namespace plumbline::verify {
 
+/// Runs a Fortran routine as it is written, which checks how Plumbline has read it.
+inline constexpr const char* kControlBackend = "gfortran,flags=-O0";
+
 /// Plumbline's own backends, available here or not.
 [[nodiscard]] std::vector<backend::BackendRef> our_backends();
 

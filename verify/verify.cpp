@@ -69,7 +69,13 @@ Result judge_file(Judge& judge, data::Npz actual, const Criteria& criteria) {
 
 Result judge_expected(Judge& judge, const data::Npz& expected, Standard standard) {
   standard.needs_a_number = false;
-  return judge_file(judge, expected, {.standard = std::move(standard), .exact_passes = true});
+  data::Npz whole = expected;
+  // A Fortran case leaves out what does not change.
+  for (ir::FieldId id = 0; judge.program().routine && id < judge.call().arguments.size(); ++id) {
+    const std::string& name = judge.program().fields[id].name;
+    if (!whole.find(name)) whole.arrays[name] = judge.call().arguments[id].array;
+  }
+  return judge_file(judge, std::move(whole), {.standard = std::move(standard), .exact_passes = true});
 }
 
 Verifier::Verifier(const ir::Program& program, std::span<const ir::Call> calls, const VerifyOptions& options)

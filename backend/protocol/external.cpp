@@ -110,7 +110,7 @@ const Hello& ExternalBackend::hello() const {
   try {
     if (!hello_) session();
   } catch (const std::runtime_error& error) {
-    hello_.emplace();
+    hello_.emplace().profile.languages = {ir::Language::GTScript, ir::Language::Fortran};
     unavailable_ = error.what();
   }
   return *hello_;
@@ -124,6 +124,22 @@ Availability ExternalBackend::availability() const {
 void ExternalBackend::configure(const Settings& given, Target& target) const {
   // A compiler that is not installed cannot say which options it has, and the verdict on it is `unavailable`.
   target.settings = availability().available ? complete(given, switches()) : given;
+}
+
+interp::ErrorModel ExternalBackend::error_model(const Settings& settings) const {
+  interp::ErrorModel model = hello().model;
+  if (!hello().has_policy_by_options) return model;
+  if (!policies_.contains(settings)) {
+    Session& talk = session();
+    talk.send({{"request", "policy"}, {"options", settings}});
+    const Answer answer = talk.receive(kStartTimeout);
+    if (const Failure* failure = std::get_if<Failure>(&answer)) throw Unavailable(failure->message);
+    const Json& reply = std::get<Json>(answer);
+    if (!reply.contains("policy")) throw bad_option(fmt::format("`{}`: {}", name_, text_at(reply, "message")), "");
+    policies_[settings] = read_policy(reply);
+  }
+  model.policy = policies_.at(settings);
+  return model;
 }
 
 Parcel ExternalBackend::parcel_of(const ir::Program& program) const {

@@ -23,7 +23,7 @@ class ExternalBackend final : public Backend {
   bool reads_text() const override { return true; }
   std::vector<Switch> switches() const override { return hello().switches; }
   void configure(const Settings& given, Target& target) const override;
-  interp::ErrorModel error_model(const Settings&) const override { return hello().model; }
+  interp::ErrorModel error_model(const Settings& settings) const override;
   std::vector<Execution> execute(const Target& target, const ir::Program& program, std::span<const ir::Call> calls,
                                  Seconds timeout, AfterFailure after) const override;
   Timer timer(const Target& target, const ir::Program& program, const ir::Call& call) const override;
@@ -58,6 +58,7 @@ class ExternalBackend final : public Backend {
   std::string advice_;
   mutable std::optional<Hello> hello_;
   mutable std::optional<std::string> unavailable_;
+  mutable std::map<Settings, interp::Policy> policies_;
   mutable std::map<std::int64_t, Job> jobs_;
   mutable std::int64_t job_ = 0;
 };

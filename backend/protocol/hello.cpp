@@ -66,7 +66,8 @@ Value choice_at(const Json& object, const std::string& key, const std::array<Val
 std::vector<Switch> switches_in(const Json& reply) {
   std::vector<Switch> switches;
   for (const Json& option : typed_at(reply, "options", "a list", Json::array())) {
-    switches.push_back({text_at(option, "name"), words_at(option, "values"), text_at(option, "summary")});
+    switches.push_back(
+        {text_at(option, "name"), words_at(option, "values"), text_at(option, "summary"), flag_at(option, "open")});
     if (switches.back().name.empty() || switches.back().values.empty()) {
       refuse("options", "a list of objects, each with a `name` and `values`");
     }
@@ -74,7 +75,22 @@ std::vector<Switch> switches_in(const Json& reply) {
   return switches;
 }
 
+/// Those that only a later release knows are passed over.
+std::vector<ir::Language> languages_in(const Json& reply) {
+  std::vector<ir::Language> languages;
+  for (const std::string& name : words_at(reply, "languages")) {
+    if (name == "gtscript" || name == "fortran")
+      languages.push_back(name == "fortran" ? ir::Language::Fortran : ir::Language::GTScript);
+  }
+  if (languages.empty()) refuse("languages", "a list that has `gtscript` or `fortran`");
+  return languages;
+}
+
 }  // namespace
+
+interp::Policy read_policy(const Json& reply) {
+  return choice_at(reply, "policy", interp::kPolicies, interp::ErrorModel{}.policy);
+}
 
 std::string text_at(const Json& object, const std::string& key) {
   const Json& value = member(object, key);
@@ -91,11 +107,13 @@ Hello read_hello(const Json& reply) {
   const auto wanted = [&](const char* word) { return std::ranges::count(wants, word) > 0; };
 
   Hello hello{string_at(reply, "version", "no version given")};
-  hello.model = {choice_at(reply, "policy", interp::kPolicies, hello.model.policy),
+  hello.has_policy_by_options = text_at(reply, "policy") == "by-options";
+  hello.model = {hello.has_policy_by_options ? hello.model.policy : read_policy(reply),
                  choice_at(reply, "libm", interp::kLibms, hello.model.libm),
                  {choice_at(reply, "remainder", interp::kRemainders, hello.model.choices.remainder)}};
   hello.profile = {features_at(reply, "lacks"), features_at(reply, "avoids"), features_at(reply, "favours"),
                    wanted("lowered"), std::clamp<std::int64_t>(whole_number_at(reply, "pack"), 1, kLargestPack)};
+  if (reply.contains("languages")) hello.profile.languages = languages_in(reply);
   hello.switches = switches_in(reply);
   const Json quickest = typed_at(reply, "pack_options", "an object", Json::object());
   for (const Switch& option : hello.switches) {

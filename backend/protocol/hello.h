@@ -17,11 +17,15 @@ struct Hello {
   bool wants_program = false, wants_source = false;
   Lowerings lowerings;
   bool times = false;
+  bool has_policy_by_options = false;
   std::vector<std::string> emits;
 };
 
 /// Throws `Unavailable` if the backend says that it is, or breaks the protocol.
 [[nodiscard]] Hello read_hello(const Json& reply);
+
+/// Throws `Unavailable` if it names none.
+[[nodiscard]] interp::Policy read_policy(const Json& reply);
 
 /// Empty unless the member is there and is a string.
 [[nodiscard]] std::string text_at(const Json& object, const std::string& key);

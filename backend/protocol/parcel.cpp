@@ -7,6 +7,8 @@
 #include "front/case.h"
 #include "ir/equal.h"
 #include "ir/print.h"
+#include "ir/routine.h"
+#include "ir/walk.h"
 #include "support/files.h"
 
 namespace plumbline::backend {
@@ -20,11 +22,21 @@ std::optional<Json> source_of(const ir::Program& program) {
       {{"text", program.pos.source->text}, {"stencil", program.name}, {"definitions", program.definitions}});
 }
 
+Json routine_json(const ir::Program& program) {
+  Json json = program.routine->signature;
+  json["arrays"] = Json::object();
+  const std::vector<bool> written = ir::written_fields(program);
+  for (ir::FieldId id = 0; id < written.size() && ir::is_parameter(program.fields[id].role); ++id)
+    json["arrays"][program.fields[id].name] = {{"lower", program.fields[id].lower_bounds}, {"written", written[id]}};
+  return json;
+}
+
 }  // namespace
 
 std::optional<front::Parsed> parsed_alone(const ir::Program& program) try {
   // Plumbline knows NDSL's names without its files, and another compiler does not.
-  if (!program.pos.source || program.pos.source->text.find("ndsl") != std::string::npos) return std::nullopt;
+  if (program.routine || !program.pos.source || program.pos.source->text.find("ndsl") != std::string::npos)
+    return std::nullopt;
   const Source away{"/dev/null/stencil.py", program.pos.source->text};  // No module lies beside it.
   front::Parsed parsed = front::parse(std::make_shared<const Source>(away), {program.name, program.definitions});
   return ir::equal(parsed.program, program) ? std::optional(std::move(parsed)) : std::nullopt;
@@ -33,7 +45,12 @@ std::optional<front::Parsed> parsed_alone(const ir::Program& program) try {
 }
 
 Parcel::Parcel(const ir::Program& program, const Hello& hello)
-    : lowered_(hello.profile.lowered && has_additions(program)) {
+    : lowered_(!program.routine && hello.profile.lowered && has_additions(program)) {
+  if (program.routine) {
+    program_ = program, text_ = program.routine->text;
+    more_files_["routine.json"] = dump(routine_json(program));
+    return;
+  }
   program_ = lowered_ ? without_additions(program) : program;
   program_.definitions.clear();
   if (const ir::FeatureSet lacked = ir::features_of(program_) & hello.profile.lacks; !lacked.empty()) {

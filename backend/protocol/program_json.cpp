@@ -84,27 +84,27 @@ class Writer {
       return json;
     };
     const auto value_of = [](auto value) { return Json(value); };
-    Json json = std::visit(Overloaded{
-                               [&](const Literal& literal) {
-                                 return operation("literal", {}, {{"value", std::visit(value_of, literal.value)}});
-                               },
-                               [&](const Read& read) {
-                                 return operation("read", {}, {{"access", of(read.access)}});
-                               },
-                               [&](const Level&) { return operation("level", {}); },
-                               [&](const Cast& cast) { return operation("cast", {cast.operand}); },
-                               [&](const Unary& unary) {
-                                 return operation(unary.op == UnaryOp::Negate ? "negate" : spelling_of(unary.op),
-                                                  {unary.operand});
-                               },
-                               [&](const Binary& binary) {
-                                 return operation(spelling_of(binary.op), {binary.lhs, binary.rhs});
-                               },
-                               [&](const Select& select) {
-                                 return operation("select", {select.condition, select.if_true, select.if_false});
-                               },
-                           },
-                           expr->node);
+    Json json = ir::visit_gtscript(
+        Overloaded{
+            [&](const Literal& literal) {
+              return operation("literal", {}, {{"value", std::visit(value_of, literal.value)}});
+            },
+            [&](const Read& read) {
+              return operation("read", {}, {{"access", of(read.access)}});
+            },
+            [&](const Level&) { return operation("level", {}); },
+            [&](const Cast& cast) { return operation("cast", {cast.operand}); },
+            [&](const Unary& unary) {
+              return operation(unary.op == UnaryOp::Negate ? "negate" : spelling_of(unary.op), {unary.operand});
+            },
+            [&](const Binary& binary) {
+              return operation(spelling_of(binary.op), {binary.lhs, binary.rhs});
+            },
+            [&](const Select& select) {
+              return operation("select", {select.condition, select.if_true, select.if_false});
+            },
+        },
+        expr->node);
     json["type"] = name_of(expr->type);
     return json;
   }
@@ -116,7 +116,7 @@ class Writer {
   }
 
   Json of(const Stmt& stmt) {
-    return std::visit([&](const auto& node) { return statement(node); }, stmt.node);
+    return ir::visit_gtscript([&](const auto& node) { return statement(node); }, stmt.node);
   }
 
   Json statement(const Assign& assign) {

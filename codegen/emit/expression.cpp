@@ -145,22 +145,22 @@ std::string ExpressionWriter::binary(const ir::Binary& node) {
 }
 
 std::string ExpressionWriter::text(const ir::Expr& expr) {
-  return std::visit(Overloaded{
-                        [&](const ir::Literal& node) { return literal(node, expr.type); },
-                        [&](const ir::Read& node) {
-                          const std::string element = element_(node.access);
-                          return expr.type == Type::Bool ? converted(Type::Bool, element) : element;
-                        },
-                        [&](const ir::Level&) { return converted(expr.type, "k"); },
-                        [&](const ir::Cast& node) { return cast(node, expr.type); },
-                        [&](const ir::Unary& node) { return unary(node); },
-                        [&](const ir::Binary& node) { return binary(node); },
-                        [&](const ir::Select& node) {
-                          return fmt::format("{}({}, {}, {})", helper("pick"), text(*node.condition),
-                                             text(*node.if_true), text(*node.if_false));
-                        },
-                    },
-                    expr.node);
+  return ir::visit_gtscript(Overloaded{
+                                [&](const ir::Literal& node) { return literal(node, expr.type); },
+                                [&](const ir::Read& node) {
+                                  const std::string element = element_(node.access);
+                                  return expr.type == Type::Bool ? converted(Type::Bool, element) : element;
+                                },
+                                [&](const ir::Level&) { return converted(expr.type, "k"); },
+                                [&](const ir::Cast& node) { return cast(node, expr.type); },
+                                [&](const ir::Unary& node) { return unary(node); },
+                                [&](const ir::Binary& node) { return binary(node); },
+                                [&](const ir::Select& node) {
+                                  return fmt::format("{}({}, {}, {})", helper("pick"), text(*node.condition),
+                                                     text(*node.if_true), text(*node.if_false));
+                                },
+                            },
+                            expr.node);
 }
 
 }  // namespace plumbline::codegen

@@ -26,6 +26,7 @@ Value evaluate(BinaryOp op, std::int64_t a, std::int64_t b) {
     case BinaryOp::And: return a & b;
     case BinaryOp::Or: return a | b;
     case BinaryOp::Divide:
+    case BinaryOp::WholePower:
     case BinaryOp::Power: break;
   }
   return {};

@@ -1,7 +1,7 @@
-"""Turns the Serialbox data of ECMWF's CLOUDSC dwarf into the files that Plumbline reads, for the dwarf's GT4Py port.
+"""Turns the Serialbox data of ECMWF's CLOUDSC dwarf into the files that Plumbline reads.
 
-It writes inputs.npz, reference.npz, the reference's names in outputs.txt, and a plumbline.toml that adds the data's
-constants to the settings beside this file.
+It writes inputs.npz and reference.npz. For the dwarf's GT4Py port it also writes the reference's names in outputs.txt,
+and a plumbline.toml that adds the data's constants to the settings beside this file.
 """
 
 import argparse
@@ -88,16 +88,33 @@ def settings_of(archive):
     return f"{SETTINGS.read_text()}\n# From the data.\n{constants}"
 
 
+def fortran_arrays(archive):
+    """By the names of the arguments of cloudsc.F90, which all start with P but for two."""
+    names = {name: re.sub("^tendency", "ptendency", name.lower()) for name in archive.meta["field_map"]}
+    return {ours: archive.read(theirs) for theirs, ours in names.items()}
+
+
+def fortran_inputs(archive, reference):
+    """The data do not say which constants belong to YDCST and which to YDTHF, so both get all."""
+    constants = {name.lower(): value for name, value in archive.constants.items()}
+    arrays = {name: np.zeros_like(array) for name, array in reference.items()} | fortran_arrays(archive) | constants
+    for name, value in constants.items():
+        owners = ["ydecldp"] if name.startswith("yrecldp_") else ["ydcst", "ydthf"]
+        arrays |= {f"{owner}%{name.removeprefix('yrecldp_')}": value for owner in owners}
+    return arrays | {"kidia": 1, "kfdia": constants["klon"]}
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder `data` of ecmwf-ifs/dwarf-p-cloudsc")
     parser.add_argument("out", type=Path, help="a new folder")
+    parser.add_argument("--fortran", action="store_true", help="for cloudsc.F90 itself, and not for the GT4Py port")
     options = parser.parse_args()
     try:
         given, results = Archive(options.data, "input"), Archive(options.data, "reference")
         half_levels = given.constants["KLEV"] + 1
-        reference = reference_of(results, half_levels)
-        inputs = inputs_of(given, reference, half_levels)
+        reference = fortran_arrays(results) if options.fortran else reference_of(results, half_levels)
+        inputs = fortran_inputs(given, reference) if options.fortran else inputs_of(given, reference, half_levels)
         options.out.mkdir(parents=True)
     except (OSError, ValueError, KeyError) as error:
         print(
@@ -106,6 +123,8 @@ def main():
         return 2
     np.savez(options.out / "inputs.npz", **inputs)
     np.savez(options.out / "reference.npz", **reference)
+    if options.fortran:
+        return 0
     (options.out / "plumbline.toml").write_text(settings_of(given))
     (options.out / "outputs.txt").write_text(",".join(reference) + "\n")
     return 0

@@ -25,11 +25,11 @@ std::shared_ptr<const Source> normalised(const std::shared_ptr<const Source>& so
                "put the stencil in a file of its own");
   }
   if (bytes.starts_with("\xFF\xFE") || bytes.starts_with("\xFE\xFF")) {
-    unreadable({source}, "encoding", "the file is UTF-16 or UTF-32, which Python does not read", "save it as UTF-8");
+    unreadable({source}, "encoding", "the file is UTF-16 or UTF-32, which no compiler reads", "save it as UTF-8");
   }
   if (bytes.find('\0') != std::string_view::npos) {
     unreadable({source}, "encoding", "the file holds NUL bytes, so it is UTF-16 or no text at all",
-               "name a Python file saved as UTF-8");
+               "name a source file saved as UTF-8");
   }
   if (bytes.starts_with("\xEF\xBB\xBF")) bytes.remove_prefix(3);
   std::string text;
@@ -55,7 +55,7 @@ std::shared_ptr<const Source> read_source(const std::filesystem::path& path) {
   }
   if (!file && !file.eof()) {
     unreadable({source}, "unreadable-file", fmt::format("cannot read the file: {}", std::strerror(errno)),
-               "name a Python file that holds a stencil");
+               "name a Python file that holds a stencil, or a Fortran file");
   }
   return normalised(source);
 }

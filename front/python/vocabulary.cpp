@@ -6,6 +6,7 @@
 
 #include "front/parse.h"
 #include "front/python/lexer.h"
+#include "support/text.h"
 
 namespace plumbline::front {
 namespace {
@@ -53,7 +54,14 @@ void add_names(const LogicalLine& line, ByKind& names, Names& no_mere_parameters
   }
 }
 
+ByKind any_word_of(std::string_view text) {
+  using enum NameKind;
+  const Names all = words_in(text);
+  return {{Stencil, all}, {Parameter, all}, {External, all}, {Constant, all}, {Import, all}, {Module, all}};
+}
+
 ByKind names_in(const std::shared_ptr<const Source>& source) try {
+  if (is_fortran(source->path)) return any_word_of(source->text + " " + lower_case(source->text));
   ByKind names;
   for (const std::string& stencil : find_stencils(source))
     names[NameKind::Stencil].insert({stencil, stencil.substr(0, stencil.find('@'))});
@@ -64,9 +72,7 @@ ByKind names_in(const std::shared_ptr<const Source>& source) try {
   }
   return names;
 } catch (const InputError&) {
-  using enum NameKind;
-  const Names all = words_in(source->text);
-  return {{Stencil, all}, {Parameter, all}, {External, all}, {Constant, all}, {Import, all}, {Module, all}};
+  return any_word_of(source->text);
 }
 
 std::string module_name(const fs::path& file) {

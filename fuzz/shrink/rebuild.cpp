@@ -37,7 +37,7 @@ class Rebuilder {
   ExprRef expr(const ExprRef& old) const {
     const ExprRef replaced = rewrite_.expr ? rewrite_.expr(*old) : nullptr;
     const ExprRef& e = replaced ? replaced : old;
-    return std::visit(
+    return ir::visit_gtscript(
         Overloaded{
             [&](const Literal&) { return e; },
             [&](const Level&) { return make_level(program_.literal_int); },
@@ -55,7 +55,7 @@ class Rebuilder {
   /// Null if nothing is left of it.
   StmtRef statement(const Stmt& stmt) const {
     const auto unless_empty = [](auto node) { return node.body.empty() ? nullptr : make_stmt(std::move(node)); };
-    return std::visit(
+    return ir::visit_gtscript(
         Overloaded{
             [&](const Assign& assign) { return make_assign(program_, access(assign.target), expr(assign.value)); },
             [&](const If& old) { return branch(old); },

@@ -59,33 +59,33 @@ Edit store_unreduced(const Stmt& old, const Reduce& reduce) {
 
 void add_unwrappings(const Stmt& stmt, Edits& edits) {
   const auto add = [&](Body body) { edits.push_back(replace(stmt, std::move(body))); };
-  std::visit(Overloaded{
-                 [](const Assign&) {},
-                 [&](const If& branch) {
-                   add(branch.then_body);
-                   if (!branch.else_body.empty()) add(branch.else_body);
-                 },
-                 [&](const While& loop) { add(loop.body); },
-                 [&](const For& loop) {
-                   Body once = loop.body;
-                   once.insert(once.begin(), make_stmt(Assign{{loop.counter}, loop.start}));
-                   add(once);
-                 },
-                 [&](const Region& region) {
-                   add(region.body);
-                   if (region.i == Span{} || region.j == Span{}) return;
-                   add({make_stmt(Region{region.i, {}, region.body})});
-                   add({make_stmt(Region{{}, region.j, region.body})});
-                 },
-                 [&](const Scan& scan) { add_scan_edits(stmt, scan, edits); },
-                 [&](const Reduce& reduce) {
-                   edits.push_back(store_unreduced(stmt, reduce));
-                   if (reduce.kind != ReduceKind::MinMax) return;
-                   add({make_stmt(Reduce{ReduceKind::Min, reduce.over, reduce.value, {reduce.targets[0]}})});
-                   add({make_stmt(Reduce{ReduceKind::Max, reduce.over, reduce.value, {reduce.targets[1]}})});
-                 },
-             },
-             stmt.node);
+  ir::visit_gtscript(Overloaded{
+                         [](const Assign&) {},
+                         [&](const If& branch) {
+                           add(branch.then_body);
+                           if (!branch.else_body.empty()) add(branch.else_body);
+                         },
+                         [&](const While& loop) { add(loop.body); },
+                         [&](const For& loop) {
+                           Body once = loop.body;
+                           once.insert(once.begin(), make_stmt(Assign{{loop.counter}, loop.start}));
+                           add(once);
+                         },
+                         [&](const Region& region) {
+                           add(region.body);
+                           if (region.i == Span{} || region.j == Span{}) return;
+                           add({make_stmt(Region{region.i, {}, region.body})});
+                           add({make_stmt(Region{{}, region.j, region.body})});
+                         },
+                         [&](const Scan& scan) { add_scan_edits(stmt, scan, edits); },
+                         [&](const Reduce& reduce) {
+                           edits.push_back(store_unreduced(stmt, reduce));
+                           if (reduce.kind != ReduceKind::MinMax) return;
+                           add({make_stmt(Reduce{ReduceKind::Min, reduce.over, reduce.value, {reduce.targets[0]}})});
+                           add({make_stmt(Reduce{ReduceKind::Max, reduce.over, reduce.value, {reduce.targets[1]}})});
+                         },
+                     },
+                     stmt.node);
 }
 
 void add_interval_edits(const Computation& computation, std::size_t c, Edits& edits) {

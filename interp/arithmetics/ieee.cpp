@@ -6,6 +6,7 @@
 
 #include "interp/arithmetics/functions.h"
 #include "interp/arithmetics/integers.h"
+#include "interp/declare.h"
 #include "interp/outputs.h"
 #include "interp/schedules/boxes.h"
 #include "interp/schedules/share.h"
@@ -21,6 +22,16 @@ double modulo(double a, double b) {
   const double rest = std::fmod(a, b);
   if (rest == 0) return std::copysign(0.0, b);
   return (rest < 0) != (b < 0) ? rest + b : rest;
+}
+
+/// By repeated squares, as the run-time libraries of Fortran compilers do.
+double whole_power(Type type, double base, double exponent) {
+  double result = 1;
+  for (auto rest = static_cast<std::uint64_t>(std::abs(exponent)); rest > 0; rest /= 2) {
+    if (rest % 2 == 1) result = nearest(result * base, type);
+    base = nearest(base * base, type);
+  }
+  return exponent < 0 ? nearest(1 / result, type) : result;
 }
 
 /// `ieee`, which notes what it meets.
@@ -42,6 +53,7 @@ class WatchedIeee : public Ieee {
     if (expr.type == Type::Bool) outcomes_[&expr] |= x.integer != 0 ? 2 : 1;
   }
   void stored_by(Scalar&, Type, const ir::Stmt& stmt) {
+    ++stores_;
     if (std::exchange(last_, &stmt) != &stmt) stored_.insert(&stmt);
   }
 
@@ -49,6 +61,7 @@ class WatchedIeee : public Ieee {
     coverage.stored.insert(stored_.begin(), stored_.end());
     for (const auto& [expr, ways] : outcomes_) coverage.outcomes[expr] |= ways;
     coverage.signed_remainders.insert(signed_remainders_.begin(), signed_remainders_.end());
+    coverage.stores += stores_;
     coverage.met_nan_in_choice |= met_nan_in_choice_;
   }
 
@@ -68,6 +81,7 @@ class WatchedIeee : public Ieee {
   boost::unordered_flat_set<const ir::Stmt*> stored_;
   boost::unordered_flat_map<const ir::Expr*, int> outcomes_;
   boost::unordered_flat_set<const ir::Expr*> signed_remainders_;
+  std::int64_t stores_ = 0;
   bool met_nan_in_choice_ = false;
 };
 
@@ -93,6 +107,7 @@ Scalar Ieee::unary(UnaryOp op, Type type, Scalar x) {
     case UnaryOp::RoundAway: return {.real = std::round(x.real)};
     case UnaryOp::IsNan: return {.integer = std::isnan(x.real)};
     case UnaryOp::IsInf: return {.integer = std::isinf(x.real)};
+    case UnaryOp::SignBit: return {.integer = std::signbit(x.real)};
     case UnaryOp::IsFinite: return {.integer = std::isfinite(x.real)};
     case UnaryOp::Sqrt: return {.real = nearest(std::sqrt(x.real), type)};
     default: return {.real = correctly_rounded(op, type, x.real)};
@@ -110,6 +125,7 @@ Scalar Ieee::binary(BinaryOp op, Type type, Scalar a, Scalar b) {
     case BinaryOp::Divide: return {.real = nearest(x / y, type)};
     case BinaryOp::Modulo: return {.real = nearest(modulo(x, y), type)};
     case BinaryOp::Power: return {.real = correctly_rounded_power(type, x, y)};
+    case BinaryOp::WholePower: return {.real = whole_power(type, x, y)};
     case BinaryOp::Min: return {.real = std::isnan(y) || below(y, x) ? y : x};
     case BinaryOp::Max: return {.real = std::isnan(y) || below(x, y) ? y : x};
     default: return {.integer = std::isunordered(x, y) ? op == BinaryOp::NotEqual : compare(op, (x > y) - (x < y))};
@@ -137,6 +153,27 @@ Arrays run_ieee(const ir::Program& program, const ir::Call& call, const Limits& 
     if (coverage) arithmetic.add_to(*coverage);
   });
   return std::move(outputs).by_name();
+}
+
+void declare_arrays(const ir::Program& program, const ir::Call& call, const FitArray& fit) {
+  const Binding binding(program, call);
+  WatchedIeee arithmetic(Remainder::Divisor);
+  State state(binding, arithmetic, Limits{});
+  state.memory.reset(Boxes(program.fields.size(), binding.domain));
+  for (const ir::StmtRef& stmt : program.computations.front().blocks.front().body) {
+    state.start_at({});
+    const auto* action = std::get_if<ir::Action>(&stmt->node);
+    if (const auto* adopt = action ? std::get_if<ir::Adopt>(&action->node) : nullptr) {
+      std::vector<DeclaredDimension> dimensions;
+      for (const auto [lower, upper] : evaluate_ranges(state, adopt->ranges)) {
+        const bool is_explicit = adopt->ranges[dimensions.size()].upper != nullptr;
+        dimensions.push_back(
+            {lower, is_explicit ? std::optional(std::max<std::int64_t>(upper - lower + 1, 0)) : std::nullopt});
+      }
+      fit(adopt->field, dimensions);
+    }
+    execute(state, *stmt);
+  }
 }
 
 }  // namespace plumbline::interp

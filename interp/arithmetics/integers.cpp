@@ -21,8 +21,8 @@ constexpr const char* kGuardIt = "guard it with `if`; `x if c else y`, `and` and
   throw_overflow(fmt::format("{} {} {}", a, ir::spelling_of(op), b), type);
 }
 
-[[noreturn]] void throw_division_by_zero(std::int64_t a) {
-  throw Fault{fmt::format("integer division by zero: {} % 0", a), kGuardIt, "division-by-zero"};
+[[noreturn]] void throw_division_by_zero(BinaryOp op, std::int64_t a) {
+  throw Fault{fmt::format("integer division by zero: {} {} 0", a, ir::spelling_of(op)), kGuardIt, "division-by-zero"};
 }
 
 [[noreturn]] void throw_negative_power(std::int64_t a, std::int64_t b) {
@@ -37,8 +37,11 @@ inline std::optional<std::int64_t> arithmetic(BinaryOp op, std::int64_t a, std::
     case BinaryOp::Add: return __builtin_add_overflow(a, b, &result) ? std::nullopt : std::optional{result};
     case BinaryOp::Subtract: return __builtin_sub_overflow(a, b, &result) ? std::nullopt : std::optional{result};
     case BinaryOp::Multiply: return __builtin_mul_overflow(a, b, &result) ? std::nullopt : std::optional{result};
+    case BinaryOp::Divide:
+      if (b == 0) throw_division_by_zero(op, a);
+      return a == INT64_MIN && b == -1 ? std::nullopt : std::optional{a / b};
     case BinaryOp::Modulo:
-      if (b == 0) throw_division_by_zero(a);
+      if (b == 0) throw_division_by_zero(op, a);
       return floored_modulo(a, b);
     case BinaryOp::Power:
       if (b < 0) throw_negative_power(a, b);

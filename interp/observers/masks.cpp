@@ -23,6 +23,7 @@ struct Following : CertainArithmetic<Following, Followed> {
   const Plan& plan;
   const std::vector<const data::Mask*>& masks;                        ///< By field.
   boost::unordered_flat_map<const ir::Expr*, std::int64_t> integers;  ///< The latest values of what may be an index.
+  std::int64_t named = 0;
 
   static Followed number(Scalar value, Type) { return {value}; }
   static IntegerRange range(const Followed& x) { return Ieee::range(x.value); }
@@ -37,6 +38,8 @@ struct Following : CertainArithmetic<Following, Followed> {
   static void chosen_by(Followed& x, const Followed& chooser) { x.is_fed |= chooser.is_fed; }
   static void stored_by(Followed& x, Type, const ir::Stmt&) { x.is_stored = true; }
 
+  void naming(const ir::ArrayView&, std::span<const IntegerRange>, std::int64_t component) { named = component; }
+
   void evaluated(Followed& x, const ir::Expr& expr, const ir::Index3& point) {
     if (!is_float(expr.type)) integers[&expr] = x.value.integer;
     const auto* read = std::get_if<ir::Read>(&expr.node);
@@ -45,6 +48,7 @@ struct Following : CertainArithmetic<Following, Followed> {
   }
 
   [[nodiscard]] std::int64_t index_of(const ir::Access& access, ir::Index3 point) const {
+    if (access.view != 0) return named;
     point = {point.i + access.offset.i, point.j + access.offset.j, point.k + access.offset.k};
     if (access.level) point.k = (access.absolute ? 0 : point.k) + integers.at(access.level.get());
     std::vector<std::int64_t> indices;

@@ -17,7 +17,11 @@ class BoxSchedule {
   template <class Visit>
   void run(Box box, const Visit& visit) {
     if (box != plan_.domain) gather_reductions();
-    run_blocks(plan_.cone_of(box));
+    try {
+      run_blocks(plan_.cone_of(box));
+    } catch (const ShapeInDoubt&) {
+      give_up_outputs(state_);
+    }
     for (ir::FieldId id = 0; id < plan_.call.arguments.size(); ++id) visit_output(id, box, visit);
   }
 

@@ -128,6 +128,7 @@ Cone Plan::close(std::vector<Box> columns, std::size_t first_unknown) const {
 }
 
 std::int64_t Plan::columns_within(std::int64_t cells) const {
+  if (program.language == ir::Language::Fortran) return 1;
   double column = 1;
   for (ir::FieldId id = 0; id < shapes.size(); ++id) {
     if (written[id])

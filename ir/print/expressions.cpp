@@ -89,30 +89,30 @@ std::string ExpressionPrinter::operator()(const Expr& expr, int least_power) {
 
 ExpressionPrinter::Text ExpressionPrinter::text_of(const Expr& expr) {
   auto& print = *this;
-  return std::visit(Overloaded{
-                        [&](const Literal&) { return literal(expr); },
-                        [&](const Read& read) {
-                          return Text{access(read.access), kAtom};
-                        },
-                        [&](const Level&) {
-                          return Text{word("K"), kAtom};
-                        },
-                        [&](const Cast& cast) {
-                          const std::string type(name_of(expr.type));
-                          return Text{
-                              fmt::format("{}({})", expr.type < Type::Int32 ? type : word(type), print(*cast.operand)),
-                              kAtom};
-                        },
-                        [&](const Unary& node) { return unary(node); },
-                        [&](const Binary& node) { return binary(node); },
-                        [&](const Select& select) {
-                          const auto [yes, no] = as_written(*select.if_true, *select.if_false, Type::Bool);
-                          std::string text = print(yes, kOr);
-                          text += " if " + print(*select.condition, kOr);
-                          return Text{std::move(text) + " else " + print(no), kConditional};
-                        },
-                    },
-                    expr.node);
+  return visit_gtscript(
+      Overloaded{
+          [&](const Literal&) { return literal(expr); },
+          [&](const Read& read) {
+            return Text{access(read.access), kAtom};
+          },
+          [&](const Level&) {
+            return Text{word("K"), kAtom};
+          },
+          [&](const Cast& cast) {
+            const std::string type(name_of(expr.type));
+            return Text{fmt::format("{}({})", expr.type < Type::Int32 ? type : word(type), print(*cast.operand)),
+                        kAtom};
+          },
+          [&](const Unary& node) { return unary(node); },
+          [&](const Binary& node) { return binary(node); },
+          [&](const Select& select) {
+            const auto [yes, no] = as_written(*select.if_true, *select.if_false, Type::Bool);
+            std::string text = print(yes, kOr);
+            text += " if " + print(*select.condition, kOr);
+            return Text{std::move(text) + " else " + print(no), kConditional};
+          },
+      },
+      expr.node);
 }
 
 ExpressionPrinter::Text ExpressionPrinter::literal(const Expr& expr) {

@@ -34,7 +34,7 @@ void StatementPrinter::add_body(const Body& body, int depth) {
 }
 
 void StatementPrinter::add(const Stmt& stmt, int depth) {
-  std::visit([&](const auto& node) { add(node, depth); }, stmt.node);
+  visit_gtscript([&](const auto& node) { add(node, depth); }, stmt.node);
 }
 
 /// What must follow a target's name, if this is its first assignment and would give it another type or other axes.

@@ -14,7 +14,8 @@ from plumbline.command import InputError, NoVerdict, Report, invoke
 from plumbline.values import as_python, save_arrays
 from plumbline.watch import Unchecked, watching
 
-# A file, a case folder, the text of a file, a GT4Py stencil object, or a function that defines a stencil.
+# A GTScript or Fortran file, a case folder, the text of a GTScript file, a GT4Py stencil object, or a function that
+# defines a stencil.
 Stencil = str | os.PathLike[str] | Callable[..., Any]
 Origin = Sequence[int] | Mapping[str, Sequence[int]]
 Policy = Literal["strict", "contract", "port", "fast"]

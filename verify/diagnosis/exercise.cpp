@@ -85,7 +85,7 @@ class Survey {
     for (const ir::FieldId output : outputs_) check_changes(output);
     check_origins();
     check_statements();
-    check_arms();
+    if (!program_.routine) check_arms();
     check_remainders();
     return std::move(exercise_);
   }
@@ -100,7 +100,9 @@ class Survey {
   void check_changes(ir::FieldId output) {
     const ir::Field& field = program_.fields[output];
     const Changes changes = changes_between(judge_.call().arguments[output].array, result_of(output));
-    if (changes.all > changes.not_finite) return;
+    // A routine's status flag is seldom set.
+    if (changes.all > changes.not_finite || (program_.routine && !is_float(field.type) && field.data_dims.empty()))
+      return;
     exercise_.warnings.push_back(
         {field.pos,
          fmt::format("on these inputs `{}` {}, so the verdict says little about it", field.name,
@@ -140,7 +142,9 @@ class Survey {
     for (const ir::Stmt* stmt : judge_.coverage().stored) seen.emplace(stmt->pos.source.get(), stmt->pos.line);
     std::vector<SourcePos>& lines = exercise_.never_ran;
     ir::for_each_stmt(program_, [&](const ir::Stmt& stmt) {
-      const bool stores = std::holds_alternative<ir::Assign>(stmt.node);
+      const auto* assign = std::get_if<ir::Assign>(&stmt.node);
+      const bool stores =
+          assign && !program_.fields[assign->target.field].is_made && !program_.fields[assign->target.field].is_text;
       if (stores && seen.emplace(stmt.pos.source.get(), stmt.pos.line).second) lines.push_back(stmt.pos);
     });
     if (lines.empty()) return;
@@ -223,7 +227,8 @@ std::string ranges_behind(const ir::Program& program, const SourcePos& pos, cons
   for (const std::string& name : nearest_parameters(program, pos)) {
     const ir::Field& field = *std::ranges::find(program.fields, name, &ir::Field::name);
     if (ranges.contains(name) || !is_integer(field.type)) {
-      parts.push_back(fmt::format("{}={}", name, spell(ranges.contains(name) ? ranges.at(name) : usual_range(field))));
+      const ValueRange usual = program.routine ? usual_range_in_routine(field) : usual_range(field);
+      parts.push_back(fmt::format("{}={}", name, spell(ranges.contains(name) ? ranges.at(name) : usual)));
     }
   }
   return parts.empty() ? "" : fmt::format(", with {}", fmt::join(parts, " and "));

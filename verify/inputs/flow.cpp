@@ -32,6 +32,9 @@ void Flow::add(const ir::Stmt& stmt, Fields guards) {
   ir::for_each_operand(stmt, [&](const ir::ExprRef& operand) { add_reads(*operand, guards); });
   const auto feed = [&](ir::FieldId target) { sources_[target].insert(guards.begin(), guards.end()); };
   if (const auto* loop = std::get_if<ir::For>(&stmt.node)) feed(loop->counter);
+  if (const auto* action = std::get_if<ir::Action>(&stmt.node);
+      action && std::holds_alternative<ir::Fold>(action->node))
+    feed(std::get<ir::Fold>(action->node).target);
   if (std::holds_alternative<ir::Assign>(stmt.node) || std::holds_alternative<ir::Scan>(stmt.node) ||
       std::holds_alternative<ir::Reduce>(stmt.node)) {
     for (const ir::Use& use : ir::uses_of(stmt)) {

@@ -84,7 +84,7 @@ class Estimate {
 
   [[nodiscard]] Values values_of(const ir::Expr& expr) const {
     if (expr.type == Type::Bool) return {0, 1};
-    return std::visit(
+    return ir::visit_gtscript(
         Overloaded{
             [](const ir::Literal& literal) {
               const double value = std::visit([](auto held) { return static_cast<double>(held); }, literal.value);

@@ -27,6 +27,11 @@ ValueRange usual_range(const ir::Field& field) {
   return scalar ? ValueRange{0.25, 0.25} : ValueRange{0.5, 1.5};
 }
 
+ValueRange usual_range_in_routine(const ir::Field& field) {
+  if (field.type == Type::Bool) return {field.data_dims.empty() ? 1.0 : 0.0, 1};
+  return is_float(field.type) ? ValueRange{0.5, 1.5} : ValueRange{1, 4};
+}
+
 std::string spell(const ValueRange& range) {
   if (range.lo == range.hi) return fmt::format("{}", range.lo);
   return fmt::format("{}:{}{}", range.lo, range.hi, kKinds[static_cast<std::size_t>(range.kind)]);

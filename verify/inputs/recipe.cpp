@@ -141,7 +141,9 @@ void fill(const ir::Field& field, const IndexUse& use, const ValueRange* given, 
   const ValueRange range = given ? *given : usual_range(field);
   std::int64_t per_level = 1;
   for (const std::int64_t length : field.data_dims) per_level *= length;
-  const std::int64_t stored_levels = field.axes.k ? ir::from_axes(field.axes, array.shape).k : 1;
+  std::int64_t stored_levels = field.axes.k ? ir::from_axes(field.axes, array.shape).k : 1;
+  // In Fortran the levels are taken to be the last dimension.
+  if (!field.lower_bounds.empty()) per_level = 1, stored_levels = array.shape.back();
   const bool is_usual_integer = !given && is_integer(field.type);
   const bool by_level = is_usual_integer || range.kind != ValueRange::Kind::Uniform;
 
@@ -162,6 +164,20 @@ void fill(const ir::Field& field, const IndexUse& use, const ValueRange* given, 
 }
 
 }  // namespace
+
+Array random_array(const ir::Field& field, std::vector<std::int64_t> shape, const ValueRange& range,
+                   std::uint64_t seed) {
+  check_range(field, range);
+  ir::Argument argument{{field.type, std::move(shape), {}}};
+  if (planned_bytes(argument.array) > data::kMaxArrayBytes) {
+    throw InputError(
+        {field.pos,
+         fmt::format("`{}` takes more than {} GiB, which is the limit", field.name, data::kMaxArrayBytes >> 30),
+         "use smaller sizes", "array-too-large"});
+  }
+  fill(field, {}, &range, seed, 1, argument);
+  return std::move(argument.array);
+}
 
 CallMaker::CallMaker(const ir::Program& program, Index3 domain, std::optional<ir::Origins> origins, std::uint64_t seed)
     : program_(program), domain_(domain), origins_(std::move(origins)), seed_(seed), uses_(find_index_uses(program)) {

@@ -16,6 +16,10 @@ struct Recipe {
   bool operator==(const Recipe&) const = default;
 };
 
+/// Throws `InputError` if the range does not suit the field, or the array is too large.
+[[nodiscard]] Array random_array(const ir::Field& field, std::vector<std::int64_t> shape, const ValueRange& range,
+                                 std::uint64_t seed);
+
 /// Makes calls on one domain. Both methods throw `InputError`.
 class CallMaker {
  public:

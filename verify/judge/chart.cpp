@@ -12,7 +12,17 @@ Chart::Map map_for(std::int64_t across, std::int64_t upwards, std::int64_t most 
   return {width, height, std::vector<Chart::Cell>(width * height)};
 }
 
+/// A Fortran array is drawn with its first subscript across and its last upwards.
+Chart::Direction subscript_direction(const ir::Grid& grid, ir::Axis::Kind kind, std::size_t number) {
+  const std::size_t rank = grid.axes.size(), place = kind == ir::Axis::Kind::Vertical ? rank - 1 : number;
+  if (kind == ir::Axis::Kind::Vertical ? rank < 2 : number > 0 && rank < 3) return {};
+  ir::Axis axis = grid.axes[place];
+  axis.name = "dimension " + std::to_string(place + 1), axis.points = std::max<std::int64_t>(axis.points, 1);
+  return {axis, place};
+}
+
 Chart::Direction direction_of(const ir::Grid& domain, const ir::Grid& grid, ir::Axis::Kind kind, std::size_t number) {
+  if (!grid.axes_of(ir::Axis::Kind::Subscript).empty()) return subscript_direction(grid, kind, number);
   const std::vector<ir::Axis> axes = domain.axes_of(kind);
   if (number >= axes.size()) return {};
   const std::optional<std::size_t> place = grid.find(axes[number].name);
@@ -21,7 +31,9 @@ Chart::Direction direction_of(const ir::Grid& domain, const ir::Grid& grid, ir::
 
 std::int64_t cell_at(const ir::Position& position, const Chart::Direction& direction, std::int64_t cells) {
   const std::int64_t points = direction.axis.points;
-  return direction.place ? std::clamp<std::int64_t>(position[*direction.place], 0, points - 1) * cells / points : 0;
+  const std::int64_t first = direction.axis.kind == ir::Axis::Kind::Subscript ? -direction.axis.origin : 0;
+  return direction.place ? std::clamp<std::int64_t>(position[*direction.place] - first, 0, points - 1) * cells / points
+                         : 0;
 }
 
 }  // namespace

@@ -17,6 +17,8 @@ namespace {
 /// Past this, what explains a point is not computed for a program that reduces across columns. Such a reduction needs
 /// all columns, which would hold up the verdict for minutes.
 constexpr double kMostExplainedPoints = 1 << 19;
+/// A Fortran routine always runs whole.
+constexpr std::int64_t kMostExplainedStores = 1 << 20;
 /// In statements times levels. The ties of a large scheme stay unresolved at any precision, and the highest take
 /// seconds.
 constexpr std::int64_t kLongColumn = 10'000, kBitsForALongColumn = 128;
@@ -53,7 +55,7 @@ std::vector<FieldResult> results_in(const Judge& judge, const Arrays& actual, co
     const ir::Field& field = judge.program().fields[id];
     const Array& given = judge.call().arguments[id].array;
     const bool written = judge.ieee().contains(field.name);
-    if (written && !standard.judges(field.name)) continue;
+    if (written ? !standard.judges(field.name) : field.starts_undefined) continue;
     const auto found = actual.find(field.name);
     if (found == actual.end() && written) {
       throw InputError({field.pos, fmt::format("`{}` is written, but is not among the results", field.name),
@@ -72,6 +74,10 @@ std::vector<FieldResult> results_in(const Judge& judge, const Arrays& actual, co
 /// Empty for all.
 std::vector<bool> elements_in_play(const Judge& judge, const FieldResult& result, const Criteria& criteria) {
   std::vector<bool> judged = elements_to_judge(judge.program(), judge.call(), result.id, judge.sample());
+  if (result.field.starts_undefined) {
+    for (const std::uint8_t flags : result.bounds->flags)
+      judged.push_back((flags & interp::FieldBounds::kWritten) != 0);
+  }
   const auto left_out = criteria.left_out.find(result.field.name);
   if (left_out == criteria.left_out.end()) return judged;
   judged.resize(left_out->second.size(), true);
@@ -80,6 +86,7 @@ std::vector<bool> elements_in_play(const Judge& judge, const FieldResult& result
 }
 
 bool can_explain(const Judge& judge) {
+  if (judge.program().routine) return judge.coverage().stores <= kMostExplainedStores;
   double points = 1;
   for (const ir::Axis& axis : ir::grid_of(judge.call()).axes) points *= static_cast<double>(axis.points);
   return points <= kMostExplainedPoints || !interp::needs_all_columns(judge.program());
@@ -89,7 +96,8 @@ bool can_explain(const Judge& judge) {
 std::optional<Number> exact_value(const Judge& judge, ir::Element element) {
   const ir::Program& program = judge.program();
   interp::Limits limits = judge.limits();
-  if (interp::work_in_a_column(program, judge.call()) > kLongColumn) limits.precision_bits = kBitsForALongColumn;
+  if ((program.routine ? judge.coverage().stores : interp::work_in_a_column(program, judge.call())) > kLongColumn)
+    limits.precision_bits = kBitsForALongColumn;
   const interp::ExactRun run =
       interp::run_exact(program, judge.call(), limits, interp::column_holding(program, judge.call(), element));
   if (run.unresolved) return std::nullopt;

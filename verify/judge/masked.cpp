@@ -85,6 +85,13 @@ class MaskedResults {
 
   /// Whether `input` lacks a value at a point of an output that has all of its axes.
   [[nodiscard]] static bool is_masked_at(const Patchy& input, const ir::Grid& output, const ir::Position& point) {
+    if (!input.grid.axes_of(ir::Axis::Kind::Subscript).empty()) {
+      const auto has_bounds_of = [](const ir::Axis& a, const ir::Axis& b) {
+        return a.length == b.length && a.origin == b.origin;
+      };
+      return std::ranges::equal(input.grid.axes, output.axes, has_bounds_of) &&
+             (*input.mask)[input.grid.index_of(point).value()];
+    }
     ir::Position position;
     for (const ir::Axis& axis : input.grid.axes) {
       if (axis.kind == ir::Axis::Kind::Data) break;

@@ -23,7 +23,7 @@ void PointPattern::add(ir::Position position) {
     Span& span = spans_[n];
     span.least = std::min(span.least, position[n]);
     span.most = std::max(span.most, position[n]);
-    is_outside |= position[n] < 0 || position[n] >= span.axis.points;
+    is_outside |= !span.is_subscript() && (position[n] < 0 || position[n] >= span.axis.points);
     is_on_boundary |= span.is_horizontal() && span.is_end(position[n]);
   }
   last_ = std::move(position);
@@ -35,10 +35,11 @@ void PointPattern::add(ir::Position position) {
 std::string PointPattern::spell(const std::vector<Span>& spans) {
   std::string text;
   for (const Span& span : spans) {
-    text += fmt::format("{}{} = {}", text.empty() ? "" : ", ", span.axis.label(), span.least);
-    if (span.most != span.least) text += fmt::format(" to {}", span.most);
+    text += fmt::format("{}{}{}", text.empty() ? "" : ", ", span.is_subscript() ? "" : span.axis.label() + " = ",
+                        span.least);
+    if (span.most != span.least) text += fmt::format("{}{}", span.is_subscript() ? ":" : " to ", span.most);
   }
-  return text;
+  return !spans.empty() && spans[0].is_subscript() ? "(" + text + ")" : text;
 }
 
 /// On a narrow domain most points are on the boundary, so a few that lie there say nothing.
@@ -63,6 +64,9 @@ std::pair<std::string, std::string> PointPattern::name_and_phrase(std::int64_t w
     if (span.is_horizontal() && span.least == span.most) column.push_back(span);
     volume *= span.most - span.least + 1;
   }
+  if (spans_[0].is_subscript())
+    return fills(volume) ? std::pair{"block", "in the block " + spell(spans_)}
+                         : std::pair{"scattered", "scattered over " + spell(spans_)};
   if (column.size() == axes_of_a_column_) return {"one-column", "in the column " + spell(column)};
   for (const Span& span : spans_) {
     if (!span.is_horizontal() && span.is_slice()) return {"one-level", "on level " + spell({span})};

@@ -22,6 +22,7 @@ class PointPattern {
     std::int64_t least = 0, most = 0;
 
     [[nodiscard]] bool is_horizontal() const { return axis.kind == ir::Axis::Kind::Horizontal; }
+    [[nodiscard]] bool is_subscript() const { return axis.kind == ir::Axis::Kind::Subscript; }
     [[nodiscard]] bool is_end(std::int64_t at) const { return at == 0 || at == axis.points - 1; }
     /// Whether they lie at one of several positions.
     [[nodiscard]] bool is_slice() const { return least == most && axis.points > 1; }

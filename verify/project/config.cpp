@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "front/parse.h"
 #include "support/files.h"
 #include "support/text.h"
 #include "verify/project/spelling.h"
@@ -18,7 +19,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr std::uintmax_t kMaxConfigBytes = 1 << 20;
-constexpr const char* kKeys = "include, externals, constants, domain, origin, ranges, variables, dimensions, axes";
+constexpr const char* kKeys =
+    "include, externals, constants, domain, origin, ranges, variables, dimensions, axes, default_real";
 
 class Reader {
  public:
@@ -60,7 +62,7 @@ class Reader {
 
   [[nodiscard]] Config::Section section(const toml::key& key, const toml::node& node) const {
     const std::string name(key.str());
-    const std::size_t colon = name.ends_with(".py") ? name.size() : name.rfind(':');
+    const std::size_t colon = name.ends_with(".py") || front::is_fortran(name) ? name.size() : name.rfind(':');
     Config::Section section{
         {}, name.substr(std::min(colon + 1, name.size())), pos_of(key.source()), settings(table_of(node, name), false)};
     for (NameInSettings& each : section.settings.names)
@@ -187,6 +189,9 @@ class Reader {
   void read_key(const toml::key& key, const toml::node& node, Settings& read) const {
     if (key == "include") {
       read.include = folders_of(node);
+    } else if (key == "default_real") {
+      read.default_real = node.value_exact<std::int64_t>();
+      if (read.default_real != 4 && read.default_real != 8) refuse(node.source(), "`default_real` must be 4 or 8");
     } else if (key == "domain") {
       read.domain = triple_of(node, key);
     } else if (key == "origin") {

@@ -6,6 +6,7 @@
 
 #include "front/case.h"
 #include "support/files.h"
+#include "support/text.h"
 
 namespace plumbline::verify {
 namespace {
@@ -19,7 +20,7 @@ bool looks_like_case(const fs::path& folder) {
 
 class Search {
  public:
-  explicit Search(const std::string& stencil) : stencil_(stencil) {}
+  Search(const std::string& stencil, const FindStencils& find) : stencil_(stencil), find_(find) {}
 
   [[nodiscard]] std::vector<Located> take() {
     // A stencil that is asked for by name need be in only one of the folders.
@@ -46,12 +47,13 @@ class Search {
 
  private:
   void visit_file(const fs::path& path, bool named) {
-    if (!named && path.extension() != ".py") return;
+    if (!named && (takes_fortran_ ? !front::is_fortran(path) : path.extension() != ".py")) return;
     std::vector<std::string> names;
-    if (!named || stencil_.empty()) names = front::find_stencils(front::read_source(path));
+    if (!named || stencil_.empty()) names = find_(path);
     if (named && names.empty()) found_.push_back({path.string(), stencil_});  // The parser will say what it lacks.
     for (const std::string& name : names) {
-      if (stencil_.empty() || name == stencil_) found_.push_back({path.string(), name});
+      if (stencil_.empty() || name == (front::is_fortran(path) ? lower_case(stencil_) : stencil_))
+        found_.push_back({path.string(), name});
     }
   }
 
@@ -65,15 +67,24 @@ class Search {
     for (const fs::path& entry : entries) {
       if (!entry.filename().string().starts_with('.')) visit(entry, false);
     }
+    if (named && found_.size() == before) {
+      visited_.clear(), takes_fortran_ = true;
+      for (const fs::path& entry : entries) {
+        if (!entry.filename().string().starts_with('.')) visit(entry, false);
+      }
+      takes_fortran_ = false;
+    }
     if (!named || found_.size() > before) return;
     barren_.insert(folder.string());
     throw file_error(folder,
                      stencil_.empty() ? "there is no case and no stencil in this folder"
                                       : fmt::format("no file in this folder has a stencil `{}`", stencil_),
-                     "give a .py file, a case, or a folder that holds some", "no-stencil");
+                     "give a .py file, a Fortran file, a case, or a folder that holds some", "no-stencil");
   }
 
   const std::string& stencil_;
+  const FindStencils& find_;
+  bool takes_fortran_ = false;
   std::set<fs::path> visited_;
   std::set<std::string> barren_;
   std::vector<Located> found_;
@@ -81,8 +92,9 @@ class Search {
 
 }  // namespace
 
-std::vector<Located> locate(const std::vector<std::string>& paths, const std::string& stencil) {
-  Search search(stencil);
+std::vector<Located> locate(const std::vector<std::string>& paths, const std::string& stencil,
+                            const FindStencils& find) {
+  Search search(stencil, find);
   for (const std::string& path : paths) search.visit(path, true);
   return search.take();
 }

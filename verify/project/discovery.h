@@ -3,7 +3,7 @@
 
 #include <exception>
 #include <filesystem>
-
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -16,8 +16,12 @@ struct Located {
   std::exception_ptr failure;  ///< Set if `path` could not be searched.
 };
 
+using FindStencils = std::function<std::vector<std::string>(const std::string& path)>;
+
 /// Each path is a case, a file, or a folder with any of those below it. A file gives `stencil`, or else each of its
-/// stencils. In a folder, hidden entries, Python environments and files without such a stencil are passed over.
-[[nodiscard]] std::vector<Located> locate(const std::vector<std::string>& paths, const std::string& stencil);
+/// stencils. In a folder, hidden entries, Python environments and files without such a stencil are passed over. So are
+/// Fortran files, unless the folder holds nothing else.
+[[nodiscard]] std::vector<Located> locate(const std::vector<std::string>& paths, const std::string& stencil,
+                                          const FindStencils& find);
 
 }  // namespace plumbline::verify

@@ -16,6 +16,8 @@ void overlay_map(Map& farther, const Map& nearer) {
 
 void Settings::overlay(const Settings& nearer) {
   include.insert(include.begin(), nearer.include.begin(), nearer.include.end());
+  if (nearer.default_real) default_real = nearer.default_real;
+  bare_macros.insert(nearer.bare_macros.begin(), nearer.bare_macros.end());
   if (nearer.domain) domain = nearer.domain;
   if (nearer.origins && (nearer.origins->all || !origins)) origins = nearer.origins;
   if (nearer.origins) overlay_map(origins->by_field, nearer.origins->by_field);

@@ -21,6 +21,8 @@ struct NameInSettings {
 struct Settings {
   std::vector<std::filesystem::path> include;
   std::map<std::string, std::string> externals, constants;  ///< In Python.
+  std::set<std::string> bare_macros;                        ///< Typed as `-D NAME`, which only Fortran takes.
+  std::optional<int> default_real;
   std::optional<ir::Index3> domain;
   std::optional<ir::Origins> origins;
   ValueRanges ranges;

@@ -24,7 +24,7 @@ bool is_within(std::string_view a, std::string_view b, int slips) {
 
 bool is_misspelling(std::string written, std::string meant) {
   if (written == meant) return false;
-  written = data::lower_case(written), meant = data::lower_case(meant);
+  written = lower_case(written), meant = lower_case(meant);
   if (written.size() == 1 && meant.size() == 1) return written == meant;
   return is_within(written, meant, meant.size() < kLongName ? 1 : 2);
 }

@@ -9,12 +9,16 @@
 #include "verify/diagnosis/exercise.h"
 #include "verify/judge/masked.h"
 #include "verify/project/config.h"
+#include "verify/project/routine.h"
 #include "verify/project/unmatched.h"
 
 namespace plumbline::verify {
 namespace {
 
 namespace fs = std::filesystem;
+
+/// For the settings that hold for a whole file.
+constexpr const char* kAnyRoutine = "*";
 
 bool is_folder(const std::string& path) {
   std::error_code ignored;
@@ -29,12 +33,12 @@ front::Case open_case(const Loader& loader, const std::string& path) {
       {"--stencil", !loader.stencil.empty()},         {"-D", !loader.typed.constants.empty()},
       {"--inputs", !loader.inputs.empty()},           {"--domain", loader.typed.domain.has_value()},
       {"--origin", loader.typed.origins.has_value()}, {"--seed", loader.seed != 0},
-      {"--range", !loader.typed.ranges.empty()}};
+      {"--range", !loader.typed.ranges.empty()},      {"--default-real", loader.typed.default_real.has_value()},
+      {"-D", !loader.typed.bare_macros.empty()}};
   for (const auto& [name, is_given] : given) {
     if (!is_given) continue;
     throw file_error(path, fmt::format("a case brings its own program and inputs, so `{}` does not apply", name),
-                     fmt::format("to choose others, give its file: {}", (fs::path(path) / "stencil.py").string()),
-                     "usage");
+                     fmt::format("to choose others, give its file: {}", front::source_of_case(path).string()), "usage");
   }
   return front::load_case(path);
 }
@@ -121,9 +125,15 @@ void require_parameters(const Subject& subject) {
 
 std::vector<Located> Loader::locate_all(const std::vector<std::string>& paths) {
   const Settings& settings = typed;
-  std::vector<Located> located = locate(paths, stencil);
-  for (const std::string& path : paths)
+  for (const std::string& path : paths) {
     project->folders.push_back(is_folder(path) ? fs::path(path) : front::package_around(path));
+    if (is_folder(path)) project->code_bases.emplace_back(path);
+  }
+  std::vector<Located> located = locate(paths, stencil, [&](const std::string& path) {
+    if (!front::is_fortran(path)) return front::find_stencils(front::read_source(path));
+    const front::Case opened = open(path, kAnyRoutine).stored;
+    return front::find_stencils(opened.source, opened.parse_options);
+  });
   const bool has_names = !settings.constants.empty() || !settings.parameters.empty();
   for (const Located& each : located) {
     if (!has_names || located.size() < 2 || each.stencil.empty()) continue;
@@ -148,6 +158,15 @@ Subject Loader::open(const std::string& path, const std::string& which) const {
   subject.project = project;
   front::ParseOptions& parsing = subject.stored.parse_options;
   const Config file = config.empty() ? Config::nearest(path) : Config::load(config);
+  if (front::is_fortran(path)) {
+    subject.config = file.path();
+    set_up_routine(subject, file, own);
+    return subject;
+  }
+  if (!own.bare_macros.empty()) {
+    throw usage_error(fmt::format("`-D` takes NAME=VALUE, not `{}`", *own.bare_macros.begin()),
+                      "VALUE is Python, as in `-D N=8` or `-D FLAG=True`");
+  }
   if (subject.config = file.path(); !subject.config.empty()) {
     const std::vector<std::string> all = front::find_stencils(subject.stored.source);
     subject.settings = file.settings_for(path, parsing.stencil.empty() && all.size() == 1 ? all[0] : parsing.stencil,
@@ -169,6 +188,7 @@ void Loader::bind(Subject& subject) const {
   require_parameters(subject);
   if (is_folder(subject.path)) {
     subject.inputs = "inputs.npz";
+    if (program.routine) return bind_routine_to(subject, {std::move(subject.stored.inputs)});
     subject.call =
         ir::make_call(program, std::move(subject.stored.inputs), subject.stored.origins, subject.stored.domain);
     return;
@@ -189,14 +209,21 @@ void Loader::bind(Subject& subject) const {
   }
   const CallRequest request{settings.domain, settings.origins, seed, settings.ranges, seeks_tight_bounds};
   subject.inputs = inputs;
+  if (program.routine) require_no_domain(own);
   if (!inputs.empty()) {
     // Results that were computed elsewhere came from the inputs as they were before they were saved.
-    subject.call = call_on_file(subject, request, actual.empty() ? data::Digits::Any : data::Digits::All);
+    const data::Digits digits = actual.empty() ? data::Digits::Any : data::Digits::All;
+    if (program.routine) {
+      bind_routine_to(subject, read_data(subject, inputs, digits));
+    } else {
+      subject.call = call_on_file(subject, request, digits);
+    }
     require_written(program, subject.call, subject.masks, inputs);
     if (actual.empty()) std::ranges::move(warnings_on_masks(subject), std::back_inserter(subject.parsed.warnings));
     return;
   }
-  RandomCall random = random_call(program, request);
+  RandomCall random =
+      program.routine ? random_routine_call(subject.parsed.program, request) : random_call(program, request);
   subject.seed = seed;
   subject.call = std::move(random.call);
   settings.ranges = std::move(random.ranges);

@@ -11,6 +11,8 @@ namespace plumbline::verify {
 /// What the stencils of one command share.
 struct Project {
   std::vector<std::filesystem::path> folders;  ///< Those that the command names, or that hold the files that it names.
+  std::vector<std::filesystem::path>
+      code_bases;  ///< Those that it names. Fortran's modules are looked for all through them.
   front::Vocabulary vocabulary;
   std::set<std::string> warned_of;
 };

@@ -88,6 +88,13 @@ class Audit {
   }
 
   [[nodiscard]] bool matches(const NameInSettings& key) const {
+    // A build gives every file the same macros. A component or a module variable may be declared in any file.
+    if (front::is_fortran(file_) && key.kind == NameKind::Constant) return true;
+    if (front::is_fortran(file_) && key.kind == NameKind::Parameter && key.reach != Reach::Stencil &&
+        (key.name.find_first_of("%:") != std::string::npos || (key.reach == Reach::Project && !meant_by(key)))) {
+      return true;
+    }
+    if (front::is_fortran(file_) && key.kind == NameKind::Stencil && !meant_by(key)) return true;
     if (key.kind != NameKind::Constant) return has(key.reach, key.kind, key.name);
     if (kOptions.contains(key.name) || has(key.reach, key.kind, key.name)) return true;
     const std::size_t dot = key.name.rfind('.');

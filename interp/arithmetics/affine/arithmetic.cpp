@@ -141,7 +141,7 @@ Correlated AffineArithmetic::binary(BinaryOp op, Type type, const Correlated& a,
   const auto [by_x, by_y] = slopes_of(op, seen_x, seen_y);
   const std::array operands{operand_of(a, seen_x, by_x), operand_of(b, seen_y, by_y)};
   // As products, a power errs by up to 8 ulp for each factor.
-  const double ulps = op == BinaryOp::Power ? library_ulps(power_error(model_.libm, type) + 8 * y.magnitude()) : 1;
+  const double ulps = ir::is_power(op) ? library_ulps(power_error(model_.libm, type) + 8 * y.magnitude()) : 1;
   const Interval at_centres = real(op, Interval::of(operands[0].centre), Interval::of(operands[1].centre));
   return with_form(result, linearised(at_centres, operands, error_of(result.real, type, ulps)), type);
 }

@@ -21,6 +21,7 @@ Interval map_ends(Interval x, const Function& function) {
 IntegerRange classify(UnaryOp op, Interval x) {
   const bool infinite = x.has_numbers() && !x.is_finite();
   const bool finite = x.has_numbers() && !(x.lo == x.hi && infinite);
+  if (op == UnaryOp::SignBit) return bools(x.nan || !std::signbit(x.hi), x.nan || std::signbit(x.lo));
   if (op == UnaryOp::IsNan) return bools(finite || infinite, x.nan);
   return op == UnaryOp::IsInf ? bools(finite || x.nan, infinite) : bools(infinite || x.nan, finite);
 }
@@ -32,7 +33,7 @@ IntegerRange truncate(Interval x, Type to) {
 }
 
 bool is_sum(BinaryOp op) { return op == BinaryOp::Add || op == BinaryOp::Subtract; }
-bool is_product(BinaryOp op) { return op == BinaryOp::Multiply || op == BinaryOp::Divide || op == BinaryOp::Power; }
+bool is_product(BinaryOp op) { return op == BinaryOp::Multiply || op == BinaryOp::Divide || ir::is_power(op); }
 
 Unrounded unrounded_after(BinaryOp op, const Bounded& a, const Bounded& b) {
   if (!is_product(op)) return Unrounded::Nothing;
@@ -122,6 +123,8 @@ Bounded BoundsArithmetic::unary(UnaryOp op, Type type, const Bounded& x) const {
     case UnaryOp::Trunc: return to_whole(trunc);
     case UnaryOp::Round: return to_whole(nearbyint);
     case UnaryOp::RoundAway: return to_whole(round);
+    case UnaryOp::SignBit:
+      return {.integer = classify(op, real.has_zero() && is_fast() ? with_both_zeros(real) : real)};
     case UnaryOp::IsNan:
     case UnaryOp::IsInf:
     case UnaryOp::IsFinite: return {.integer = classify(op, real)};
@@ -145,7 +148,7 @@ Interval BoundsArithmetic::as_argument(Type type, const Bounded& x) const {
 
 Interval BoundsArithmetic::as_operand(BinaryOp op, Type type, const Bounded& x, bool is_second) const {
   const bool is_whole = x.real.lo == x.real.hi && x.real.lo == std::trunc(x.real.lo);
-  const Interval value = op == BinaryOp::Power && is_second && is_whole ? x.real : as_argument(type, x);
+  const Interval value = ir::is_power(op) && is_second && is_whole ? x.real : as_argument(type, x);
   if (!is_sum(op) || x.unrounded != Unrounded::NarrowedProduct) return value;
   return before_rounding(value, Type::Float32);
 }
@@ -177,8 +180,7 @@ Bounded BoundsArithmetic::binary(BinaryOp op, Type type, const Bounded& a, const
     result.real = with_both_zeros(result.real);
   result.float32 = owes_to_float32(result.real, type, sees_narrowed | inherits_float32(op, type, a, b));
   if (contracts(model_.policy)) result.unrounded = unrounded_after(op, a, b);
-  result.is_fickle =
-      (result.real.lo < result.real.hi) & (a.is_fickle | b.is_fickle | may_fuse | (op == BinaryOp::Power));
+  result.is_fickle = (result.real.lo < result.real.hi) & (a.is_fickle | b.is_fickle | may_fuse | ir::is_power(op));
   return result;
 }
 
@@ -197,6 +199,7 @@ Interval BoundsArithmetic::real_binary(BinaryOp op, Type type, const Interval& a
     case BinaryOp::Divide: return divide(a, b, rounding(type));
     case BinaryOp::Modulo: return modulo(a, b, rounding(type), model_.choices.remainder);
     case BinaryOp::Power: return power(type, a, b, model_);
+    case BinaryOp::WholePower: return whole_power(type, a, b, model_);
     default: throw std::logic_error("not an arithmetic operation");
   }
 }

@@ -173,4 +173,10 @@ Interval power(Type type, Interval base, Interval exponent, const ErrorModel& mo
   return result;
 }
 
+Interval whole_power(Type type, Interval base, Interval exponent, ErrorModel model) {
+  if (exponent.magnitude() > kMostFactors) return Interval::anything();
+  model.policy = Policy::Contract;
+  return power(type, base, exponent, model);
+}
+
 }  // namespace plumbline::interp

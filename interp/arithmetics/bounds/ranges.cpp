@@ -17,6 +17,12 @@ IntegerRange multiply(IntegerRange a, IntegerRange b, Type type) {
   return fitted(lo, hi, type);
 }
 
+IntegerRange divide(IntegerRange a, IntegerRange b, Type type) {
+  if (b.lo <= 0 && b.hi >= 0) return range_of(type);
+  const auto [lo, hi] = std::minmax({Wide{a.lo} / b.lo, Wide{a.lo} / b.hi, Wide{a.hi} / b.lo, Wide{a.hi} / b.hi});
+  return fitted(lo, hi, type);
+}
+
 /// With the divisor's sign. `b` does not hold 0.
 IntegerRange floored(IntegerRange a, IntegerRange b) {
   if (b.lo == b.hi) {
@@ -80,6 +86,7 @@ IntegerRange range_binary(BinaryOp op, Type type, IntegerRange a, IntegerRange b
     case BinaryOp::Add: return fitted(Wide{a.lo} + b.lo, Wide{a.hi} + b.hi, type);
     case BinaryOp::Subtract: return fitted(Wide{a.lo} - b.hi, Wide{a.hi} - b.lo, type);
     case BinaryOp::Multiply: return multiply(a, b, type);
+    case BinaryOp::Divide: return divide(a, b, type);
     case BinaryOp::Power: return power(a, b, type);
     case BinaryOp::Min:
     case BinaryOp::And: return {std::min(a.lo, b.lo), std::min(a.hi, b.hi)};

@@ -217,6 +217,7 @@ ExactNumber ExactArithmetic::unary(UnaryOp op, Type type, const Number& x) const
   const Reals reals{precision_};
   if (op >= UnaryOp::Sqrt) return reals.make(apply(op, reals.enclose(x)));
   if (!x.big) return {Ieee::unary(op, type, x.machine)};
+  if (op == UnaryOp::SignBit) return {Ieee::unary(op, type, stand_in(x))};
   if (op >= UnaryOp::IsNan) return {{.integer = op == UnaryOp::IsFinite}};
   if (op == UnaryOp::Negate) return reals.negative(x);
   if (op != UnaryOp::Abs) return reals.whole(op, x);
@@ -233,7 +234,8 @@ ExactNumber ExactArithmetic::binary(BinaryOp op, Type type, const Number& a, con
     case BinaryOp::Multiply:
     case BinaryOp::Divide: return reals.product(op, a, b);
     case BinaryOp::Modulo: return reals.modulo(a, b);
-    case BinaryOp::Power: return reals.power(a, b);
+    case BinaryOp::Power:
+    case BinaryOp::WholePower: return reals.power(a, b);
     case BinaryOp::Min:
     case BinaryOp::Max: return reals.extreme(op, a, b);
     default: return {{.integer = reals.compares(op, a, b)}};

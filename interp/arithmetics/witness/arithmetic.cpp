@@ -98,7 +98,7 @@ Witnessed WitnessArithmetic::unary(UnaryOp op, Type type, const Witnessed& x) co
     return decided(x, value, op >= UnaryOp::IsNan ? value.integer : std::bit_cast<std::int64_t>(value.real + 0.0));
   }
 
-  Tosses tosses(place(), 64 + static_cast<int>(op), x.value.real, 0);
+  Tosses tosses(place(), 63 + static_cast<int>(op), x.value.real, 0);
   Witnessed argument = x, result = from(x, {});
   rearrange(argument, type, tosses);
   const double at = argument.value.real, value = Ieee::unary(op, type, argument.value).real;
@@ -154,7 +154,7 @@ Witnessed WitnessArithmetic::chosen(BinaryOp op, Type type, const Witnessed& a, 
   if (op == BinaryOp::Power && b.value.real == 2 && manner_.fuses_left > 0) op = BinaryOp::Multiply, b = a;
   Tosses tosses(place(), static_cast<int>(op), a.value.real, b.value.real);
   rearrange(a, type, tosses);
-  if (op != BinaryOp::Power || b.value.real != std::trunc(b.value.real)) rearrange(b, type, tosses);
+  if (!ir::is_power(op) || b.value.real != std::trunc(b.value.real)) rearrange(b, type, tosses);
 
   const double x = a.value.real, y = b.value.real;
   Witnessed result = from(a, b);
@@ -171,8 +171,8 @@ Witnessed WitnessArithmetic::chosen(BinaryOp op, Type type, const Witnessed& a, 
   } else if (op == BinaryOp::Divide) {
     inherit(x / y);
     round(result, type, y > 0 ? quotient_of(x, y) : -quotient_of(x, -y), tosses);
-  } else if (op == BinaryOp::Power) {
-    const double value = correctly_rounded_power(type, x, y);
+  } else if (ir::is_power(op)) {
+    const double value = Ieee::binary(op, type, a.value, b.value).real;
     inherit(value);
     call(result, type, value, x == 0 || x == 1 || y == 0 ? 0 : power_error(model_.libm, type), tosses);
   } else {

@@ -22,6 +22,19 @@ LargestTerm limited(LargestTerm ratio) {
   return ratio;
 }
 
+/// Brent's way to find a cycle: the term keeps the size that it had at one store, and moves on to another if it has not
+/// come back there after twice as many stores as last time.
+void limit_by_anchor(LargestTerm& term, double value, std::uint32_t store) {
+  constexpr int kMostPatience = 256;
+  Anchor& anchor = term.anchor;
+  if (anchor.store == store) {
+    term.size = std::min(term.size, std::max(anchor.size, std::abs(value)));
+    anchor.stores_since = 0;
+  } else if (++anchor.stores_since > anchor.patience) {
+    anchor = {term.size, store, 0, static_cast<std::uint16_t>(std::min(2 * anchor.patience + 1, kMostPatience))};
+  }
+}
+
 }  // namespace
 
 LargestTerm inherited_term(BinaryOp op, Sized a, Sized b, double result) {
@@ -32,6 +45,7 @@ LargestTerm inherited_term(BinaryOp op, Sized a, Sized b, double result) {
       const double divisor = as_factor(b);
       return larger(a.term.times(1 / divisor), b.term.times(size / divisor));
     }
+    case BinaryOp::WholePower:
     case BinaryOp::Power: return larger(b.value > 0 ? ratio_of(a) : limited(ratio_of(a)), limited(b.term)).times(size);
     case BinaryOp::Modulo: return larger(a.term, b.term.times(std::abs(a.value / b.value)));
     default: return larger(a.term, b.term);
@@ -52,7 +66,8 @@ LargestTerm inherited_term(UnaryOp function, Sized x, double result) {
   }
 }
 
-RecurrenceLimit::RecurrenceLimit(const ir::Program& program) {
+RecurrenceLimit::RecurrenceLimit(const ir::Program& program)
+    : has_columns_(program.language == ir::Language::GTScript) {
   // In the program's order, since that of the addresses differs from run to run.
   const Stores carried = carried_stores(program);
   ir::for_each_stmt(program, [&](const ir::Stmt& stmt) {
@@ -66,6 +81,10 @@ void RecurrenceLimit::apply(LargestTerm& term, double value, const Place& place,
   const auto found = numbers_.find({&stmt, place.field});
   if (found == numbers_.end()) return;
   const std::uint32_t bit = std::uint32_t{1} << found->second % 32;
+  if (!has_columns_) {
+    term.recurrences |= bit;
+    return limit_by_anchor(term, value, found->second + 1);
+  }
   const auto [first, is_new] = first_sizes_.try_emplace({found->second, place.point.i, place.point.j}, term.size);
   if (is_new || (term.recurrences & bit) == 0) first->second = term.size;
   term.size = std::min(term.size, std::max(first->second, std::abs(value)));

@@ -8,13 +8,21 @@
 
 namespace plumbline::interp {
 
+/// A carried store that a term has come through, and its size there.
+struct Anchor {
+  double size = 0;
+  std::uint32_t store = 0;
+  std::uint16_t stores_since = 0, patience = 0;
+};
+
 struct LargestTerm {
   double size = 0;                ///< 0 if nothing was rounded.
   std::uint32_t recurrences = 0;  ///< A bit for each carried store that it has come through.
   bool float32 = false;
+  Anchor anchor;  ///< Where there are no columns by which to keep the sizes.
 
   [[nodiscard]] LargestTerm times(double factor) const {
-    return size > 0 && factor > 0 ? LargestTerm{size * factor, recurrences, float32} : LargestTerm{};
+    return size > 0 && factor > 0 ? LargestTerm{size * factor, recurrences, float32, anchor} : LargestTerm{};
   }
 };
 
@@ -45,6 +53,7 @@ class RecurrenceLimit {
   void forget() { first_sizes_.clear(); }
 
  private:
+  bool has_columns_;
   boost::unordered_flat_map<Stores::value_type, std::uint32_t> numbers_;
   /// By store and column: the size that the term had when it first came.
   boost::unordered_flat_map<std::tuple<std::uint32_t, std::int64_t, std::int64_t>, double> first_sizes_;

@@ -14,10 +14,10 @@ constexpr std::size_t kMostNodes = 1 << 24, kMostEvents = 1 << 20;
 Graph::Node Graph::add(std::pair<Node, Node> sources) {
   if (sources_.size() == kMostNodes || events_.size() + losses_.size() >= kMostEvents) {
     throw InputError({program_.pos,
-                      fmt::format("this column depends on more than {} stores or {} operations, which is too many "
+                      fmt::format("this {} depends on more than {} stores or {} operations, which is too many "
                                   "to explain",
-                                  kMostEvents, kMostNodes),
-                      "use a smaller domain", "limit"});
+                                  program_.routine ? "call" : "column", kMostEvents, kMostNodes),
+                      program_.routine ? "give it fewer columns" : "use a smaller domain", "limit"});
   }
   sources_.push_back(sources);
   return static_cast<Node>(sources_.size() - 1);
@@ -27,8 +27,9 @@ Graph::Node Graph::with_loss(Node source, Loss loss) {
   return losses_.emplace(add({source, 0}), std::move(loss)).first->first;
 }
 
-Graph::Node Graph::with_store(Node source, const Place& place, const ir::Stmt& stmt, Scalar value) {
+Graph::Node Graph::with_store(Node source, const Place& place, const ir::Stmt& stmt, Scalar value, ir::Location name) {
   TraceStep step{&stmt, place.field, place.point, place.component, program_.fields[place.field].type, value};
+  step.location = std::move(name);
   return events_.emplace(add({source, 0}), Event{std::move(step), counts_[key_of(place, stmt)]++}).first->first;
 }
 
@@ -97,7 +98,7 @@ Trace Graph::slice(Node last, const Place& target) const {
   for (const auto& [node, event] : events_) {
     if (reached[node] && node != last) add_step(node, event);
   }
-  if (last != 0) add_step(last, events_.at(last));
+  if (events_.contains(last)) add_step(last, events_.at(last));
   return trace;
 }
 

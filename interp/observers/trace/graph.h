@@ -18,7 +18,7 @@ class Graph {
 
   [[nodiscard]] Node both(Node a, Node b) { return a == 0 || a == b ? b : b == 0 ? a : add({a, b}); }
   [[nodiscard]] Node with_loss(Node source, Loss loss);
-  [[nodiscard]] Node with_store(Node source, const Place& place, const ir::Stmt& stmt, Scalar value);
+  [[nodiscard]] Node with_store(Node source, const Place& place, const ir::Stmt& stmt, Scalar value, ir::Location name);
   /// A test that could go either way. It matters even where `ieee` stores nothing under it.
   void add_doubt(Node source, const ir::Stmt& stmt, ir::Index3 point, Scalar value, Loss loss);
 

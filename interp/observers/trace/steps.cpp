@@ -33,7 +33,7 @@ class Following : public CertainArithmetic<Following, Followed> {
   static constexpr std::int64_t kCells = AffineArithmetic::kCells;
 
   Following(const ir::Program& program, const ErrorModel& model, Graph& graph)
-      : bounds_(program, model), graph_(graph) {
+      : program_(program), bounds_(program, model), graph_(graph) {
     ir::for_each_stmt(program, [&](const ir::Stmt& stmt) {
       if (const auto* branch = std::get_if<ir::If>(&stmt.node)) tests_[branch->condition.get()] = &stmt;
       if (const auto* loop = std::get_if<ir::While>(&stmt.node)) tests_[loop->condition.get()] = &stmt;
@@ -90,7 +90,20 @@ class Following : public CertainArithmetic<Following, Followed> {
   void stored_in(Followed& x, const Place& place, const ir::Stmt& stmt) {
     bounds_.stored_in(x.bounds, place, stmt);
     settle_loss(x, stmt.pos);
-    x.node = graph_.with_store(x.node, place, stmt, x.value);
+    const ir::Field& field = program_.fields[place.field];
+    std::optional<ir::Location> element =
+        std::exchange(named_component_, -1) == place.component && named_field_ == place.field ? std::optional(named_)
+                                                                                              : std::nullopt;
+    // Counters and flags would bury the steps that compute.
+    const auto* loop = std::get_if<ir::For>(&stmt.node);
+    if ((loop && loop->is_do) || (field.is_made && !is_float(field.type))) return;
+    x.node = graph_.with_store(x.node, place, stmt, x.value, element.value_or(ir::Location{field.name}));
+  }
+
+  void naming(const ir::ArrayView& view, std::span<const IntegerRange> subscripts, std::int64_t component) {
+    named_field_ = view.field, named_component_ = component;
+    named_ = {view.name, std::vector<ir::Axis>(subscripts.size(), {"", ir::Axis::Kind::Subscript}), {}};
+    for (const IntegerRange subscript : subscripts) named_.position.push_back(subscript.lo);
   }
 
  private:
@@ -109,6 +122,10 @@ class Following : public CertainArithmetic<Following, Followed> {
     pending_.reset();
   }
 
+  const ir::Program& program_;
+  ir::Location named_;
+  ir::FieldId named_field_ = 0;
+  std::int64_t named_component_ = -1;
   AffineArithmetic bounds_;
   Graph& graph_;
   /// Each condition, with its branch or loop; null for that of a conditional expression.

@@ -40,6 +40,7 @@ TraceStep* last_store(Trace& trace) {
 }
 
 ir::Location location_of(const Binding& binding, const TraceStep& step) {
+  if (binding.program.routine) return step.location;
   if (!step.field) return {"", ir::grid_of(binding.call).axes, ir::on_axes(ir::kIJK, step.point)};
   const ir::Field& field = binding.program.fields[*step.field];
   const ir::Grid grid = ir::grid_of(binding.program, binding.call, *step.field);

@@ -1,4 +1,4 @@
-#include "front/parse.h"
+#include "front/gtscript/read.h"
 
 #include <algorithm>
 
@@ -51,14 +51,14 @@ void warn_of_unknown_definitions(const ParseOptions& options, const Module& modu
 
 }  // namespace
 
-std::vector<std::string> find_stencils(const std::shared_ptr<const Source>& source) {
+std::vector<std::string> find_gtscript_stencils(const std::shared_ptr<const Source>& source) {
   Module module(source, {});
   std::vector<std::string> names;
   for (Stencil& stencil : stencils_in(module)) names.push_back(std::move(stencil.name));
   return names;
 }
 
-Parsed parse(const std::shared_ptr<const Source>& source, const ParseOptions& options) {
+Parsed read_gtscript(const std::shared_ptr<const Source>& source, const ParseOptions& options) {
   std::map<std::string, std::string> given = options.definitions;
   for (const auto& [name, value] : options.externals) given[external_key(name)] = value;
   Module module(source, std::move(given), options.roots);

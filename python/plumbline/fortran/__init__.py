@@ -1,0 +1,1 @@
+"""Fortran's syntax, from fparser, in the plain form that the reader in `front/fortran/` takes."""

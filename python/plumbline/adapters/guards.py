@@ -52,8 +52,8 @@ class Guarded:
             np.ndarray(self.array.shape, f"u{size}", each, self.start, self.array.strides) for each in (wanted, found)
         )
         wanted_elements[...] = found_elements
-        strays = np.unique((np.flatnonzero(found != wanted) - self.start) // size)
-        if strays.size:
+        if (changed := np.flatnonzero(found != wanted)).size:
+            strays = np.unique((changed - self.start) // size)
             first, end = strays[0], self.span // size
             where = f"{-first} before its start" if first < 0 else f"{first - end + 1} past its end"
             where = "in the padding between two of its rows" if 0 <= first < end else where

@@ -1,12 +1,12 @@
 """What an adapter is given, and how it fails."""
 
+import dataclasses
 import importlib.util
 import json
 import re
 import sys
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol, runtime_checkable
 
@@ -21,7 +21,7 @@ TimedRun = Callable[[], tuple[float, Arrays]]
 Timer = Callable[[Arrays, Origins, tuple[int, ...]], TimedRun]
 
 # Not the libraries under a compiler, nor the code that it generates: many faults come to light at one line of those.
-OWN_SOURCE = re.compile(r".*/((?:gt4py/cartesian|gt4py/next|psyclone)/.*\.py)$")
+OWN_SOURCE = re.compile(r".*/((?:gt4py/cartesian|gt4py/next|psyclone|loki)/[\w/]*\.py)$")
 
 
 class Failure(Exception):
@@ -36,12 +36,17 @@ def unsupported(message: str) -> Failure:
     return Failure("unsupported", message)
 
 
+def root_of(error: BaseException) -> BaseException:
+    while error.__cause__ is not None and not isinstance(error, (Failure, NotImplementedError)):
+        error = error.__cause__
+    return error
+
+
 def failure_from(error: BaseException, status: str, stage: str = "") -> Failure:
     """The compiler's exception as a verdict. Its type and place make the cause, since its text names the program."""
+    error = root_of(error)
     if isinstance(error, Failure):
         return error
-    while error.__cause__ is not None and not isinstance(error, NotImplementedError):
-        error = error.__cause__
     if isinstance(error, NotImplementedError):
         return Failure("unsupported", f"NotImplementedError: {error}", stage=stage)
     if isinstance(error, (OSError, MemoryError)):
@@ -53,31 +58,47 @@ def failure_from(error: BaseException, status: str, stage: str = "") -> Failure:
     return Failure(status, f"{cause}: {str(error).strip()[:2000]}{raised}", cause=cause, stage=stage)
 
 
-@dataclass(frozen=True)
+def json_in(path: Path) -> Node:
+    return dict(json.loads(path.read_bytes())) if path.exists() else {}
+
+
+@dataclasses.dataclass(frozen=True)
 class Job:
-    """A program to build. Requests with equal jobs share one build."""
+    """A program to build. Requests with equal jobs share one build.
+
+    GTScript has a `program` and Fortran a `routine`, and the other is empty.
+    """
 
     text: str
     program: Node
     source: Node | None
     options: dict[str, str]
-    strict: bool
+    policy: str
     stop_after: str
     timed: bool
+    routine: Node
+    lower_bounds: Origins = dataclasses.field(compare=False)
 
     @staticmethod
     def of(request: Node) -> "Job":
         folder = Path(request["case"])
-        source = folder / "source.json"
+        routine = json_in(folder / "routine.json")
+        arrays = routine.pop("arrays", {})
         return Job(
-            text=(folder / "stencil.py").read_text("utf-8"),
-            program=json.loads((folder / "program.json").read_bytes()),
-            source=json.loads(source.read_bytes()) if source.exists() else None,
+            text=(folder / ("kernel.f90" if routine else "stencil.py")).read_text("utf-8", "replace"),
+            program=json_in(folder / "program.json"),
+            source=json_in(folder / "source.json") or None,
             options=request["options"],
-            strict=request.get("policy") == "strict",
+            policy=request.get("policy", ""),
             stop_after=request.get("stop_after", ""),
             timed="repeats" in request,
+            routine=routine,
+            lower_bounds={name: tuple(array["lower"]) for name, array in arrays.items()},
         )
+
+    @property
+    def strict(self) -> bool:
+        return self.policy == "strict"
 
     @property
     def fields(self) -> dict[str, Node]:
@@ -105,6 +126,12 @@ class Adapter(Protocol):
 class TimingAdapter(Protocol):
     def build_timer(self, job: Job) -> Timer:
         """As `build`, for this machine and with no help that the compiler's users would lack."""
+
+
+@runtime_checkable
+class PolicyAdapter(Protocol):
+    def policy(self, options: dict[str, str]) -> str:
+        """The policy that follows from the options. Raises a `Failure` for those that it will not take."""
 
 
 def option(name: str, values: list[str], summary: str) -> Node:

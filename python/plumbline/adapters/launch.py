@@ -13,6 +13,9 @@ FAMILIES = {
     "gt4py": ("cartesian.adapter", "gt4py"),
     "gt4py-next": ("field_view.adapter", "gt4py"),
     "psyclone": ("fortran.adapter", "psyclone numpy"),
+    "loki": ("loki.adapter", "loki-ifs"),
+    "gfortran": ("routines.adapter", "numpy"),
+    "flang": ("routines.adapter", "numpy"),
 }
 
 

@@ -26,6 +26,7 @@ from plumbline.adapters.job import (
     Job,
     Node,
     Origins,
+    PolicyAdapter,
     Runner,
     Timer,
     TimingAdapter,
@@ -46,10 +47,14 @@ def origins_of(job: Job, origin: list[int] | dict[str, list[int]]) -> Origins:
 
 
 def read_case(job: Job, request: Node) -> tuple[Arrays, Origins, tuple[int, ...]]:
+    """A Fortran routine has its arrays' lower bounds for origins, and no domain."""
     folder = Path(request["case"])
-    case = json.loads((folder / "case.json").read_bytes())
     with np.load(folder / "inputs.npz") as inputs:
-        return dict(inputs), origins_of(job, case["origin"]), tuple(case["domain"])
+        arrays = dict(inputs)
+    if job.routine:
+        return arrays, Job.of(request).lower_bounds, ()
+    case = json.loads((folder / "case.json").read_bytes())
+    return arrays, origins_of(job, case["origin"]), tuple(case["domain"])
 
 
 def run_case(job: Job, run: Runner, request: Node) -> Node:
@@ -145,6 +150,13 @@ def emitted(adapter: Adapter, request: Node) -> Node:
         return failure_from(error, "refused").reply
 
 
+def policy_for(adapter: Adapter, request: Node) -> Node:
+    try:
+        return {"policy": adapter.policy(request["options"]) if isinstance(adapter, PolicyAdapter) else "contract"}
+    except Failure as failure:
+        return failure.reply
+
+
 def serve(adapter: Adapter, replies: TextIO) -> None:
     sys.setrecursionlimit(RECURSION_LIMIT)
     hello = {"protocol": PROTOCOL, "emits": ["script", "code"], **adapter.hello()}
@@ -153,7 +165,8 @@ def serve(adapter: Adapter, replies: TextIO) -> None:
     for line in sys.stdin:
         request = json.loads(line)
         if request["request"] != "run":
-            reply = hello if request["request"] == "hello" else emitted(adapter, request)
+            answer = policy_for if request["request"] == "policy" else emitted
+            reply = hello if request["request"] == "hello" else answer(adapter, request)
             print(json.dumps({"id": request["id"], **reply}), file=replies)
             continue
         job = Job.of(request)

@@ -67,7 +67,19 @@ const std::vector<Family>& families() {
       {"gt4py-next", "the backends of gt4py.next", {"embedded", "roundtrip", "gtfn", "dace"}},
       {"psyclone",
        "Fortran, transformed by PSyclone and built by gfortran",
-       {"all", "none", "arrays", "intrinsics", "fuse", "hoist", "scalarise", "chunk", "openmp", "lfric"}}};
+       {"all",         "none",      "inline",      "literals",  "returns", "ranges",       "matmul",
+        "dot-product", "arrays",    "intrinsics",  "abs",       "sign",    "min-max",      "induction",
+        "fuse",        "hoist",     "loop-bounds", "scalarise", "chunk",   "local-arrays", "openmp",
+        "omp-target",  "acc-loops", "acc-kernels", "lfric"}},
+      {"loki",
+       "Fortran, transformed by Loki and built by gfortran",
+       {"all",          "none",        "fusion",        "fission",
+        "interchange",  "unroll",      "outline",       "merge-associates",
+        "associates",   "sequence",    "marked",        "statement-functions",
+        "internal",     "extract",     "elemental",     "functions",
+        "constants",    "add-colons",  "remove-colons", "vectors",
+        "lower-bounds", "propagation", "dead-code",     "unused",
+        "scc"}}};
   return all;
 }
 

@@ -1,31 +1,52 @@
-"""Emits Fortran, puts it through PSyclone, builds it with gfortran and runs it."""
+"""Puts Fortran through PSyclone, builds it with gfortran and runs it."""
 
 import contextlib
 import functools
 import importlib
 import importlib.metadata
 import re
-import shutil
 import subprocess
 import warnings
 from unittest import mock
 
+from plumbline.adapters import seeding
 from plumbline.adapters.compiler_errors import refusal
 from plumbline.adapters.embedding import text_of
 from plumbline.adapters.fortran import native
 from plumbline.adapters.fortran.invokes import Algorithm
 from plumbline.adapters.fortran.source import sources
+from plumbline.adapters.fortran.transformations import DIRECTIVES, transform
 from plumbline.adapters.job import Job, Node, Runner, failure_from, import_text, option
+from plumbline.adapters.routines.adapter import WARM_UP, Transformed
+from plumbline.adapters.routines.toolchain import Toolchain
 
-TRANSFORMATIONS = {
+FAMILIES = {
+    "inline": "calls within a module are inlined",
+    "literals": "parameters give way to their values",
+    "returns": "a conditional RETURN becomes an IF round the rest",
+    "ranges": "whole arrays are written as sections",
+    "matmul": "MATMUL becomes loops",
+    "dot-product": "DOT_PRODUCT becomes a loop",
     "arrays": "array assignments become loops",
-    "intrinsics": "SUM, MINVAL and MAXVAL become loops",
+    "intrinsics": "SUM, PRODUCT, MINVAL and MAXVAL become loops",
+    "abs": "ABS becomes an IF",
+    "sign": "SIGN becomes an IF",
+    "min-max": "MIN and MAX become IFs",
+    "induction": "a variable that follows a loop's counter gives way to its formula",
     "fuse": "neighbouring loops are fused",
     "hoist": "invariant assignments leave their loops",
+    "loop-bounds": "a loop's bounds are computed before it",
     "scalarise": "an array that only one iteration uses becomes a scalar",
     "chunk": "loops are chunked",
+    "local-arrays": "local arrays move to the module",
     "openmp": "loops run in parallel, with reductions",
+    "omp-target": "parallel loops run in OpenMP target regions, on the host",
+    "acc-loops": "parallel loops run in OpenACC parallel regions, on the host",
+    "acc-kernels": "loops run in OpenACC kernels regions, on the host",
 }
+FOR_GTSCRIPT = ["arrays", "intrinsics", "fuse", "hoist", "scalarise", "chunk", "openmp"]
+# Directives of two models may not nest, so where there is a choice the seed makes it.
+MODEL_OF_SEED = ["openmp"] * 10 + ["omp-target", "acc-loops", "acc-kernels"] * 2
 
 LFRIC_LACKS = ["forward", "backward", "intervals", "ij-offset", "k-offset", "variable-k", "absolute-k", "level", "if"]
 LFRIC_LACKS += ["select", "while", "for", "region", "scan", "partial-reduction", "data-dims", "table", "flat-field"]
@@ -35,18 +56,13 @@ NATIVE = text_of("guards", "fortran/native")
 
 SCRIPT = '''{native}
 
-from psyclone.psyir import nodes, transformations
-from psyclone.psyir.backend.fortran import FortranWriter
-from psyclone.psyir.frontend.fortran import FortranReader
-
 SOURCE = """\\
 {module}"""
 ENTRY = """\\
 {entry}"""
 
-tree = FortranReader().psyir_from_source(SOURCE)
 {steps}
-library = build_library([FortranWriter()(tree), ENTRY], {flags})
+library = build_library([code, ENTRY], {flags})
 
 
 def run(arrays, origins, domain):
@@ -86,45 +102,62 @@ def versions(*more: str) -> str:
     return ", ".join([*(f"{package} {importlib.metadata.version(package)}" for package in more), banner])
 
 
-class Fortran:
-    builds_when_run = False
+class Psyclone(Transformed):
+    """Takes a Fortran routine as the user wrote it, and a stencil as the Fortran that is emitted for it."""
 
     def __init__(self, name: str) -> None:
-        self.kinds = list(TRANSFORMATIONS) if name == "all" else [] if name == "none" else [name]
-        self.psyclone = importlib.import_module("plumbline.adapters.fortran.transformations") if self.kinds else None
+        super().__init__()
+        self.name, self.families = name, [each for each in FAMILIES if name in (each, "all")]
+        transform(WARM_UP, self.families, 0, False, None)
 
     def hello(self) -> Node:
-        options = [option("form", ["arrays", "loops"], "array syntax wherever it can be, or only loop nests")]
-        if self.psyclone:
-            options.append(
-                option("seed", [str(n) for n in range(16)], "the order of the transformations, and their places")
-            )
-        options += [option(kind, ["on", "off"], TRANSFORMATIONS[kind]) for kind in self.kinds]
-        version = versions("PSyclone") if self.psyclone else versions()
-        declared = {"libm": "glibc", "remainder": "divisor", "wants": ["program", "steps"]}
-        return {"version": version, "options": options, **declared}
+        hello = super().hello()
+        if self.name in ("all", "none", *FOR_GTSCRIPT):
+            form = option("form", ["arrays", "loops"], "for GTScript: array syntax wherever it can be, or only loops")
+            hello |= {"languages": ["fortran", "gtscript"], "remainder": "divisor", "wants": ["program", "steps"]}
+            hello["options"].append(form)
+        hello["options"] += seeding.switches({name: FAMILIES[name] for name in self.families})
+        return {**hello, "version": versions("PSyclone")}
 
-    def transformed(self, job: Job, steps: list[str]) -> list[str]:
+    def transformed(self, job: Job, source: str, script: list[str] | None) -> str:
+        seed = int(job.options.get("seed", 0))
+        names = [name for name in self.families if job.options[name] == "on"]
+        if not job.routine:
+            names = [name for name in names if name in FOR_GTSCRIPT]
+        elif self.name == "all":
+            names = [name for name in names if name not in DIRECTIVES or name == MODEL_OF_SEED[seed]]
+        # A stencil's reductions have no order, but a DO loop has one.
+        return transform(source, names, seed, not job.routine or job.policy in ("port", "fast"), script)
+
+    def rewrite(self, job: Job, script: list[str] | None) -> str:
+        return self.transformed(job, job.text, script)
+
+    def flags_for_directives(self, code: str) -> list[str]:
+        models = {"-fopenmp": "omp", "-fopenacc": "acc"}
+        flags = [flag for flag, word in models.items() if re.search(rf"^ *!\${word} ", code, re.MULTILINE)]
+        return flags + ["-foffload=disable"] * bool(flags)
+
+    def stencil_sources(self, job: Job, script: list[str] | None) -> list[str]:
         module, entry = sources(job, job.options["form"] == "arrays")
-        kinds = [kind for kind in self.kinds if job.options[kind] == "on"]
-        return [
-            self.psyclone.transform(module, kinds, int(job.options["seed"]), steps) if self.psyclone else module,
-            entry,
-        ]
+        return [module if self.name == "none" else self.transformed(job, module, script), entry]
 
     def emit(self, job: Job, stage: str) -> str:
+        if job.routine:
+            return super().emit(job, stage)
         if stage == "code":
-            return self.transformed(job, [])[0]
+            return self.stencil_sources(job, None)[0]
         steps: list[str] = []
         with contextlib.suppress(Exception):  # The script then ends at the same step.
-            self.transformed(job, steps)
+            self.stencil_sources(job, steps)
         module, entry = sources(job, job.options["form"] == "arrays")
-        known = {"flags": flags_for(job), "parameters": list(job.parameters)}
-        return SCRIPT.format(module=module, entry=entry, steps="\n".join(steps), native=NATIVE, **known)
+        known = {"flags": flags_for(job), "parameters": list(job.parameters), "native": NATIVE}
+        return SCRIPT.format(module=module, entry=entry, steps="\n".join(steps) or "code = SOURCE", **known)
 
     def build(self, job: Job) -> Runner:
+        if job.routine:
+            return super().build(job)
         try:
-            library = native.build_library(self.transformed(job, []), flags_for(job))
+            library = native.build_library(self.stencil_sources(job, None), flags_for(job))
         except Exception as error:
             raise failure_of(error) from None
         return lambda arrays, origins, domain: native.call_stencil(library, arrays, origins, domain)
@@ -154,7 +187,7 @@ class Lfric:
     def hello(self) -> Node:
         options = [
             option("parallel", ["serial", "openmp", "reproducible"], "how the loops over degrees of freedom run"),
-            option("fuse", ["on", "off"], TRANSFORMATIONS["fuse"]),
+            option("fuse", ["on", "off"], FAMILIES["fuse"]),
         ]
         declared = {"lacks": LFRIC_LACKS, "avoids": ["min-max"], "libm": "glibc", "wants": ["program"]}
         return {"version": versions("PSyclone"), "options": options, **declared}
@@ -187,9 +220,7 @@ class Lfric:
         return run
 
 
-def make_adapter(name: str) -> Fortran | Lfric:
+def make_adapter(name: str) -> Psyclone | Lfric:
     warnings.simplefilter("ignore")
-    adapter = Lfric() if name == "lfric" else Fortran(name)
-    if not shutil.which("gfortran"):
-        raise RuntimeError("there is no `gfortran`; run: apt-get install gfortran")
-    return adapter
+    Toolchain.find("gfortran")
+    return Lfric() if name == "lfric" else Psyclone(name)

@@ -1,72 +1,26 @@
-"""A seeded sequence of the transformations that check their own safety. None is forced."""
+"""A seeded sequence of PSyclone's transformations. None is forced."""
 
-import random
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from typing import Any
 
+from psyclone.psyir.backend.fortran import FortranWriter
+from psyclone.psyir.frontend.fortran import FortranReader
+from psyclone.psyir.transformations import TransformationError
+
+from plumbline.adapters import seeding
+from plumbline.adapters.fortran.families import PLACES, Offer, Step, module_of
+
+# These stay last: nothing checks that a loop is still parallel after a later change.
+DIRECTIVES = ["openmp", "omp-target", "acc-loops", "acc-kernels"]
+
+READ = """\
+import psyclone.transformations
 from psyclone.psyir import nodes, transformations
 from psyclone.psyir.backend.fortran import FortranWriter
 from psyclone.psyir.frontend.fortran import FortranReader
 
-REDUCTIONS = {"SUM": "Sum2LoopTrans", "MINVAL": "Minval2LoopTrans", "MAXVAL": "Maxval2LoopTrans"}
-
-
-@dataclass
-class Step:
-    transformation: str
-    targets: list[Any]
-    arguments: dict[str, Any] = field(default_factory=dict)
-    settings: dict[str, Any] = field(default_factory=dict)
-
-
-def arrays(tree: Any, rng: random.Random) -> Iterator[Step]:
-    for assignment in tree.walk(nodes.Assignment):
-        if assignment.is_array_assignment:
-            yield Step("ArrayAssignment2LoopsTrans", [assignment])
-
-
-def intrinsics(tree: Any, rng: random.Random) -> Iterator[Step]:
-    for call in tree.walk(nodes.IntrinsicCall):
-        if call.intrinsic.name in REDUCTIONS and call.root is tree:
-            yield Step(REDUCTIONS[call.intrinsic.name], [call])
-
-
-def fuse(tree: Any, rng: random.Random) -> Iterator[Step]:
-    """Each loop with the one before it, which may have grown by then; outer loops first."""
-    for loop in tree.walk(nodes.Loop):
-        if loop.position > 0 and isinstance(before := loop.siblings[loop.position - 1], nodes.Loop):
-            yield Step("LoopFuseTrans", [before, loop])
-
-
-def hoist(tree: Any, rng: random.Random) -> Iterator[Step]:
-    for assignment in tree.walk(nodes.Assignment):
-        for _ in range(2):
-            if isinstance(assignment.parent.parent, nodes.Loop):
-                yield Step("HoistTrans", [assignment])
-
-
-def scalarise(tree: Any, rng: random.Random) -> Iterator[Step]:
-    for loop in tree.walk(nodes.Loop):
-        if len(loop.loop_body.children) > 1:
-            yield Step("ScalarisationTrans", [loop])
-
-
-def chunk(tree: Any, rng: random.Random) -> Iterator[Step]:
-    """Only some, since a chunked loop is seldom fused or run in parallel."""
-    for loop in tree.walk(nodes.Loop):
-        if rng.random() < 0.3:
-            yield Step("ChunkLoopTrans", [loop], {"chunksize": rng.choice([2, 3, 4])})
-
-
-def openmp(tree: Any, rng: random.Random) -> Iterator[Step]:
-    for loop in tree.walk(nodes.Loop):
-        if not loop.ancestor(nodes.Directive):
-            yield Step("OMPLoopTrans", [loop], {"enable_reductions": True}, {"omp_directive": "paralleldo"})
-
-
-# OpenMP stays last: nothing checks that a loop is still parallel after a later change.
-KINDS = {each.__name__: each for each in (arrays, intrinsics, fuse, hoist, scalarise, chunk, openmp)}
+tree = FortranReader().psyir_from_source(SOURCE)"""
+DECLINED = "try:\n    {}\nexcept transformations.TransformationError:\n    pass  # But it has changed the tree."
 
 
 def as_python(step: Step, tree: Any) -> str:
@@ -77,24 +31,52 @@ def as_python(step: Step, tree: Any) -> str:
         return [f"{key}={value!r}" for key, value in values.items()]
 
     targets = [f"tree.walk(nodes.{type(node).__name__})[{position(node)}]" for node in step.targets]
-    made = f"transformations.{step.transformation}({', '.join(listed(step.settings))})"
+    module = module_of(step.transformation).__name__.removeprefix("psyclone.psyir.")
+    made = f"{module}.{step.transformation}({', '.join(listed(step.settings))})"
     return f"{made}.apply({', '.join(targets + listed(step.arguments))})"
 
 
-def transform(source: str, kinds: list[str], seed: int, applied: list[str]) -> str:
-    """Seed 0 keeps the order and tries every place. `applied` gets Python for each step, also for one that raises."""
-    order = [kind for kind in KINDS if kind != "openmp"]
-    if seed:
-        random.Random(seed).shuffle(order)
+def is_in(tree: Any, node: Any) -> bool:
+    """An earlier step may have replaced it by a copy."""
+    while node.parent and any(child is node for child in node.parent.children):
+        node = node.parent
+    return node is tree
+
+
+def steps(tree: Any, families: list[str], seed: int, may_regroup: bool) -> Iterator[Step]:
+    order = seeding.in_order([name for name in families if name not in DIRECTIVES], seed)
+    for name in (*order, *(name for name in families if name in DIRECTIVES)):
+        rng = seeding.generator_for(name, seed)
+        for step in PLACES[name](Offer(tree, rng, may_regroup)):
+            if all(is_in(tree, node) for node in step.targets) and (
+                step.is_needed or not seeding.leaves_out(rng, seed)
+            ):
+                yield step
+
+
+def is_taken(step: Step) -> bool:
+    transformation = getattr(module_of(step.transformation), step.transformation)(**step.settings)
+    try:
+        transformation.apply(*step.targets, **step.arguments)
+    except TransformationError:
+        return False
+    return True
+
+
+def take_and_record(step: Step, tree: Any, script: list[str]) -> None:
+    before = tree.view(colour=False)
+    script.append(as_python(step, tree))
+    if not is_taken(step):
+        declined = script.pop()
+        script += [DECLINED.format(declined)] * (tree.view(colour=False) != before)
+
+
+def transform(source: str, families: list[str], seed: int, may_regroup: bool, script: list[str] | None) -> str:
+    """`script` gets Python for each step, also for one that raises."""
+    lines = [] if script is None else script
+    lines.append(READ)
     tree = FortranReader().psyir_from_source(source)
-    for kind in (kind for kind in [*order, "openmp"] if kind in kinds):
-        rng = random.Random(f"{kind} {seed}")
-        for step in KINDS[kind](tree, rng):
-            if seed and rng.random() < 0.25:
-                continue
-            applied.append(as_python(step, tree))
-            try:
-                getattr(transformations, step.transformation)(**step.settings).apply(*step.targets, **step.arguments)
-            except transformations.TransformationError:
-                applied.pop()
+    for step in steps(tree, families, seed, may_regroup):
+        is_taken(step) if script is None else take_and_record(step, tree, script)
+    lines.append("code = FortranWriter()(tree)")
     return str(FortranWriter()(tree))

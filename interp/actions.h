@@ -57,12 +57,21 @@ void perform(State<A>& state, const ir::Section& section, const ir::Stmt& stmt) 
   Layout& layout = state.layouts[section.view];
   layout.dimensions.clear();
   layout.exists = parent.exists, layout.first = parent.first, layout.within = parent.within, layout.size = 1;
+  layout.whole = parent.whole ? parent.whole : &parent;
+  layout.shifts = parent.shifts, layout.may_stray = parent.may_stray;
   if (A::kCertain && !parent.exists) stop_not_allocated(name, state.site(stmt.pos));
   std::optional<std::pair<std::size_t, std::int64_t>> stray;
   for (std::size_t n = 0; layout.exists && n < section.subscripts.size(); ++n) {
     const ir::Section::Subscript& subscript = section.subscripts[n];
     const Layout::Dimension along = parent.dimensions[n];
-    const std::int64_t first = evaluate_bound(state, *subscript.first);
+    typename A::Number ignored{};
+    const IntegerRange firsts = evaluate_index(state, *subscript.first, ignored);
+    if (firsts.lo != firsts.hi) {
+      if (subscript.last) throw ShapeInDoubt{};
+      layout.add_doubt(along, firsts);
+      continue;
+    }
+    const std::int64_t first = firsts.lo;
     const std::int64_t step = subscript.last ? evaluate_bound(state, *subscript.step) : 1;
     if (step == 0 && A::kCertain) stop_zero_step(state.site(stmt.pos));
     if (step == 0) throw ShapeInDoubt{};
@@ -86,8 +95,9 @@ void perform(State<A>& state, const ir::Sequence& sequence, const ir::Stmt& stmt
   const Layout& parent = state.layouts[sequence.parent];
   const ir::ArrayView& name = state.binding.program.views[sequence.parent];
   if (A::kCertain && !parent.exists) stop_not_allocated(name, state.site(stmt.pos));
+  if (parent.exists && !parent.shifts.empty()) throw ShapeInDoubt{};
   Layout& layout = state.layouts[sequence.view] = dense_layout(evaluate_ranges(state, sequence.ranges), stmt.pos);
-  layout.exists = parent.exists, layout.within = &parent;
+  layout.exists = parent.exists, layout.within = &parent, layout.whole = parent.whole ? parent.whole : &parent;
   std::int64_t stride = 1;
   for (std::size_t n = 0; layout.exists && n < sequence.start.size(); stride *= parent.dimensions[n++].extent) {
     const std::int64_t subscript = evaluate_bound(state, *sequence.start[n]);
@@ -106,7 +116,7 @@ void undefine(State<A>& state, const Place& place, const ir::Expr& read, const i
   if (!state.memory.find(place) && !state.memory.is_given(place.field)) return;
   if constexpr (A::kCertain) {
     Value<A> value = load(state, place);
-    value.poison = {&read};
+    value.poison = {&read, Poison::kNoSubscript};
     state.memory.write(place) = value;
   } else {
     store(state, place, {state.arithmetic.anything(state.field(place.field).type, Cause::Unwritten)}, stmt);

@@ -4,6 +4,7 @@
 #include <concepts>
 
 #include "interp/cause.h"
+#include "interp/layout.h"
 #include "interp/scalar.h"
 
 namespace plumbline::interp {
@@ -42,8 +43,8 @@ struct Heedless {
   static void chosen_by(Number&, const Number&) {}
   /// A statement has made the number: it is about to store it, or has joined what its two sides stored.
   static void stored_by(Number&, Type, const ir::Stmt&) {}
-  /// The next read or store is of those subscripts of that view, which name that component.
-  static void naming(const ir::ArrayView&, std::span<const IntegerRange>, std::int64_t) {}
+  /// The next read or store is through that view, to that place.
+  static void naming(const Layout&, const Place&) {}
   /// A statement is about to store the number there.
   static void stored_in(Number&, const Place&, const ir::Stmt&) {}
 };

@@ -16,7 +16,8 @@ std::int64_t Layout::nth(std::int64_t count) const {
 
 std::vector<std::int64_t> Layout::components_in(std::span<const IntegerRange> subscripts) const {
   if (!exists) return {};
-  std::vector<std::int64_t> offsets{first};
+  std::vector<std::int64_t> offsets = shifts.empty() ? std::vector<std::int64_t>{0} : shifts;
+  for (std::int64_t& offset : offsets) offset += first;
   for (std::size_t n = 0; n < dimensions.size(); ++n) {
     const auto [lower, extent, stride] = dimensions[n];
     std::vector<std::int64_t> more;
@@ -29,6 +30,24 @@ std::vector<std::int64_t> Layout::components_in(std::span<const IntegerRange> su
   for (std::int64_t& offset : offsets) offset = component_at(offset);
   std::erase(offsets, kPastTheEnd);
   return offsets;
+}
+
+std::vector<std::int64_t> Layout::subscripts_of(std::int64_t component) const {
+  std::vector<std::int64_t> subscripts;
+  for (const auto [lower, extent, stride] : (whole ? whole : this)->dimensions)
+    subscripts.push_back(lower + component / stride % extent);
+  return subscripts;
+}
+
+void Layout::add_doubt(const Dimension& along, IntegerRange subscripts) {
+  const std::int64_t least = std::max(subscripts.lo, along.lower),
+                     most = std::min(subscripts.hi, along.lower + along.extent - 1);
+  may_stray |= least != subscripts.lo || most != subscripts.hi;
+  std::vector<std::int64_t> more;
+  for (const std::int64_t shift : shifts.empty() ? std::vector<std::int64_t>{0} : shifts) {
+    for (std::int64_t at = least; at <= most; ++at) more.push_back(shift + (at - along.lower) * along.stride);
+  }
+  shifts = std::move(more), exists = !shifts.empty();
 }
 
 Layout dense_layout(std::span<const IntegerRange> bounds, const SourcePos& pos) {

@@ -34,13 +34,11 @@ constexpr std::string_view kSinks[] = {"reaches an output", "feeds or guards an 
 [[noreturn]] void stop_undefined(const ir::Program& program, Poison poison, Sink sink, Site site) {
   const ir::Access& access = std::get<ir::Read>(poison.read->node).access;
   const ir::Field& field = program.fields[access.field];
+  std::vector<std::int32_t> subscripts{poison.i, poison.j, poison.k};
+  subscripts.erase(access.view == 0 ? subscripts.begin() : std::ranges::find(subscripts, Poison::kNoSubscript),
+                   subscripts.end());
   std::string name = access.dummy != 0 ? program.dummies[access.dummy].name : field.name;
-  if (access.view != 0 && access.dummy == 0) name = program.views[access.view].name;
-  if (access.dummy == 0 || access.indices.size() == program.views[access.view].rank) {
-    std::vector<std::string> subscripts{std::to_string(poison.i), std::to_string(poison.j), std::to_string(poison.k)};
-    subscripts.resize(access.indices.size(), "...");
-    if (!subscripts.empty()) name = fmt::format("{}({})", program.views[access.view].name, fmt::join(subscripts, ", "));
-  }
+  if (!subscripts.empty()) name = fmt::format("{}({})", field.name, fmt::join(subscripts, ", "));
   Diagnostic error{poison.read->pos, fmt::format("`{}` is undefined here", name),
                    "give it a value first; a local variable has none on entry, nor has an argument with INTENT(OUT)",
                    "unwritten-read"};
@@ -53,6 +51,13 @@ constexpr std::string_view kSinks[] = {"reaches an output", "feeds or guards an 
 }
 
 }  // namespace
+
+Poison poison_at(const ir::Expr& read, std::vector<std::int64_t> subscripts) {
+  if (subscripts.size() > 3) subscripts.clear();
+  subscripts.resize(3, Poison::kNoSubscript);
+  const auto at = [&](std::size_t n) { return static_cast<std::int32_t>(subscripts[n]); };
+  return {&read, at(0), at(1), at(2)};
+}
 
 void stop_at(const Fault& fault, Site site) {
   if (site.point)

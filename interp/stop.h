@@ -12,11 +12,15 @@ struct Fault {
 
 /// What an unwritten point of a temporary reads as. It spreads to whatever it feeds or guards.
 struct Poison {
+  static constexpr std::int32_t kNoSubscript = INT32_MIN;
+
   const ir::Expr* read = nullptr;    ///< Null in a sound value.
-  std::int32_t i = 0, j = 0, k = 0;  ///< The point. In Fortran, the first subscripts.
+  std::int32_t i = 0, j = 0, k = 0;  ///< The point. In Fortran, up to three subscripts of the whole array.
 
   explicit operator bool() const { return read != nullptr; }
 };
+
+[[nodiscard]] Poison poison_at(const ir::Expr& read, std::vector<std::int64_t> subscripts);
 
 /// Where poison is an error.
 enum class Sink : std::uint8_t { Output, Index, Loop, Stop };

@@ -8,7 +8,7 @@
 
 namespace plumbline::interp {
 
-/// Rounding decides the shape of an array or the part that a view names. The bounds cannot follow that, and give up.
+/// Rounding decides the shape of an array or of a section. The bounds cannot follow that, and give up.
 struct ShapeInDoubt {};
 
 using Subscripts = std::array<IntegerRange, kMaxRank>;
@@ -39,7 +39,7 @@ std::int64_t locate_element(State<A>& state, const ir::Access& access, Subscript
                             typename A::Number& chosen, const SourcePos& pos) {
   const Layout& layout = state.layouts[access.view];
   std::int64_t offset = layout.first;
-  bool is_one = true;
+  bool is_one = A::kCertain || layout.shifts.empty();
   for (std::size_t n = 0; n < access.indices.size(); ++n) {
     const auto [lo, hi] = subscripts[n] = evaluate_index(state, *access.indices[n], chosen);
     if (layout.exists && lo == hi && layout.dimensions[n].holds(lo)) [[likely]] {
@@ -59,11 +59,12 @@ template <Arithmetic A>
 [[gnu::noinline]] Value<A> load_any_element(State<A>& state, const ir::Access& access, const Subscripts& subscripts) {
   constexpr double kMostCandidates = 1024;
   const Type type = state.field(access.field).type;
-  double count = 1;
+  const Layout& layout = state.layouts[access.view];
+  double count = std::max(1.0, static_cast<double>(layout.shifts.size()));
   for (std::size_t n = 0; n < access.indices.size(); ++n)
     count *= static_cast<double>(subscripts[n].hi) - static_cast<double>(subscripts[n].lo) + 1;
   std::vector<std::int64_t> components;
-  if (count <= kMostCandidates) components = state.layouts[access.view].components_in(subscripts);
+  if (count <= kMostCandidates && !layout.may_stray) components = layout.components_in(subscripts);
   if (static_cast<double>(components.size()) != count) return {state.arithmetic.anything(type, Cause::Index)};
   Value<A> value = load(state, {access.field, {}, components.front()});
   for (const std::int64_t component : components) {
@@ -83,16 +84,11 @@ template <Arithmetic A>
     if (component < 0) return load_any_element(state, access, subscripts);
   }
   note_touch(state, access, component, false, read.pos);
-  state.arithmetic.naming(state.binding.program.views[access.view], {subscripts.data(), access.indices.size()},
-                          component);
+  state.arithmetic.naming(state.layouts[access.view], {access.field, {}, component});
   Value<A> value = load(state, {access.field, {}, component}, &read);
   if constexpr (A::kCertain) {
-    if (value.poison.read == &read) [[unlikely]] {
-      const auto at = [&](std::size_t n) {
-        return static_cast<std::int32_t>(n < access.indices.size() ? subscripts[n].lo : 0);
-      };
-      value.poison = {&read, at(0), at(1), at(2)};
-    }
+    if (value.poison.read == &read && !state.memory.find({access.field, {}, component})) [[unlikely]]
+      value.poison = poison_at(read, state.layouts[access.view].subscripts_of(component));
   }
   state.arithmetic.chosen_by(value.number, indices);
   return value;
@@ -111,8 +107,7 @@ template <Arithmetic A>
     }
   }
   note_touch(state, access, component, true, stmt.pos);
-  state.arithmetic.naming(state.binding.program.views[access.view], {subscripts.data(), access.indices.size()},
-                          component);
+  state.arithmetic.naming(state.layouts[access.view], {access.field, {}, component});
   store(state, {access.field, {}, component}, value, stmt);
 }
 

@@ -91,23 +91,29 @@ Operand Lowering::binary_operation(const Node& node) {
   });
 }
 
+void Lowering::require_no_side_effect(const ir::Body& calls, std::size_t earlier_frames, const Node& operation) const {
+  std::set<const Frame*> own;
+  for (std::size_t n = earlier_frames; n < frames_.size(); ++n) own.insert(&frames_[n]);
+  for (const ir::StmtRef& stmt : own.empty() ? ir::Body{} : calls) {
+    for (const ir::Use& use : ir::uses_of(*stmt)) {
+      const ir::Field& field = program_.fields[use.access.field];
+      const auto owner = owners_.find(use.access.field);
+      if (!use.writes || field.is_text || owner == owners_.end() || own.contains(owner->second)) continue;
+      refuse(operation.pos, fmt::format("a function that changes `{}` beside `{}`, where it may or may not be called",
+                                        field.name, operation.text));
+    }
+  }
+}
+
 /// A compiler may leave out either operand, or neither. So neither guards the other, nor may have a side effect.
 Operand Lowering::logical_operation(const Node& node) {
   if (!kOperators.contains(node.text)) refuse(node.pos, fmt::format("the operator `{}`", node.text));
   const BinaryOp op = kOperators.at(node.text);
   Operands operands;
   for (const Node& part : node.children) {
-    const ir::FieldId first_own = program_.fields.size();
+    const std::size_t earlier_frames = frames_.size();
     const ir::Body before = collect([&] { operands.push_back(evaluate(part)); });
-    for (const ir::StmtRef& stmt : before) {
-      for (const ir::Use& use : ir::uses_of(*stmt)) {
-        const ir::FieldId field = use.access.field;
-        if (use.writes && !ir::is_comparison(op) && (field < first_own || lasting_.contains(field)) &&
-            !program_.fields[field].is_text)
-          refuse(part.pos, fmt::format("a function that changes `{}` beside `{}`, where it may or may not be called",
-                                       program_.fields[field].name, node.text));
-      }
-    }
+    if (!ir::is_comparison(op)) require_no_side_effect(before, earlier_frames, node);
     body_->insert(body_->end(), before.begin(), before.end());
     if (!operands.back().type.is(DataType::Base::Logical))
       refuse(node.pos, fmt::format("`{}` on {}", node.text, operands.back().type.spelling()));

@@ -165,6 +165,7 @@ class Lowering {
   [[nodiscard]] Operand unary_operation(const Node& node);
   [[nodiscard]] Operand binary_operation(const Node& node);
   [[nodiscard]] Operand logical_operation(const Node& node);
+  void require_no_side_effect(const ir::Body& calls, std::size_t earlier_frames, const Node& operation) const;
   [[nodiscard]] ExprRef power(const ExprRef& base, const ExprRef& exponent, const SourcePos& pos);
   [[nodiscard]] Operand elementwise(const DataType& type, Operands operands, const SourcePos& pos,
                                     std::function<ExprRef(const std::vector<ExprRef>&)> element);
@@ -282,7 +283,7 @@ class Lowering {
   std::map<const Symbol*, Variable> statics_;
   std::set<const Symbol*> under_way_;
   std::set<const Node*> applied_data_;
-  std::set<ir::FieldId> lasting_;  ///< Fields whose values outlive a call.
+  std::map<ir::FieldId, const Frame*> owners_;  ///< Of variables. Null for one that outlives every call.
   std::map<std::string, std::int64_t> texts_;
   std::int64_t nodes_ = 0;
   int depth_ = 0, branches_ = 0;

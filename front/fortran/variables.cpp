@@ -129,7 +129,7 @@ void Lowering::create_storage(Variable& variable, const Home& home) {
   access.field = is_given ? parameter_field(variable, home, home.outer.size())
                           : add_field(home.name, variable.type.stored(), variable.symbol->pos, false);
   program_.fields[access.field].is_text = is_text;
-  if (home.kind != Home::Kind::Local) lasting_.insert(access.field);
+  owners_[access.field] = home.kind == Home::Kind::Local ? home.frame : nullptr;
   const bool is_entered_again = home.kind == Home::Kind::Local && !home.frame->is_entry;
   if (home.outer.empty()) {
     if (is_entered_again) act(ir::Allocate{access.field});

@@ -38,7 +38,7 @@ struct Following : CertainArithmetic<Following, Followed> {
   static void chosen_by(Followed& x, const Followed& chooser) { x.is_fed |= chooser.is_fed; }
   static void stored_by(Followed& x, Type, const ir::Stmt&) { x.is_stored = true; }
 
-  void naming(const ir::ArrayView&, std::span<const IntegerRange>, std::int64_t component) { named = component; }
+  void naming(const Layout&, const Place& place) { named = place.component; }
 
   void evaluated(Followed& x, const ir::Expr& expr, const ir::Index3& point) {
     if (!is_float(expr.type)) integers[&expr] = x.value.integer;

@@ -3,7 +3,6 @@
 import re
 import shutil
 import subprocess
-import textwrap
 from pathlib import Path
 
 import numpy as np
@@ -17,8 +16,8 @@ MEANING = Path(__file__).with_name("fortran") / "meaning.f90"
 
 def routine(declarations, body, arguments="", more="", name="s.f90"):
     arguments = arguments or ", ".join(re.findall(r"intent\(\w+\).*?:: (\w+)", declarations))
-    text = f"module m\ncontains\nsubroutine s({arguments})\n{declarations}\n{textwrap.dedent(body).strip()}\nend subroutine\n{more}\nend module\n"
-    Path(name).write_text(text)
+    lines = ["module m", "contains", f"subroutine s({arguments})", declarations, body, "end subroutine", more]
+    Path(name).write_text("\n".join(lines) + "\nend module\n")
     return name
 
 
@@ -66,7 +65,7 @@ FORGET = "subroutine forget(x)\nreal(8), intent(out) :: x(2)\nx(1) = 0\nend subr
         ("do i = 3, 4\nif (i < 4 .and. a(i) > 0) a(0) = 1\nend do", "index-out-of-range", 8, ["i = 4"]),
         ("a(1:5:2) = 0", "index-out-of-range", 7, ["subscript 5"]),
         ("w(1:2) = 1\ndo i = 1, 3\nt = w(i)\na(i) = t\nend do", "unwritten-read", 9, ["`w(3)`", "i = 3"]),
-        ("call forget(a)\na(3) = a(1)", "unwritten-read", 15, ["`x`"]),
+        ("call forget(a)\na(3) = a(1)", "unwritten-read", 16, ["`x`"]),
         ("call copy(a, a(1))", "overlapping-arguments", 12, ["`x`", "`y`"]),
         ("do i = 30, 32\na(0) = 2**i\nend do", "integer-overflow", 8, ["i = 31"]),
         ("i = 3\na = w(:i)", "shapes-differ", 8, ["4 and 3"]),
@@ -168,7 +167,8 @@ def test_default_real_is_a_setting():
 def test_inputs_may_lack_what_fortran_lets_them():
     Path("s.f90").write_text(
         "module m\nreal(8) :: g = 2, h(2) = [3, 4]\ncontains\nsubroutine s(n, y, x)\ninteger, intent(in) :: n\n"
-        "real(8), intent(out) :: y(n)\nreal(8), optional :: x\ny = g + h(2)\nif (present(x)) y = y + x\nend subroutine\nend module"
+        "real(8), intent(out) :: y(n)\nreal(8), optional :: x\ny = g + h(2)\nif (present(x)) y = y + x\n"
+        "end subroutine\nend module"
     )
     assert output_of("s.f90", "--inputs", saved("a.npz", n=2))["y"].tolist() == [6, 6]
     assert api.run("s.f90", {"n": 1, "x": 10, "m::g": 1})["y"].tolist() == [15]
@@ -183,7 +183,8 @@ def test_shapes_are_fortrans_in_both_kinds_of_file():
     assert output_of(file, "--inputs", "in.nc")["a"].tolist() == [[0, 1, 2], [2, 4, 5]]
     if not shutil.which("ncgen"):
         pytest.skip("there is no ncgen")
-    cdl = "netcdf x { dimensions: lev = 3; lon = 2; variables: int n; double a(lev, lon); data: n = 2; a = 0, 3, 1, 4, 2, 5; }"
+    cdl = "netcdf x { dimensions: lev = 3; lon = 2; variables: int n; double a(lev, lon); "
+    cdl += "data: n = 2; a = 0, 3, 1, 4, 2, 5; }"
     subprocess.run(["ncgen", "-o", "model.nc"], input=cdl, text=True, check=True)
     assert plumbline("compare", file, "--inputs", "model.nc", "--actual", "out.nc")["verdict"] == "identical"
 

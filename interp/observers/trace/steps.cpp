@@ -91,20 +91,16 @@ class Following : public CertainArithmetic<Following, Followed> {
     bounds_.stored_in(x.bounds, place, stmt);
     settle_loss(x, stmt.pos);
     const ir::Field& field = program_.fields[place.field];
-    std::optional<ir::Location> element =
-        std::exchange(named_component_, -1) == place.component && named_field_ == place.field ? std::optional(named_)
-                                                                                              : std::nullopt;
+    ir::Location element{field.name};
+    if (named_ && named_->first == place) element.position = named_->second;
+    element.axes.resize(element.position.size(), {"", ir::Axis::Kind::Subscript});
     // Counters and flags would bury the steps that compute.
     const auto* loop = std::get_if<ir::For>(&stmt.node);
     if ((loop && loop->is_do) || (field.is_made && !is_float(field.type))) return;
-    x.node = graph_.with_store(x.node, place, stmt, x.value, element.value_or(ir::Location{field.name}));
+    x.node = graph_.with_store(x.node, place, stmt, x.value, std::move(element));
   }
 
-  void naming(const ir::ArrayView& view, std::span<const IntegerRange> subscripts, std::int64_t component) {
-    named_field_ = view.field, named_component_ = component;
-    named_ = {view.name, std::vector<ir::Axis>(subscripts.size(), {"", ir::Axis::Kind::Subscript}), {}};
-    for (const IntegerRange subscript : subscripts) named_.position.push_back(subscript.lo);
-  }
+  void naming(const Layout& layout, const Place& place) { named_ = {place, layout.subscripts_of(place.component)}; }
 
  private:
   void weigh(Loss::Kind kind, Type type, const Followed& a, const Followed& b, const Followed& result) {
@@ -123,9 +119,7 @@ class Following : public CertainArithmetic<Following, Followed> {
   }
 
   const ir::Program& program_;
-  ir::Location named_;
-  ir::FieldId named_field_ = 0;
-  std::int64_t named_component_ = -1;
+  std::optional<std::pair<Place, ir::Position>> named_;
   AffineArithmetic bounds_;
   Graph& graph_;
   /// Each condition, with its branch or loop; null for that of a conditional expression.

@@ -3,11 +3,23 @@
 import string
 from typing import Any
 
-from plumbline.fortran.expressions import Expressions, items_of, kind_of, name_of
+from plumbline.fortran.expressions import Expressions, items_of, kind_of, name_of, parts_of
 from plumbline.fortran.tree import Node, listed, none
 
-ATTRIBUTE_STATEMENTS = ("Optional", "Save", "External", "Intrinsic", "Allocatable", "Pointer", "Target", "Value")
-ATTRIBUTE_STATEMENTS += ("Volatile", "Protected", "Contiguous", "Asynchronous")  # type: ignore[assignment]
+ATTRIBUTE_STATEMENTS = (
+    "Optional",
+    "Save",
+    "External",
+    "Intrinsic",
+    "Allocatable",
+    "Pointer",
+    "Target",
+    "Value",
+    "Volatile",
+    "Protected",
+    "Contiguous",
+    "Asynchronous",
+)
 
 
 def attribute(text: str) -> Node:
@@ -93,7 +105,7 @@ def names_in(item: Any) -> list[Any]:
 
 
 def declaration(statement: Any, read: Expressions) -> Node | None:
-    kind, parts = kind_of(statement).removesuffix("_Stmt"), getattr(statement, "items", ())
+    kind, parts = kind_of(statement).removesuffix("_Stmt"), parts_of(statement)
     if kind in ("Type_Declaration", "Data_Component_Def"):
         return declare(items_of(parts[2]), read, [read.type_spec(parts[0]), *attributes(parts[1], read)])
     if kind in ("Procedure_Declaration", "Proc_Component_Def"):

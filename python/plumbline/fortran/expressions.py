@@ -9,8 +9,17 @@ from plumbline.fortran.lines import Line
 from plumbline.fortran.tree import Node, Position, listed, none
 
 OLD_OPERATORS = {".eq.": "==", ".ne.": "/=", ".lt.": "<", ".le.": "<=", ".gt.": ">", ".ge.": ">="}
-APPLIED = ("Part_Ref", "Structure_Constructor", "Function_Reference", "Intrinsic_Function_Reference", "Allocation")
-APPLIED += ("Array_Element", "Substring", "Array_Section", "Call_Stmt")  # type: ignore[assignment]
+APPLIED = (
+    "Part_Ref",
+    "Structure_Constructor",
+    "Function_Reference",
+    "Intrinsic_Function_Reference",
+    "Allocation",
+    "Array_Element",
+    "Substring",
+    "Array_Section",
+    "Call_Stmt",
+)
 RANGES = ("Subscript_Triplet", "Substring_Range", "Case_Value_Range", "Assumed_Shape_Spec", "Deferred_Shape_Spec")
 KEYWORDS = ("Actual_Arg_Spec", "Component_Spec", "Alloc_Opt", "Dealloc_Opt", "Io_Control_Spec")
 PLAIN_TYPES = {"DOUBLE PRECISION": "double precision", "DOUBLE COMPLEX": "complex"}
@@ -18,6 +27,10 @@ PLAIN_TYPES = {"DOUBLE PRECISION": "double precision", "DOUBLE COMPLEX": "comple
 
 def kind_of(item: Any) -> str:
     return type(item).__name__
+
+
+def parts_of(item: Any) -> Any:
+    return getattr(item, "items", ())
 
 
 def items_of(item: Any) -> list[Any]:
@@ -121,7 +134,7 @@ class Expressions:
         return self.around("array", "", [self.type_spec(values.items[0]), *self.all(values.items[1])])
 
     def one(self, item: Any) -> Node:
-        kind, parts = kind_of(item), getattr(item, "items", ())
+        kind, parts = kind_of(item), parts_of(item)
         if item is None:
             return none()
         if kind.endswith("Name"):

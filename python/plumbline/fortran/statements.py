@@ -8,7 +8,7 @@ from typing import Any
 from fparser.two import utils
 
 from plumbline.fortran.declarations import attribute, declaration, header
-from plumbline.fortran.expressions import Expressions, items_of, kind_of, name_of
+from plumbline.fortran.expressions import Expressions, items_of, kind_of, name_of, parts_of
 from plumbline.fortran.lines import Line
 from plumbline.fortran.tree import Node, listed, none
 
@@ -31,14 +31,14 @@ class Statement:
 
     @property
     def parts(self) -> Any:
-        return getattr(self.item, "items", ())
+        return parts_of(self.item)
 
 
 def row_of(tree: Any, lines: list[Line]) -> Iterator[Statement]:
     """Directives go with the statement that follows them."""
     end = 0
     for item in utils.walk(tree, utils.Base):
-        source = getattr(item, "item", None)
+        source: Any = getattr(item, "item", None)
         if (
             isinstance(item, utils.BlockBase)
             or not hasattr(source, "span")
@@ -57,7 +57,7 @@ def row_of(tree: Any, lines: list[Line]) -> Iterator[Statement]:
 
 def action(item: Any, read: Expressions) -> Node:
     """A statement that holds no block."""
-    kind, parts = kind_of(item).removesuffix("_Stmt"), getattr(item, "items", ())
+    kind, parts = kind_of(item).removesuffix("_Stmt"), parts_of(item)
     if kind == "Assignment":
         return Node("assign", "", [read.one(parts[0]), read.one(parts[2])], read.whole)
     if kind == "Call":
@@ -100,7 +100,8 @@ class Nesting:
         found = []
         opening = first or self.take()
         while not opening.kind.startswith("End_"):
-            read, test = opening.read, opening.parts[0] if opening.kind not in ("Else", "Elsewhere") else None
+            read = opening.read
+            test: Any = opening.parts[0] if opening.kind not in ("Else", "Elsewhere") else None
             if opening.kind == "Case":
                 condition = listed(read.all(test.items[0])) if test.items[0] else none()
             else:

@@ -2,15 +2,29 @@
 
 from pathlib import Path
 
+import numpy as np
 from conftest import CASES, plumbline, verdicts
 
 SUMS = """
-def sums(a: Field[float], b: Field[float], out: Field[float], s: Scalar[float], dt: float):
+def sums(a: Field[float], b: Field[float], out: Field[float], dt: float,
+         s: Scalar[float], up: Scalar[float], down: Scalar[float]):
     with computation(PARALLEL), interval(...):
         t = dt * a + b
         out = abs(t - 1.5) / b
         s = reduce_sum(t * out, over=IJK)
+        up = reduce_sum(abs(a), over=IJK)
+        down = reduce_sum(-abs(a), over=IJK)
 """
+
+RESULTS = [f"{what}_{sign}" for what in ("least", "most") for sign in ("up", "down")]
+SIGNS = f"""
+def signs(a: Field[float], {", ".join(f"{name}: Scalar[float]" for name in RESULTS)}):
+    with computation(PARALLEL), interval(...):
+        least_up, most_up = reduce_min_max(a, over=IJK)
+        least_down = reduce_min(-a, over=IJK)
+        most_down = reduce_max(-a, over=IJK)
+"""
+LFRIC_FORMS = [f"--backend=psyclone:lfric,parallel={how}" for how in ("serial", "openmp", "reproducible")]
 
 
 def test_the_emitter_is_right_in_both_forms():
@@ -31,8 +45,17 @@ def test_lfric_built_ins_in_each_form_of_parallelism():
     Path("sums.py").write_text(SUMS)
     text = plumbline("emit", "sums.py", "-b", "psyclone:lfric")["text"]
     assert all(name in text for name in ("aX_plus_Y(", "X_divideby_Y(", "X_innerproduct_Y("))
-    backends = [f"--backend=psyclone:lfric,parallel={how}" for how in ("serial", "openmp", "reproducible")]
-    plumbline("verify", "sums.py", *backends, "--domain=5,4,3")
+    plumbline("verify", "sums.py", *LFRIC_FORMS, "--domain=5,4,3")
     assert (
         plumbline("verify", CASES / "while-inside-branch", "-b", "psyclone:lfric", status=3)["verdict"] == "unsupported"
     )
+
+
+def test_lfric_reductions_on_data_of_either_sign():
+    Path("signs.py").write_text(SIGNS)
+    np.savez("in.npz", a=np.arange(1.0, 13).reshape(3, 2, 2), **dict.fromkeys(RESULTS, 7.0))
+    report = plumbline("verify", "signs.py", "--inputs=in.npz", *LFRIC_FORMS, status=1)
+    serial, openmp, reproducible = report["stencils"][0]["results"]
+    assert {field["name"] for field in serial["fields"]} == {"least_up", "most_down"}
+    assert {field["name"] for field in reproducible["fields"]} == {"least_up", "most_up", "least_down", "most_down"}
+    assert openmp["verdict"] == "refused" and "DataRace" in openmp["message"] and "MIN(" in openmp["message"]

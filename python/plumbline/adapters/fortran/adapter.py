@@ -69,7 +69,8 @@ def run(arrays, origins, domain):
     call_stencil(library, arrays, {{name: origins[name] for name in {parameters}}}, domain)
 '''
 
-LFRIC_SCRIPT = '''{native}
+LFRIC_SCRIPT = '''import os
+{native}
 
 {layer}
 
@@ -78,6 +79,8 @@ ALGORITHM = """\\
 FIELDS, SCALARS = {fields}, {scalars}
 
 SOURCES = lfric_sources(ALGORITHM, len(FIELDS), len(SCALARS), {parallel!r}, fuse={fuse})
+require_no_race(SOURCES[1])
+os.environ.setdefault("OMP_NUM_THREADS", "3")
 library = build_library(SOURCES, {flags})
 
 

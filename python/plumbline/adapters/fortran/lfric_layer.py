@@ -5,6 +5,7 @@ A finding's script holds this file's text, so it needs only NumPy and PSyclone.
 
 import contextlib
 import ctypes
+import re
 import tempfile
 from pathlib import Path
 
@@ -78,6 +79,10 @@ end
 """
 
 
+class DataRace(Exception):
+    pass
+
+
 def lfric_sources(algorithm: str, fields: int, scalars: int, parallel: str, fuse: bool) -> list[str]:
     Config.get().api = "lfric"
     with tempfile.TemporaryDirectory() as folder:
@@ -94,6 +99,15 @@ def lfric_sources(algorithm: str, fields: int, scalars: int, parallel: str, fuse
     arguments = [*(f"fields({n + 1})" for n in range(fields)), *(f"scalars({n + 1})%data" for n in range(scalars))]
     entry = ENTRY.format(fields=fields, scalars=scalars, arguments=", ".join(arguments))
     return [INFRASTRUCTURE, str(layer.gen), str(Alg(tree, layer).gen), entry]
+
+
+def require_no_race(layer: str) -> None:
+    """A run shows a race only now and then, so each scalar that a parallel region sets must be private or reduced."""
+    for region in re.findall(r"!\$omp parallel\b.*?!\$omp end parallel", layer, re.DOTALL):
+        clauses = " ".join(re.findall(r"(?:private|reduction)\((.*?)\)", region))
+        for statement, name in re.findall(r"^ *((\w+) = .*)", region, re.MULTILINE):
+            if name not in re.findall(r"\w+", clauses):
+                raise DataRace(f"all threads run `{statement}`, and no clause makes `{name}` private or a reduction")
 
 
 def domain_of(array: np.ndarray, origin: tuple[int, ...], domain: tuple[int, ...]) -> np.ndarray:

@@ -26,8 +26,11 @@ class Emit final : public Command {
 
   Outcome run() override {
     judging_.choose_python();
-    verify::Subject subject = subject_.loader().open(path_);
+    const verify::Loader loader = subject_.loader();
+    verify::Subject subject = loader.open(path_);
     parse(subject);
+    // How a routine is called depends on its inputs: which are absent, and where the arrays start.
+    if (stage_ == "script" && subject.parsed.program.routine) loader.bind(subject);
     const ir::Program& program = subject.parsed.program;
     Outcome outcome{{}, "emitted", "", Json::object({{"path", path_}, {"stencil", program.name}})};
     add_warnings(outcome, subject.parsed.warnings);

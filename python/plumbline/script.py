@@ -3,6 +3,7 @@
 import argparse
 import json
 import sys
+import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import numpy as np
 from plumbline.command import InputError, invoke
 
 CHECK = """
-actual = arrays[{name!r}][{index}].item()
+actual = arrays[{name!r}][{position}].item()
 print("{name}{index} is", actual, "and should be {expected}")
 raise SystemExit(0 if {test} else 1)
 """
@@ -23,14 +24,25 @@ def array_text(array: np.ndarray) -> str:
     return f"np.array({array.tolist()!r}, np.{array.dtype.type.__name__})"
 
 
-def check_text(field: dict[str, Any], origin: list[int]) -> str:
+def check_text(field: dict[str, Any], origin: list[int], is_fortran: bool) -> str:
     worst = field["worst"]
     index = (*(at + by for at, by in zip(origin, worst["point"])), *worst["indices"])
     lo, hi = worst["allowed"]
     test = f"{lo} <= actual <= {hi}" + (" or actual != actual" if worst["may_be_nan"] else "")
     if lo == hi == worst["actual"]:
         test = f"repr(actual) == {repr(lo)!r}"  # Only the sign of a zero is wrong.
-    return CHECK.format(name=field["name"], index=index, expected=worst["ieee"], test=test)
+    # The script of a Fortran routine has the lower bounds that are not 1.
+    position = f"tuple(np.subtract({index}, LOWER.get({field['name']!r}, 1)))" if is_fortran and index else index
+    return CHECK.format(name=field["name"], index=index, position=position, expected=worst["ieee"], test=test)
+
+
+def inputs_of(finding: Path, is_fortran: bool) -> dict[str, np.ndarray]:
+    """The file of a Fortran case may leave out what the routine only writes."""
+    with tempfile.TemporaryDirectory() as folder:
+        if is_fortran:
+            invoke("run", [finding], save_inputs=Path(folder, "inputs.npz"), output=Path(folder, "out.npz"))
+        with np.load(Path(folder if is_fortran else finding, "inputs.npz")) as inputs:
+            return dict(inputs)
 
 
 def script_for(finding: Path, backend: str | None = None) -> str:
@@ -44,16 +56,17 @@ def script_for(finding: Path, backend: str | None = None) -> str:
     call = judged.data["stencils"][0]
     version = invoke("backends", [backend]).data["backends"][0]["detail"]
     module = invoke("emit", [finding], backend=backend, policy=policy, after="script").data["text"]
-    with np.load(finding / "inputs.npz") as inputs:
-        arrays = dict(inputs)
+    is_fortran = call["domain"] is None
+    arrays = inputs_of(finding, is_fortran)
     origins = {name: tuple(call["origin"].get(name, ())) for name in arrays}
 
     lines = [f"# {line}" for line in (*case.get("why", "").splitlines(), f"Seen with {version}.")]
     lines += [module, "", "nan, inf = np.nan, np.inf", "arrays = {"]
     lines += [f"    {name!r}: {array_text(array)}," for name, array in arrays.items()]
-    lines += ["}", f"run(arrays, {origins}, {tuple(call['domain'])})"]
+    lines += ["}", f"run(arrays, {origins}, {tuple(call['domain'] or ())})"]
     fields = call["results"][0]["fields"]
-    return "\n".join(lines) + (check_text(fields[0], call["origin"].get(fields[0]["name"], [])) if fields else "\n")
+    check = check_text(fields[0], call["origin"].get(fields[0]["name"], []), is_fortran) if fields else "\n"
+    return "\n".join(lines) + check
 
 
 def main() -> None:

@@ -22,6 +22,7 @@ class Step:
 class Offer:
     tree: Any
     rng: random.Random
+    is_everywhere: bool
     may_regroup: bool  # Whether a loop's sum of reals may be taken in another order.
 
 
@@ -101,9 +102,9 @@ def scalarise(offer: Offer) -> Iterator[Step]:
 
 
 def chunk(offer: Offer) -> Iterator[Step]:
-    """Only some, since a chunked loop is seldom fused or run in parallel."""
+    """Mostly only some, since a chunked loop is seldom fused or run in parallel."""
     for loop in offer.tree.walk(nodes.Loop):
-        if offer.rng.random() < 0.3:
+        if offer.is_everywhere or offer.rng.random() < 0.3:
             yield Step("ChunkLoopTrans", [loop], {"chunksize": offer.rng.choice([2, 3, 4])})
 
 

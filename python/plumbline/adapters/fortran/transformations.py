@@ -47,7 +47,7 @@ def steps(tree: Any, families: list[str], seed: int, may_regroup: bool) -> Itera
     order = seeding.in_order([name for name in families if name not in DIRECTIVES], seed)
     for name in (*order, *(name for name in families if name in DIRECTIVES)):
         rng = seeding.generator_for(name, seed)
-        for step in PLACES[name](Offer(tree, rng, may_regroup)):
+        for step in PLACES[name](Offer(tree, rng, seed == 0, may_regroup)):
             if all(is_in(tree, node) for node in step.targets) and (
                 step.is_needed or not seeding.leaves_out(rng, seed)
             ):

@@ -31,10 +31,12 @@ class Part:
 
 def leaves(variable: Node, outer_rank: int = 0) -> Iterator[tuple[Node, int]]:
     """The parts that have an array, each with that array's rank."""
+    if variable["absent"]:
+        return
     rank = outer_rank + variable["rank"]
-    if variable.get("array"):
+    if variable["array"]:
         yield variable, rank
-    for component in variable.get("components") or []:
+    for component in variable["components"]:
         yield from leaves(component, rank)
 
 
@@ -49,7 +51,7 @@ def continued(opening: str, items: list[str]) -> list[str]:
 class Driver:
     def __init__(self, routine: Node) -> None:
         self.routine = routine
-        self.given = [each for each in routine["arguments"] if not each.get("absent")]
+        self.given = [each for each in routine["arguments"] if not (each["absent"] and each["optional"])]
         variables = [*self.given, *routine["globals"], *([routine["result"]] if routine["result"] else [])]
         self.leaves = {leaf["array"]: (leaf, rank) for each in variables for leaf, rank in leaves(each)}
         self.numbers = {name: number for number, name in enumerate(self.leaves, 1)}
@@ -88,10 +90,10 @@ class Driver:
     def type_of(self, variable: Node, any_length: object = SPARE_LENGTH) -> str:
         if variable["type"] == "character":
             any_length = ":" if variable["form"] in IS_THERE else any_length
-            return f"character(len={any_length if variable.get('length') is None else variable['length']})"
+            return f"character(len={any_length if variable['length'] is None else variable['length']})"
         if variable["type"] != "derived":
             return f"{variable['type']}({variable['kind']})"
-        if not variable.get("type_module"):
+        if not variable["type_module"]:
             raise unsupported(f"no caller can pass `{variable['name']}`, since its type is in no module")
         return f"type({self.imported(variable['type_module'], variable['type_name'])})"
 
@@ -110,7 +112,7 @@ class Driver:
         return continued(f"{self.actual({**result, 'form': 'explicit'})} = {callee}", actuals)
 
     def actual(self, variable: Node) -> str:
-        if variable.get("array") and variable["form"] not in IS_THERE:
+        if variable["array"] and variable["form"] not in IS_THERE:
             return f"pl_data{self.numbers[variable['array']]}"
         form = variable["form"] if variable["form"] in IS_THERE or not variable["rank"] else "allocatable"
         name = f"pl_own{len(self.declarations)}"
@@ -131,8 +133,8 @@ class Driver:
 
     def dummy(self, variable: Node, name: str) -> str:
         form, rank = variable["form"], variable["rank"]
-        attributes = [self.type_of(variable, "*"), *(word for word in ("value", "optional") if variable.get(word))]
-        attributes += [form] * (form in IS_THERE) + [f"intent({variable.get('intent')})"] * bool(variable.get("intent"))
+        attributes = [self.type_of(variable, "*"), *(word for word in ("value", "optional") if variable[word])]
+        attributes += [form] * (form in IS_THERE) + [f"intent({variable['intent']})"] * bool(variable["intent"])
         return f"{', '.join(attributes)} :: {name}{'(*)' if form == 'explicit' and rank else colons(rank)}"
 
     def copy(self, part: Part, may_defer_length: bool = True) -> None:
@@ -140,9 +142,12 @@ class Driver:
         self.after += self.copy_out(part)
 
     def copy_in(self, part: Part, may_defer_length: bool = True) -> list[str]:
+        """An allocatable that has no input stays unallocated."""
         variable, lines = part.variable, []
+        if variable["absent"] or (variable["type"] not in ("character", "derived") and not variable["array"]):
+            return []
         if variable["form"] in IS_THERE:
-            is_deferred = variable["type"] == "character" and variable.get("length") is None and may_defer_length
+            is_deferred = variable["type"] == "character" and variable["length"] is None and may_defer_length
             length = f"character(len={SPARE_LENGTH}) :: " * is_deferred
             lines.append(f"allocate({length}{part.text}{subscripts(self.bounds(part))})")
         if variable["type"] == "character":
@@ -190,7 +195,7 @@ class Driver:
     def parts(self, part: Part) -> list[Part]:
         own = [self.counter(part, n) for n in part.dimensions]
         element = part.text + subscripts([f"lbound({part.text}, {n}) + {at} - 1" for n, at in enumerate(own, 1)])
-        components = part.variable.get("components") or []
+        components = part.variable["components"]
         return [Part(each, f"{element}%{each['name']}", (*part.counters, *own)) for each in components]
 
     def over_elements(self, part: Part, body: list[str]) -> list[str]:

@@ -32,6 +32,8 @@ class Fuzz final : public Command {
   void declare(CLI::App& app) override {
     add_backend(app, backends_,
                 "A backend to test; may be repeated. Other options vary [default: each of ours that is available]");
+    add(app, "--language", language_, "NAME",
+        "gtscript or fortran [default: the one that the backends read themselves]");
     add(app, "--time", time_, "TIME", "Stop after this long [default: 60s, without --programs]");
     add(app, "--programs", programs_, "N", "Stop after this many programs")->check(up_to(kMaxPrograms));
     add(app, "--max-findings", max_findings_, "N", "Stop at this many new findings")->check(up_to(kMaxPrograms));
@@ -40,7 +42,7 @@ class Fuzz final : public Command {
         ->check(up_to(kMaxJobs));
     add(app, "--out,-o", out_, "DIR", "The campaign's folder [default: a numbered one in plumbline-fuzz]");
     add(app, "--features", features_, "LIST", "What every program has and what none has, as in scan,while,no-region");
-    add(app, "--statements", statements_, "N", "About how many statements a program has")
+    add(app, "--statements", statements_, "N", "About how many statements a program has [default: 12, or 5 in Fortran]")
         ->check(up_to(fuzz::kMaxStatements));
     app.add_flag("--no-steering", unsteered_, "Do not keep programs away from the faults that are known or found");
     add(app, "--shard", shard_, "I/N", "Run only every Nth program, those whose number leaves I");
@@ -62,6 +64,7 @@ class Fuzz final : public Command {
     if (campaign.experiment.subjects.empty()) return nothing_to_test(lacking);
     const fuzz::Folder folder = open_folder(campaign);
     if (!backends_.empty()) campaign.lacking = lacking;
+    fuzz::add_control(campaign.experiment);
     campaign.build = fuzz::build_of(campaign.experiment);
     const fuzz::ShardState state = run_showing_progress(campaign, folder);
     fuzz::Summary summary = fuzz::summarise(folder, campaign.shard, state, campaign.known);
@@ -78,7 +81,7 @@ class Fuzz final : public Command {
  private:
   /// Checks the options, and probes none of our backends yet.
   fuzz::Campaign plan() const {
-    fuzz::Campaign campaign{.experiment = {seed_, {fuzz::parse_features(features_), static_cast<int>(statements_)}},
+    fuzz::Campaign campaign{.experiment = {seed_},
                             .jobs = jobs_.value_or(default_jobs()),
                             .programs = programs_,
                             .max_findings = max_findings_,
@@ -96,6 +99,7 @@ class Fuzz final : public Command {
       setup.port_ulps = judging_.criteria().model.port_ulps;
       campaign.experiment.subjects.push_back({std::move(setup)});
     }
+    campaign.experiment.generator = generator_for(fuzz::choose_language(campaign.experiment, asked_language()));
     fuzz::respect_profiles(campaign.experiment);
     try {
       (void)fuzz::generate(seed_, 0, campaign.experiment.generator);
@@ -103,6 +107,28 @@ class Fuzz final : public Command {
       // Only settings that cannot be met are refused here. The campaign reports a fault of the generator's.
     }
     return campaign;
+  }
+
+  /// A campaign that is resumed keeps its own.
+  std::optional<ir::Language> asked_language() const {
+    if (language_.empty()) {
+      const fuzz::Folder folder(out_);
+      return !out_.empty() && folder.holds_campaign() ? std::optional(folder.identity().language) : std::nullopt;
+    }
+    if (const std::optional<ir::Language> language = fuzz::language_for(language_)) return language;
+    throw usage_error(fmt::format("`--language` takes gtscript or fortran, not `{}`", language_));
+  }
+
+  fuzz::GeneratorSettings generator_for(ir::Language language) const {
+    fuzz::GeneratorSettings settings{.language = language};
+    if (language == ir::Language::Fortran) {
+      settings.hazards = fuzz::parse_hazards(features_);
+      settings.statements = fuzz::kFortranStatements;
+    } else {
+      settings.features = fuzz::parse_features(features_);
+    }
+    settings.statements = static_cast<int>(statements_.value_or(settings.statements));
+    return settings;
   }
 
   void read_shards(fuzz::Campaign& campaign) const {
@@ -136,13 +162,14 @@ class Fuzz final : public Command {
     const fuzz::Identity identity{seed_,
                                   judging_.on_pythons(backends_),
                                   features_,
-                                  statements_,
+                                  campaign.experiment.generator.statements,
                                   std::string(name_of(criteria.model.policy)),
                                   criteria.standard.max_width,
                                   campaign.shards,
                                   unsteered_,
                                   criteria.standard.rigorous,
-                                  criteria.model.port_ulps};
+                                  criteria.model.port_ulps,
+                                  campaign.experiment.generator.language};
     fuzz::Folder folder =
         out_.empty() ? fuzz::choose_folder("plumbline-fuzz", identity, campaign.shard) : fuzz::Folder(out_);
     folder.open(identity);
@@ -169,7 +196,8 @@ class Fuzz final : public Command {
     for (const std::string& known : reports_.known) add("--known", fs::absolute(known).string());
     add("--out", fs::absolute(folder.path()).string());
     add("--seed", seed_);
-    add("--statements", statements_);
+    add("--statements", campaign.experiment.generator.statements);
+    add("--language", fuzz::option_for(campaign.experiment.generator.language));
     if (!judging_.policy.empty()) add("--policy", judging_.policy);
     add("--timeout", judging_.timeout.count());
     if (!features_.empty()) add("--features", features_);
@@ -210,12 +238,11 @@ class Fuzz final : public Command {
   }
 
   std::vector<std::string> backends_, sbatch_;
-  std::string out_, features_, shard_;
+  std::string out_, language_, features_, shard_;
   bool unsteered_ = false;
   std::optional<Seconds> time_;
   std::uint64_t seed_ = 0;
-  std::optional<std::int64_t> programs_, max_findings_, jobs_, slurm_;
-  std::int64_t statements_ = fuzz::GeneratorSettings{}.statements;
+  std::optional<std::int64_t> programs_, max_findings_, jobs_, slurm_, statements_;
   JudgingOptions judging_{.timeout = kDefaultTimeout};
   ReportOptions reports_;
 };
@@ -228,6 +255,7 @@ CommandEntry fuzz_command() {
       "Findings are saved as cases in the campaign's folder. The same command resumes a campaign that was killed.\n\n"
       "Examples:\n  plumbline fuzz --time 60s\n"
       "  plumbline fuzz --backend cpu,scan=outer --features scan,while --programs 500 --known fuzz/known\n"
+      "  plumbline fuzz --backend psyclone:all --language fortran --time 10m\n"
       "  plumbline fuzz --slurm 32 --jobs 16 --time 8h --out night --sbatch=--partition=cpu",
       std::make_unique<Fuzz>()};
 }

@@ -29,7 +29,8 @@ class Reduce final : public Command {
  public:
   void declare(CLI::App& app) override {
     add_path(app, path_);
-    add_backend(app, backend_, "The backend that fails [default: a finding's own, else the first of ours that fails]");
+    add_backend(app, backend_,
+                "The backend that fails [default: a finding's own, else the first of ours that fails, or gfortran]");
     add(app, "--out,-o", out_, "DIR", "A new or empty folder for the result [default: NAME-reduced]");
     add(app, "--known", known_, "DIR", "Findings that are not to count as new; may be repeated");
     add(app, "--time", time_, "TIME", "Keep the best so far after this long");
@@ -62,7 +63,7 @@ class Reduce final : public Command {
 
     Outcome outcome;
     report::introduce(subject, outcome);
-    for (fuzz::Setup& setup : setups(finding)) {
+    for (fuzz::Setup& setup : setups(finding, subject.parsed.program.language)) {
       if (judging_.port_ulps) setup.port_ulps = judging_.criteria().model.port_ulps;
       const fuzz::Failure failure = fuzz::try_subject(subject, setup);
       if (failure.seen.is_fault()) return reduce(failure, finding, known, out);
@@ -85,7 +86,7 @@ class Reduce final : public Command {
     return out;
   }
 
-  std::vector<fuzz::Setup> setups(const std::optional<fuzz::Finding>& finding) const {
+  std::vector<fuzz::Setup> setups(const std::optional<fuzz::Finding>& finding, ir::Language language) const {
     const std::optional<interp::Policy> policy = judging_.given_policy();
     const verify::VerifyOptions options = judging_.verify_options();
     if (finding) {
@@ -96,6 +97,7 @@ class Reduce final : public Command {
       return {setup};
     }
     if (!backend_.empty()) return {fuzz::parse_setup(backend_, policy, options)};
+    if (language == ir::Language::Fortran) return {fuzz::parse_setup("gfortran", policy, options)};
     std::vector<fuzz::Setup> available;
     for (const backend::BackendRef& backend : verify::our_backends()) {
       if (backend->availability().available) available.push_back({backend, {}, policy, options});
@@ -107,9 +109,10 @@ class Reduce final : public Command {
     fuzz::ShrinkOptions options{.rename = rename};
     if (time_) options.deadline = Clock::now() + std::chrono::duration_cast<Clock::duration>(*time_);
     options.on_progress = [&line](const fuzz::Specimen& best) {
-      const ir::Index3 domain = best.call.domain;
-      line.update(fmt::format("down to {} on {}x{}x{}", counted(fuzz::count_statements(best.program), "statement"),
-                              domain.i, domain.j, domain.k));
+      const auto [i, j, k] = best.call.domain;
+      const std::string domain =
+          best.program.language == ir::Language::Fortran ? "" : fmt::format(" on {}x{}x{}", i, j, k);
+      line.update("down to " + counted(fuzz::count_statements(best.program), "statement") + domain);
     };
     return options;
   }
@@ -149,7 +152,7 @@ class Reduce final : public Command {
 
 CommandEntry reduce_command() {
   return {
-      "reduce", "Shrink a stencil on which a backend fails to a short bug report",
+      "reduce", "Shrink a stencil or routine on which a backend fails to a short bug report",
       "It exits with 1 when it has reduced a failure, and with 0 if the backend is right or the failure is known.\n\n"
       "Example:\n  plumbline reduce model.py --stencil advect --inputs step42.npz --backend cpu --out bug",
       std::make_unique<Reduce>()};

@@ -41,12 +41,19 @@ struct Campaign {
   [[nodiscard]] std::vector<std::filesystem::path> own_cases_below(const std::filesystem::path& folder) const;
 };
 
+/// The one that all subjects of `experiment` take: `asked`, or else the first that is the own of one. Throws
+/// `InputError`.
+[[nodiscard]] ir::Language choose_language(const Experiment& experiment, std::optional<ir::Language> asked);
+
 /// Narrows the generator of `experiment` to what its subjects declare. Throws `InputError` if that rules out a
 /// feature that is asked for.
 void respect_profiles(Experiment& experiment);
 
 /// Drops the subjects that cannot run here, and returns a line for each. The others get their versions.
 std::vector<std::string> drop_unavailable(Experiment& experiment);
+
+/// Adds the control as the last subject, if a transformer of Fortran is among them.
+void add_control(Experiment& experiment);
 
 /// What `Campaign::build` is for these subjects.
 [[nodiscard]] std::string build_of(const Experiment& experiment);

@@ -1,6 +1,7 @@
 #include "fuzz/features.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <sstream>
@@ -19,17 +20,64 @@ FeatureSet features_named(std::string_view name) {
          fmt::format("the features are {}", spell(FeatureSet::all(), ", ")));
 }
 
-}  // namespace
-
-FeatureFilter parse_features(std::string_view list) {
+/// Each name in `list`, and whether it is excluded.
+std::vector<std::pair<std::string, bool>> names_in(std::string_view list) {
   std::string words(list);
   std::replace(words.begin(), words.end(), ',', ' ');
   std::istringstream stream(words);
-  FeatureFilter filter;
+  std::vector<std::pair<std::string, bool>> names;
   for (std::string word; stream >> word;) {
     const std::size_t prefix = word.starts_with("no-") ? 3 : word.starts_with('-') ? 1 : 0;
-    FeatureSet& side = prefix > 0 ? filter.excluded : filter.included;
-    side = side | features_named(word.substr(prefix));
+    names.emplace_back(word.substr(prefix), prefix > 0);
+  }
+  return names;
+}
+
+}  // namespace
+
+fortran::HazardFilter parse_hazards(std::string_view list) {
+  const std::vector<fortran::HazardEntry>& all = fortran::all_hazards();
+  fortran::HazardFilter filter;
+  for (const auto& [name, is_excluded] : names_in(list)) {
+    const auto entry = std::ranges::find(all, name, &fortran::HazardEntry::name);
+    if (entry == all.end()) {
+      refuse(fmt::format("Fortran has no feature called `{}`", name),
+             fmt::format("its features are {}", fmt::join(feature_names(ir::Language::Fortran), ", ")));
+    }
+    (is_excluded ? filter.excluded : filter.included).insert(entry->hazard);
+  }
+  for (const fortran::HazardEntry& entry : all) {
+    for (const fortran::Hazard needed : {entry.hazard, entry.needs.value_or(entry.hazard)}) {
+      if (!filter.included.contains(entry.hazard) || !filter.excluded.contains(needed)) continue;
+      refuse(fmt::format("`{}` is asked for, but `{}` is excluded", entry.name, name_of(needed)),
+             "drop one of the two from the list");
+    }
+  }
+  return filter;
+}
+
+std::vector<std::string> feature_names(ir::Language language) {
+  std::vector<std::string> names;
+  if (language == ir::Language::Fortran) {
+    for (const fortran::HazardEntry& entry : fortran::all_hazards()) names.emplace_back(entry.name);
+  } else {
+    for (const Feature feature : FeatureSet::all().list()) names.emplace_back(name_of(feature));
+  }
+  return names;
+}
+
+std::optional<ir::Language> language_for(std::string_view option) {
+  for (const ir::Language language : {ir::Language::GTScript, ir::Language::Fortran}) {
+    if (option_for(language) == option) return language;
+  }
+  return std::nullopt;
+}
+
+FeatureFilter parse_features(std::string_view list) {
+  FeatureFilter filter;
+  for (const auto& [name, is_excluded] : names_in(list)) {
+    FeatureSet& side = is_excluded ? filter.excluded : filter.included;
+    side = side | features_named(name);
   }
   const FeatureSet impossible = with_dependants(filter.excluded);
   for (const Feature feature : (filter.included & impossible).list()) {

@@ -1,6 +1,7 @@
 // Which parts of the language generated programs have.
 #pragma once
 
+#include "fuzz/fortran/hazards.h"
 #include "ir/features.h"
 
 namespace plumbline::fuzz {
@@ -30,5 +31,16 @@ struct FeatureFilter {
 /// The name `physics` stands for all of `kPhysics`.
 /// Throws `InputError` for an unknown name, and for a list that no program can satisfy.
 [[nodiscard]] FeatureFilter parse_features(std::string_view list);
+/// The same for Fortran.
+[[nodiscard]] fortran::HazardFilter parse_hazards(std::string_view list);
+
+/// Those that a campaign in `language` counts.
+[[nodiscard]] std::vector<std::string> feature_names(ir::Language language);
+
+/// As `--language` takes it.
+[[nodiscard]] constexpr std::string_view option_for(ir::Language language) {
+  return language == ir::Language::Fortran ? "fortran" : "gtscript";
+}
+[[nodiscard]] std::optional<ir::Language> language_for(std::string_view option);
 
 }  // namespace plumbline::fuzz

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cctype>
 
+#include "fuzz/fortran/specimen.h"
 #include "report/result.h"
 #include "support/files.h"
 #include "verify/families.h"
@@ -36,6 +37,7 @@ void note_program(const ir::Program& program, Finding& finding) {
   for (const ir::Field& field : program.fields) {
     if (is_parameter(field.role)) finding.parameters.push_back(field);
   }
+  finding.language = program.language;
   finding.pattern = pattern_of(program);
   finding.signature.traits = is_external(finding.signature) ? finding.pattern : traits_of(program);
   finding.forms = forms_of(program);
@@ -49,7 +51,7 @@ void note_needs(const Forms& needs, Finding& finding) {
   if (finding.needs_measured) finding.needs = needs;
 }
 
-/// Every option but `python` takes one of a few values that the backend lists.
+/// Every option but `python` takes one of a few values that the backend lists, or is checked by its adapter.
 bool chooses_command(std::string spec) {
   std::erase(spec, ' ');
   const bool is_ours = spec.find(':') == std::string::npos;
@@ -107,7 +109,7 @@ Finding make_finding(const Failure& failure, std::string pass, std::string versi
   finding.original_statements = finding.statements;
   finding.report = report::render(result);
   finding.place = place_in(result.message);
-  finding.picture = draw_picture(call, result);
+  if (!fortran::is_fortran(program)) finding.picture = draw_picture(call, result);
   return finding;
 }
 
@@ -196,6 +198,8 @@ std::vector<Finding> load_findings(const std::vector<std::string>& roots) {
 }
 
 Specimen specimen_of(const front::Case& saved) {
+  if (front::is_fortran(saved.source->path))
+    return fortran::read_specimen(saved.source, saved.parse_options, saved.inputs);
   ir::Program program = front::parse(saved.source, saved.parse_options).program;
   ir::Call call = ir::make_call(program, saved.inputs, saved.origins, saved.domain);
   return {saved.source->text, std::move(program), std::move(call)};

@@ -9,6 +9,7 @@ namespace plumbline::fuzz {
 struct Finding {
   std::filesystem::path folder;  ///< Empty until it is saved.
   front::Case saved;             ///< Its `found` is set, but for `more`, which the members below fill.
+  ir::Language language = ir::Language::GTScript;
   std::vector<ir::Field> parameters;
   Signature signature;
   Pattern pattern;

@@ -3,6 +3,8 @@
 #include <algorithm>
 
 #include "fuzz/details.h"
+#include "fuzz/fortran/forms.h"
+#include "fuzz/fortran/specimen.h"
 #include "ir/spelling.h"
 #include "ir/walk.h"
 #include "support/overloaded.h"
@@ -103,7 +105,9 @@ bool is_carrier(const std::string& form) {
 
 }  // namespace
 
-std::multiset<std::string> count_forms(const Program& program) { return Counter(program).count(); }
+std::multiset<std::string> count_forms(const Program& program) {
+  return fortran::is_fortran(program) ? fortran::count_forms(fortran::outline_of(program)) : Counter(program).count();
+}
 
 Forms forms_of(const Program& program) {
   const std::multiset<std::string> counted = count_forms(program);

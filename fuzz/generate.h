@@ -8,6 +8,7 @@
 
 #include "backend/options.h"
 #include "fuzz/features.h"
+#include "fuzz/fortran/hazards.h"
 #include "ir/call.h"
 
 namespace plumbline::fuzz {
@@ -30,14 +31,22 @@ struct GeneratorSettings {
   std::vector<SharedCall> shared;
   /// Programs for which this is true are passed over, unless no other turns up.
   std::function<bool(const ir::Program&)> shunned;
+
+  /// A Fortran routine comes with one call. Of the members above only `statements` bears on it, and these do instead.
+  ir::Language language = ir::Language::GTScript;
+  fortran::HazardFilter hazards;
+  std::function<bool(const std::set<std::string>&)> shunned_forms;
 };
 inline constexpr int kMaxStatements = 200;
+/// A Fortran routine is short by default, so that one fault does not hide the others.
+inline constexpr int kFortranStatements = 5;
 
 struct Generated {
-  std::string source;           ///< A Python file, with sugar that the IR no longer shows.
+  std::string source;           ///< A Python or Fortran file, with sugar that the IR no longer shows.
   ir::Program program;          ///< What `source` parses to.
   std::vector<ir::Call> calls;  ///< Each has passed `check_call`. They differ in domain, origins and inputs.
   FeatureSet features;          ///< `features_of(program)`, and those of the text and the inputs.
+  fortran::Hazards hazards;     ///< In their place, for Fortran.
 };
 
 /// Program number `index` of the campaign `seed`. It depends on the arguments alone, and does not run the oracle.

@@ -1,7 +1,9 @@
 #include "fuzz/inquiry.h"
 
 #include "backend/protocol/parcel.h"
+#include "fuzz/fortran/specimen.h"
 #include "ir/print.h"
+#include "ir/routine.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -9,6 +11,7 @@ namespace {
 /// As one file that needs no other module and no externals.
 Specimen specimen_for(const backend::Backend& backend, const verify::Subject& subject) {
   const ir::Program& program = subject.parsed.program;
+  if (fortran::is_fortran(program)) return {program.routine->text, program, subject.call};
   // Its failure may need the functions, which printing inlines.
   if (backend.reads_text() && backend::parsed_alone(program))
     return {subject.stored.source->text, program, subject.call};

@@ -4,6 +4,7 @@
 
 #include "backend/failure.h"
 #include "front/parse.h"
+#include "fuzz/fortran/specimen.h"
 #include "fuzz/shrink/needs.h"
 #include "ir/print.h"
 
@@ -22,6 +23,7 @@ Failure run_instead(Specimen specimen, const Failure& failure) {
 }
 
 Specimen as_printed(const Specimen& specimen) {
+  if (fortran::is_fortran(specimen.program)) return specimen;
   const std::string source = ir::print(specimen.program);
   return {source, front::parse_text(source).program, specimen.call};
 }

@@ -5,6 +5,8 @@
 
 #include "backend/failure.h"
 #include "backend/protocol/plain.h"
+#include "fuzz/control.h"
+#include "fuzz/fortran/specimen.h"
 #include "fuzz/shrink/needs.h"
 #include "verify/registry.h"
 
@@ -63,7 +65,8 @@ std::vector<std::string> cures_of(const Failure& failure, Clock::time_point dead
 
 Evidence evidence_of(const Failure& failure) {
   const verify::Result& result = failure.seen.result;
-  if (!result.judgement || result.judgement->verdict != Verdict::Wrong) return {};
+  if (!result.judgement || result.judgement->verdict != Verdict::Wrong || fortran::is_fortran(failure.specimen.program))
+    return {};
   const interp::Binding binding(failure.specimen.program, failure.specimen.call);
   return {binding.place_of(result.judgement->fields.front().worst.element)};
 }
@@ -86,6 +89,7 @@ class Reducer {
     const backend::Settings quickest = quick.backend->profile().pack_options;
     if (quickest.empty()) drop_options();
     if (!quickest.empty() && quick.options != best_.setup.options) still_fails(Specimen(best_.specimen), quick);
+    if (fortran::is_fortran(best_.specimen.program)) isolate_pass();
     const Test test = [&](const Specimen& candidate) {
       return still_fails(candidate, best_.setup) ? std::optional(evidence_of(best_)) : std::nullopt;
     };
@@ -105,6 +109,17 @@ class Reducer {
     if (!seen || symptom_of(seen->result) != symptom_) return false;
     best_ = {specimen, setup, std::move(*seen)};
     return true;
+  }
+
+  /// A transformer has many faults, and with only one pass on the search cannot slip to another's.
+  void isolate_pass() {
+    const std::string blamed = blame(best_, options_.deadline);
+    if (blamed == kUnknownPass) return;
+    Setup alone = best_.setup;
+    for (const auto& [pass, off] : passes_of(best_.setup)) {
+      if (pass != blamed) alone.options[pass] = off;
+    }
+    if (alone.options != best_.setup.options) still_fails(Specimen(best_.specimen), alone);
   }
 
   void drop_options() {
@@ -164,7 +179,8 @@ std::int64_t port_ulps_from(const Stored& stored) {
 }
 
 Specimen as_given_to(const backend::Backend& backend, Specimen specimen) {
-  if (!backend.profile().lowered || !backend::has_additions(specimen.program)) return specimen;
+  if (fortran::is_fortran(specimen.program) || !backend.profile().lowered || !backend::has_additions(specimen.program))
+    return specimen;
   try {
     specimen.program = backend::without_additions(specimen.program);
     specimen.source = specimen.program.pos.source->text;
@@ -182,7 +198,9 @@ Observation observe(const Specimen& specimen, const Setup& setup) {
       std::move(backend::execute(target, specimen.program, {&specimen.call, 1}, setup.verify.timeout).front());
   verify::Criteria criteria{target.model, setup.verify.standard};
   criteria.standard.needs_a_number = false;
-  return {verify::judge_execution(judge, execution, criteria)};
+  Failure failure{specimen, setup, {verify::judge_execution(judge, execution, criteria)}};
+  const std::optional<Failure> control = failure_of_control(failure);
+  return control ? Observation{excused_by(*control)} : std::move(failure.seen);
 }
 
 std::string blame(const Failure& failure, Clock::time_point deadline) {
@@ -202,7 +220,7 @@ std::string blame(const Failure& failure, Clock::time_point deadline) {
 }
 
 std::optional<Forms> needs_of(const Failure& failure, Clock::time_point deadline) {
-  if (failure.setup.backend->profile().pack > 1) return std::nullopt;
+  if (failure.setup.backend->profile().pack > 1 || fortran::is_fortran(failure.specimen.program)) return std::nullopt;
   const std::string symptom = symptom_of(failure.seen.result);
   const Setup setup = impatient(failure);
   const Forms needs = measure_needs(failure.specimen, [&](const Specimen& variant) {

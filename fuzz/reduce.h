@@ -44,7 +44,8 @@ struct Observation {
 };
 
 /// Asks whether a fault shows, so a run that checks no number may pass: a finding may have shrunk to a program that
-/// only has to compile. Throws `InputError` if the call does not fit or has no meaning.
+/// only has to compile. A transformer is not wrong where `fuzz/control.h` excuses it. Throws `InputError` if the call
+/// does not fit or has no meaning.
 [[nodiscard]] Observation observe(const Specimen& specimen, const Setup& setup);
 
 /// A specimen that fails.
@@ -59,7 +60,8 @@ struct Failure {
 [[nodiscard]] std::string blame(const Failure& failure, Clock::time_point deadline = Clock::time_point::max());
 
 /// The forms of a shrunk program without which it no longer fails so. Nothing if the deadline comes first, or if the
-/// backend builds too slowly for the dozen runs that this takes.
+/// backend builds too slowly for the dozen runs that this takes. Nothing for Fortran either, where shrinking has tried
+/// to do without each.
 [[nodiscard]] std::optional<Forms> needs_of(const Failure& failure,
                                             Clock::time_point deadline = Clock::time_point::max());
 

@@ -9,8 +9,11 @@
 
 #include "fuzz/details.h"
 #include "fuzz/features.h"
+#include "fuzz/forms.h"
+#include "fuzz/fortran/specimen.h"
 #include "ir/spelling.h"
 #include "ir/walk.h"
+#include "verify/families.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -94,6 +97,7 @@ bool may_be_same_pass(const std::string& pass, const std::string& other) {
 }
 
 std::set<std::string> traits_of(const ir::Program& program) {
+  if (fortran::is_fortran(program)) return forms_of(program);
   // Shrinking brings these about, or leaves them by chance, so they say nothing about the fault.
   FeatureSet incidental{Feature::InPlace,      Feature::Intervals,           Feature::Integer,
                         Feature::RuntimeBound, Feature::HorizontalReduction, Feature::PartialReduction};
@@ -111,6 +115,7 @@ std::set<std::string> traits_of(const ir::Program& program) {
 
 Pattern pattern_of(const ir::Program& program) {
   Pattern pattern = traits_of(program);
+  if (fortran::is_fortran(program)) return pattern;
   pattern.merge(details_of(program));
   // Shrinking turns a table into a field, and the finding must still match the program that it came from.
   if (pattern.contains("table")) pattern.emplace("data-dims");
@@ -118,9 +123,15 @@ Pattern pattern_of(const ir::Program& program) {
 }
 
 bool shows_any(const ir::Program& program, const std::vector<Pattern>& patterns) {
-  if (patterns.empty()) return false;
-  const Pattern own = pattern_of(program);
+  return !patterns.empty() && shows_any(pattern_of(program), patterns);
+}
+
+bool shows_any(const Pattern& own, const std::vector<Pattern>& patterns) {
   return std::ranges::any_of(patterns, [&](const Pattern& pattern) { return std::ranges::includes(own, pattern); });
+}
+
+bool is_external(const Signature& signature) {
+  return signature.backend.find(':') != std::string::npos || verify::has_adapter(signature.backend);
 }
 
 bool is_vague(const Signature& signature) {

@@ -41,15 +41,14 @@ struct Signature {
 
 [[nodiscard]] std::set<std::string> traits_of(const ir::Program& program);
 
-/// Traits and details. A program *shows* a pattern if its own includes it.
+/// Traits and details, or the forms of a Fortran text. A program *shows* a pattern if its own includes it.
 using Pattern = std::set<std::string>;
 [[nodiscard]] Pattern pattern_of(const ir::Program& program);
+[[nodiscard]] bool shows_any(const Pattern& own, const std::vector<Pattern>& patterns);
 [[nodiscard]] bool shows_any(const ir::Program& program, const std::vector<Pattern>& patterns);
 
 /// Whether its backend is one that Plumbline talks to. Its traits then include details.
-[[nodiscard]] inline bool is_external(const Signature& signature) {
-  return signature.backend.find(':') != std::string::npos;
-}
+[[nodiscard]] bool is_external(const Signature& signature);
 
 /// Whether it has neither a trait nor a message.
 [[nodiscard]] bool is_vague(const Signature& signature);

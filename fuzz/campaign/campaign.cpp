@@ -7,6 +7,7 @@
 #include "fuzz/campaign/restart.h"
 #include "fuzz/campaign/review.h"
 #include "fuzz/campaign/signals.h"
+#include "fuzz/control.h"
 #include "support/files.h"
 #include "support/machine.h"
 
@@ -28,7 +29,7 @@ class Runner {
   Runner(const Campaign& campaign, const Folder& folder, ShardState state)
       : campaign_(campaign),
         ledger_(campaign, folder, std::move(state)),
-        pool_(backends_of(campaign.experiment)),
+        pool_(backends_of(campaign.experiment), campaign.experiment.generator.language),
         scheduler_(campaign, folder, pool_, ledger_.entered()),
         review_(campaign, folder, ledger_, scheduler_, pool_) {}
 
@@ -125,8 +126,45 @@ std::vector<std::filesystem::path> Campaign::own_cases_below(const std::filesyst
   return cases;
 }
 
+ir::Language choose_language(const Experiment& experiment, std::optional<ir::Language> asked) {
+  std::vector<backend::BackendRef> backends = backends_of(experiment);
+  // One that is not installed cannot say what it takes. Ours are not probed, since a login node may lack them.
+  std::erase_if(backends,
+                [](const backend::BackendRef& each) { return each->reads_text() && !each->availability().available; });
+  std::vector<ir::Language> candidates;
+  if (asked) candidates.push_back(*asked);
+  for (const backend::BackendRef& backend : backends) {
+    if (!asked) candidates.push_back(backend->profile().languages.front());
+  }
+  if (candidates.empty()) return ir::Language::GTScript;
+  const auto first_without = [&](ir::Language language) {
+    return std::ranges::find_if(backends, [&](const backend::BackendRef& each) {
+      return std::ranges::count(each->profile().languages, language) == 0;
+    });
+  };
+  for (const ir::Language language : candidates) {
+    if (first_without(language) == backends.end()) return language;
+  }
+  throw InputError({{},
+                    fmt::format("{} does not take `--language {}`", (*first_without(candidates.front()))->name(),
+                                option_for(candidates.front())),
+                    "a campaign has one language: name only backends that take it",
+                    "bad-language"});
+}
+
+void add_control(Experiment& experiment) {
+  const auto transformer = std::ranges::find_if(
+      experiment.subjects, [](const Subject& subject) { return is_transformer(*subject.setup.backend); });
+  if (experiment.generator.language != ir::Language::Fortran || transformer == experiment.subjects.end()) return;
+  const Setup control = control_for(transformer->setup);
+  const backend::Availability availability = control.backend->availability();
+  if (availability.available)
+    experiment.subjects.push_back({.setup = control, .version = availability.detail, .is_control = true});
+}
+
 void respect_profiles(Experiment& experiment) {
   GeneratorSettings& generator = experiment.generator;
+  if (generator.language == ir::Language::Fortran) return;
   for (const Subject& subject : experiment.subjects) {
     const backend::Profile profile = subject.setup.backend->profile();
     const FeatureSet lacked =

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "fuzz/features.h"
 #include "fuzz/reduce.h"
 #include "support/files.h"
 
@@ -57,7 +58,8 @@ Json to_json(const Identity& identity) {
                        {"shards", identity.shards},
                        {"unsteered", identity.unsteered},
                        {"rigorous", identity.rigorous},
-                       {"port_ulps", identity.port_ulps}});
+                       {"port_ulps", identity.port_ulps},
+                       {"language", option_for(identity.language)}});
 }
 
 fs::path Folder::file_of(std::int64_t shard, std::string_view extension) const {
@@ -90,6 +92,11 @@ Identity Folder::identity() const {
   identity.unsteered = stored["unsteered"].flag();
   identity.rigorous = stored["rigorous"].flag();
   if (stored["port_ulps"].present()) identity.port_ulps = port_ulps_from(stored["port_ulps"]);
+  if (stored["language"].present()) {
+    const std::optional<ir::Language> language = language_for(stored["language"].text());
+    if (!language) stored["language"].refuse("a language");
+    identity.language = *language;
+  }
   if (identity.shards < 1 || identity.shards > kMaxShards) stored["shards"].refuse("a number of shards");
   return identity;
 }
@@ -103,7 +110,7 @@ void Folder::open(const Identity& wanted) const {
       throw file_error(path_, "this folder holds no campaign, but has files that one would replace",
                        "give a new or empty folder", "bad-campaign");
     }
-    Json manifest{{"format", kCampaignFormat}};
+    Json manifest{{"format", wanted.language == ir::Language::GTScript ? 1 : kCampaignFormat}};
     manifest.update(to_json(wanted));
     write_file(path_ / kManifest, dump(manifest, 2) + "\n");
   }

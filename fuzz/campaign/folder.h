@@ -12,8 +12,8 @@
 
 namespace plumbline::fuzz {
 
-/// The newest format that this release reads, and the one that it writes.
-inline constexpr std::int64_t kCampaignFormat = 1;
+/// The newest format that this release reads. It writes that for Fortran, and 1 for GTScript.
+inline constexpr std::int64_t kCampaignFormat = 2;
 inline constexpr std::int64_t kMaxShards = 100'000;
 
 /// What decides the results. A folder takes only runs that agree on all of it.
@@ -28,6 +28,7 @@ struct Identity {
   bool unsteered = false;
   bool rigorous = false;
   std::int64_t port_ulps = interp::kDefaultPortUlps;
+  ir::Language language = ir::Language::GTScript;
 
   bool operator==(const Identity&) const = default;
 };

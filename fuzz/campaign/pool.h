@@ -15,8 +15,9 @@ class Pool {
     std::optional<std::string> error;  ///< Or how it failed, by a fault of Plumbline's own.
   };
 
-  /// Each task works on `backends` as the job with the lowest number that is free.
-  explicit Pool(std::vector<backend::BackendRef> backends) : backends_(std::move(backends)) {}
+  /// Each task works on `backends` as the job with the lowest number that is free, and reads `language`.
+  explicit Pool(std::vector<backend::BackendRef> backends, ir::Language language = ir::Language::GTScript)
+      : backends_(std::move(backends)), reads_fortran_(language == ir::Language::Fortran) {}
 
   /// Throws `std::system_error` if there is no process to be had.
   void start(std::int64_t id, const std::function<Json()>& work);
@@ -42,6 +43,7 @@ class Pool {
   };
 
   std::vector<backend::BackendRef> backends_;
+  bool reads_fortran_;
   std::map<std::int64_t, Task> tasks_;
 };
 

@@ -76,7 +76,7 @@ ShardState state_to_go_on_from(const Campaign& campaign, const Folder& folder) {
   state.build = campaign.build;
   state.versions.clear();
   for (const Subject& subject : campaign.experiment.subjects) {
-    state.versions.emplace(subject.setup.backend->name(), subject.version);
+    if (!subject.is_control) state.versions.emplace(subject.setup.backend->name(), subject.version);
   }
   return state;
 }

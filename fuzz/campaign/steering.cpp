@@ -43,7 +43,9 @@ Steering::Steering(const Campaign& campaign) : campaign_(campaign), period_(kPer
     if (subject.setup.backend->reads_text()) period_ = kPeriodForOthers;
     pack_ = std::max(pack_, subject.setup.backend->profile().pack);
     for (const Finding* finding : subject.known->failing()) {
-      if (!campaign.steers || !can_steer(*finding) || is_rare(*finding, campaign.shards)) continue;
+      if (!campaign.steers || finding->language != campaign.experiment.generator.language || !can_steer(*finding) ||
+          is_rare(*finding, campaign.shards))
+        continue;
       if (std::ranges::count(known_, finding->pattern) == 0) known_.push_back(finding->pattern);
     }
   }

@@ -60,6 +60,7 @@ GeneratorSettings settings_for_pack(const Experiment& experiment, GeneratorSetti
 GeneratorSettings steered(const Experiment& experiment, const std::vector<Pattern>& patterns) {
   GeneratorSettings settings = experiment.generator;
   if (patterns.empty()) return settings;
+  settings.shunned_forms = [&](const Pattern& forms) { return shows_any(forms, patterns); };
   settings.shunned = [&](const ir::Program& program) {
     return std::ranges::any_of(experiment.subjects, [&](const Subject& subject) {
       return shows_any(as_given_to(*subject.setup.backend, {"", program}).program, patterns);
@@ -81,6 +82,7 @@ std::vector<Trial> run_batch(const Experiment& experiment, const Batch& batch, c
     if (!leads && !run.calls().empty()) packed.push_back(&run);
   }
   for (std::int64_t subject = 0; subject < std::ssize(experiment.subjects); ++subject) {
+    if (experiment.subjects[subject].is_control) continue;
     const backend::Profile profile = experiment.subjects[subject].setup.backend->profile();
     const bool packs = profile.pack > 1;
     for (std::size_t n = 0; n < runs.size(); ++n) {

@@ -12,6 +12,7 @@ struct Subject {
   Setup setup;
   std::string version;
   std::shared_ptr<KnownFaults> known = std::make_shared<KnownFaults>();  ///< `run_campaign` fills it.
+  bool is_control = false;  ///< It runs only where a transformer is wrong, as `fuzz/control.h` says.
 };
 
 /// All that the outcome of a trial depends on, but for the program's number.

@@ -9,6 +9,8 @@
 #include <utility>
 
 #include "backend/failure.h"
+#include "fuzz/control.h"
+#include "fuzz/fortran/specimen.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -70,8 +72,10 @@ bool TrialRun::test(std::int64_t subject, const Setup& setup, std::optional<Verd
     if (needs_repeating(seen.result) && (in_pack != Verdict::Refused || seen.result.verdict != in_pack))
       seen = observe(specimen(n), setup);
     if (!seen.result.unchecked_inputs.empty()) trial_.tally.totals["unchecked_inputs"] = 1;
-    worst = std::max(worst, note(seen.result));
-    if (worst == Outcome::Failed) record({as_given_to(*setup.backend, specimen(n)), setup, std::move(seen)}, subject);
+    Outcome outcome = note(seen.result);
+    if (outcome == Outcome::Failed)
+      outcome = record_or_excuse({as_given_to(*setup.backend, specimen(n)), setup, std::move(seen)}, subject);
+    worst = std::max(worst, outcome);
   }
   conclude(worst, target);
   return worst == Outcome::Failed;
@@ -88,13 +92,22 @@ std::optional<std::size_t> TrialRun::accept(const Setup& setup, const std::vecto
   return std::nullopt;
 }
 
+TrialRun::Outcome TrialRun::record_or_excuse(const Failure& failure, std::int64_t subject) {
+  const std::optional<Failure> control = failure_of_control(failure);
+  if (!control) return record(failure, subject), Outcome::Failed;
+  const std::int64_t last = std::ssize(experiment_.subjects) - 1;
+  const bool is_recorded = std::ranges::count(trial_.suspects, last, &Suspect::subject) > 0;
+  if (experiment_.subjects[last].is_control && !is_recorded) record(*control, last);
+  return Outcome::Undecided;
+}
+
 TrialRun::Outcome TrialRun::note(const verify::Result& result) {
   if (result.verdict == Verdict::Unavailable) throw backend::Unavailable(result.message);
   if (result.judgement && result.judgement->loose > 0) trial_.tally.totals["loose"] = 1;
   if (result.judgement && result.judgement->witnessed > 0) trial_.tally.totals["witnessed"] = 1;
   if (result.verdict == Verdict::Unsupported) return Outcome::Unsupported;
   if (result.verdict == Verdict::Undecided)
-    return result.judgement->is_vacuous() ? Outcome::Vacuous : Outcome::Undecided;
+    return result.judgement && result.judgement->is_vacuous() ? Outcome::Vacuous : Outcome::Undecided;
   return status_of(result.verdict) == verify::Status::Fault ? Outcome::Failed : Outcome::Passed;
 }
 
@@ -138,9 +151,13 @@ void TrialRun::count_coverage() {
   const auto points = [](const ir::Call& call) { return call.domain.i * call.domain.j * call.domain.k; };
   const auto largest = std::max_element(calls().begin(), calls().end(),
                                         [&](const ir::Call& a, const ir::Call& b) { return points(a) < points(b); });
-  trial_.tally.live[std::to_string(interp::measure_liveness(generated_.program, *largest).live)] = 1;
+  const ir::Program& program = generated_.program;
+  // The statements of a routine's tree are not those of its text.
+  trial_.tally.live[std::to_string(
+      fortran::is_fortran(program) ? count_statements(program) : interp::measure_liveness(program, *largest).live)] = 1;
   std::set<std::string> names;
   for (const Feature feature : generated_.features.list()) names.emplace(name_of(feature));
+  for (const fortran::Hazard hazard : generated_.hazards) names.emplace(name_of(hazard));
   for (auto first = names.begin(); first != names.end(); ++first) {
     trial_.tally.features[*first] = 1;
     for (auto second = std::next(first); second != names.end(); ++second)

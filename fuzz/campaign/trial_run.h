@@ -32,6 +32,8 @@ class TrialRun {
   /// A program takes the last that any of its calls has. So a call that checks no number counts only if all are such.
   enum class Outcome : std::uint8_t { Vacuous, Passed, Unsupported, Undecided, Failed };
 
+  /// Saves the failure of the control in its place, if there is one. The subject's result is then undecided.
+  Outcome record_or_excuse(const Failure& failure, std::int64_t subject);
   Outcome note(const verify::Result& result);
   void conclude(Outcome outcome, const backend::Target& target);
   void count_coverage();

@@ -139,7 +139,7 @@ backend::Settings any_options(const std::vector<backend::Switch>& switches, back
   const int percent_off = one_of({0, 10, 10, 35});
   for (const backend::Switch& option : switches) {
     // It would hold the backend to the fast policy, under which few results can be judged.
-    if (option.name == "fast-math") continue;
+    if (option.name == "fast-math" || option.values.size() < 2) continue;
     const int others = static_cast<int>(option.values.size()) - 1;
     const bool turns_off = others == 1 && option.values[1] == "off";
     const int percent = option.name == "layout" ? 40 : turns_off ? percent_off : 100 * others / (others + 1);

@@ -5,6 +5,7 @@
 #include <rapidcheck/gen/Exec.h>
 #include <rapidcheck/gen/Numeric.h>
 
+#include "fuzz/fortran/choices.h"
 #include "fuzz/generator/calls.h"
 #include "fuzz/generator/choices.h"
 #include "fuzz/generator/draw.h"
@@ -30,7 +31,10 @@ int generator::between(int lo, int hi) { return lo == hi ? lo : at_full_size(rc:
 std::uint64_t generator::any_bits() { return at_full_size(rc::gen::noShrink(rc::gen::arbitrary<std::uint64_t>())); }
 
 rc::Gen<Generated> programs(const GeneratorSettings& settings) {
-  return rc::gen::exec([settings] { return generator::any_program(settings); });
+  return rc::gen::exec([settings] {
+    return settings.language == ir::Language::Fortran ? fortran::any_routine(settings)
+                                                      : generator::any_program(settings);
+  });
 }
 
 Generated generate(std::uint64_t seed, std::uint64_t index, const GeneratorSettings& settings) {

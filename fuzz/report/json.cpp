@@ -1,3 +1,4 @@
+#include "fuzz/features.h"
 #include "fuzz/report.h"
 
 namespace plumbline::fuzz {
@@ -6,21 +7,23 @@ Json to_json(const Finding& finding) {
   const front::Found& found = finding.found();
   const ir::Index3 domain = finding.saved.domain;
   const bool saved = !finding.folder.empty();
-  return Json::object({{"path", saved ? Json(finding.folder.string()) : Json()},
-                       {"verdict", found.verdict},
-                       {"backend", found.backend},
-                       {"pass", finding.signature.pass},
-                       {"cures", finding.cures},
-                       {"signature", spell(finding.signature)},
-                       {"seed", or_null(found.seed)},
-                       {"program", or_null(finding.program)},
-                       {"shrunk", finding.shrunk},
-                       {"statements", finding.statements},
-                       {"original_statements", finding.original_statements},
-                       {"domain", Json::array({domain.i, domain.j, domain.k})},
-                       {"source", finding.saved.source->text},
-                       {"report", finding.report},
-                       {"command", saved ? Json(command_for(finding)) : Json()}});
+  return Json::object(
+      {{"path", saved ? Json(finding.folder.string()) : Json()},
+       {"verdict", found.verdict},
+       {"backend", found.backend},
+       {"pass", finding.signature.pass},
+       {"cures", finding.cures},
+       {"signature", spell(finding.signature)},
+       {"seed", or_null(found.seed)},
+       {"program", or_null(finding.program)},
+       {"shrunk", finding.shrunk},
+       {"statements", finding.statements},
+       {"original_statements", finding.original_statements},
+       {"language", option_for(finding.language)},
+       {"domain", finding.language == ir::Language::Fortran ? Json() : Json::array({domain.i, domain.j, domain.k})},
+       {"source", finding.saved.source->text},
+       {"report", finding.report},
+       {"command", saved ? Json(command_for(finding)) : Json()}});
 }
 
 Json to_json(const Summary& summary) {

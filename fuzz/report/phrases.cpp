@@ -38,6 +38,16 @@ std::string describe(const ir::Field& field, const Array& array, const ir::Origi
   return text;
 }
 
+std::vector<std::string> features_counted_in(const Summary& summary) {
+  std::vector<std::string> names;
+  for (const Identity& campaign : summary.campaigns) {
+    for (const std::string& name : feature_names(campaign.language)) {
+      if (std::ranges::count(names, name) == 0) names.push_back(name);
+    }
+  }
+  return names;
+}
+
 }  // namespace
 
 Facts facts_of(const Summary& summary) {
@@ -64,14 +74,19 @@ Facts facts_of(const Summary& summary) {
   facts.emplace_back("needing witnesses", of_programs("witnessed"));
   facts.emplace_back("calls",
                      fmt::format("{}, and {} discarded", tally.total("calls"), tally.total("discarded_calls")));
-  facts.emplace_back("live statements", fmt::format("{} at the median", tally.median_live()));
-  facts.emplace_back("feature pairs", fmt::format("{} of {}", tally.pairs.size(), possible_pairs()));
+  const bool is_fortran = std::ranges::count(summary.campaigns, ir::Language::Fortran, &Identity::language) > 0;
+  facts.emplace_back(is_fortran ? "statements" : "live statements",
+                     fmt::format("{} at the median", tally.median_live()));
+  const std::size_t features = features_counted_in(summary).size();
+  facts.emplace_back("feature pairs", fmt::format("{} of {}", tally.pairs.size(), features * (features - 1) / 2));
   return facts;
 }
 
 Facts facts_of(const Finding& finding) {
   const front::Case& saved = finding.saved;
-  Facts facts{{"domain", fmt::format("{}x{}x{}", saved.domain.i, saved.domain.j, saved.domain.k)}};
+  Facts facts;
+  if (finding.language != ir::Language::Fortran)
+    facts.emplace_back("domain", fmt::format("{}x{}x{}", saved.domain.i, saved.domain.j, saved.domain.k));
   for (const ir::Field& field : finding.parameters) {
     const auto array = saved.inputs.arrays.find(field.name);
     if (array == saved.inputs.arrays.end()) continue;
@@ -107,11 +122,10 @@ std::string frequency_of(const Listed& listed) {
 
 std::vector<std::pair<std::string, double>> feature_shares(const Summary& summary) {
   std::vector<std::pair<std::string, double>> shares;
-  for (const Feature feature : FeatureSet::all().list()) {
-    const auto count = summary.tally.features.find(std::string(name_of(feature)));
-    shares.emplace_back(name_of(feature), count == summary.tally.features.end()
-                                              ? 0
-                                              : share(count->second, summary.tally.decided_programs()));
+  for (const std::string& feature : features_counted_in(summary)) {
+    const auto count = summary.tally.features.find(feature);
+    shares.emplace_back(
+        feature, count == summary.tally.features.end() ? 0 : share(count->second, summary.tally.decided_programs()));
   }
   return shares;
 }
@@ -124,8 +138,6 @@ std::vector<std::pair<std::string, double>> pass_shares(const Summary& summary) 
   }
   return shares;
 }
-
-std::int64_t possible_pairs() { return kFeatureCount * (kFeatureCount - 1) / 2; }
 
 std::string percent(double share) { return share > 0 && share < 0.01 ? "<1%" : fmt::format("{:.0f}%", 100 * share); }
 

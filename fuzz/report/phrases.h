@@ -28,9 +28,6 @@ using Facts = std::vector<std::pair<std::string, std::string>>;
 /// For each `backend/pass`, the share of that backend's decided programs on which it was seen to fire.
 [[nodiscard]] std::vector<std::pair<std::string, double>> pass_shares(const Summary& summary);
 
-/// Of features.
-[[nodiscard]] std::int64_t possible_pairs();
-
 /// Never `0%` for a share above nothing.
 [[nodiscard]] std::string percent(double share);
 

@@ -7,8 +7,11 @@
 #include <cmath>
 #include <set>
 
+#include "fuzz/fortran/shrink.h"
+#include "fuzz/fortran/specimen.h"
 #include "fuzz/shrink/arrays.h"
 #include "fuzz/shrink/edits.h"
+#include "fuzz/shrink/search.h"
 #include "fuzz/shrink/text_edits.h"
 #include "ir/print.h"
 #include "ir/walk.h"
@@ -20,8 +23,6 @@ using namespace ir;
 
 /// On more points than this, the oracle costs more than the compiler.
 constexpr std::int64_t kRoomyPoints = 4096;
-
-struct OutOfTime {};
 
 /// No edit may raise this. Those that keep it lead to a plain form that they then leave alone, so shrinking ends.
 std::pair<int, int> size_of(const Program& program) {
@@ -41,10 +42,10 @@ std::int64_t points_of(Index3 domain) { return domain.i * domain.j * domain.k; }
 class Shrinker {
  public:
   Shrinker(Specimen failing, Evidence evidence, const Test& test, const ShrinkOptions& options)
-      : best_(std::move(failing)), evidence_(evidence), test_(test), options_(options) {}
+      : search_(std::move(failing), evidence, test, options) {}
 
   Shrunk run() {
-    try {
+    return search_.run([&] {
       shrink_domain(kRoomyPoints);
       if (options_.reads_text && !fails_as_printed()) shrink_text();
       if (!options_.reads_text || fails_as_printed()) {
@@ -54,14 +55,11 @@ class Shrinker {
       }
       trim_margins();
       simplify_inputs();
-    } catch (const OutOfTime&) {
-      return {best_, tests_, false};
-    }
-    return {best_, tests_, true};
+    });
   }
 
  private:
-  enum class Tried : std::uint8_t { Meaningless, Passes, Fails };
+  using Tried = Search::Tried;
 
   void shrink_tree() {
     if (options_.rename && options_.reads_text) attempt(plain_names(best_.program));
@@ -83,7 +81,7 @@ class Shrinker {
     if (!tested_.insert(source).second) return false;
     std::optional<Specimen> candidate = with_text(best_, source);
     return candidate && !shows_any(candidate->program, options_.shunned) &&
-           try_specimen(std::move(*candidate)) == Tried::Fails;
+           search_.attempt(std::move(*candidate)) == Tried::Fails;
   }
 
   void shrink_text() {
@@ -98,26 +96,10 @@ class Shrinker {
     }
   }
 
-  Tried try_specimen(Specimen candidate) {
-    if (Clock::now() >= options_.deadline) throw OutOfTime{};
-    std::optional<Evidence> evidence;
-    try {
-      evidence = test_(candidate);
-    } catch (const InputError&) {
-      return Tried::Meaningless;
-    }
-    ++tests_;
-    if (!evidence) return Tried::Passes;
-    best_ = std::move(candidate);
-    evidence_ = *evidence;
-    if (options_.on_progress) options_.on_progress(best_);
-    return Tried::Fails;
-  }
-
-  bool attempt(Call call) { return try_specimen({best_.source, best_.program, std::move(call)}) == Tried::Fails; }
+  bool attempt(Call call) { return search_.attempt({best_.source, best_.program, std::move(call)}) == Tried::Fails; }
 
   bool attempt(const Edit& edit) {
-    if (Clock::now() >= options_.deadline) throw OutOfTime{};
+    search_.mind_deadline();
     Draft draft{best_.program};
     try {
       edit(draft);
@@ -128,7 +110,7 @@ class Shrinker {
       const std::string source = variant.source;
       if (source == best_.source || tested_.contains(source)) return false;
       if (size_of(variant.program) > size_of(best_.program) || shows_any(variant.program, options_.shunned)) continue;
-      const Tried tried = try_specimen(std::move(variant));
+      const Tried tried = search_.attempt(std::move(variant));
       if (tried == Tried::Meaningless) continue;
       tested_.insert(source);
       return tried == Tried::Fails;
@@ -279,17 +261,17 @@ class Shrinker {
     }
   }
 
-  Specimen best_;
-  Evidence evidence_;
-  const Test& test_;
-  const ShrinkOptions& options_;
+  Search search_;
+  const Specimen& best_ = search_.best();
+  const Evidence& evidence_ = search_.evidence();
+  const ShrinkOptions& options_ = search_.options();
   std::set<std::string> tested_;
-  int tests_ = 0;
 };
 
 }  // namespace
 
 Shrunk shrink(Specimen failing, Evidence evidence, const Test& test, const ShrinkOptions& options) {
+  if (fortran::is_fortran(failing.program)) return fortran::shrink(std::move(failing), test, options);
   return Shrinker(std::move(failing), evidence, test, options).run();
 }
 

@@ -16,7 +16,8 @@ def sums(a: Field[float], b: Field[float], out: Field[float], s: Scalar[float], 
 def test_the_emitter_is_right_in_both_forms():
     found = verdicts(plumbline("verify", CASES, "-b", "psyclone:none,form=loops", "-b", "psyclone:none,form=arrays"))
     assert {verdict for each in found.values() for verdict in each} <= {"identical", "within-bounds"}
-    assert plumbline("fuzz", "-b", "psyclone:none", "--programs", 30, "--jobs", 1, "--out", "c")["passed"] >= 25
+    campaign = ["--language=gtscript", "--programs=30", "--jobs=1", "--out=c"]
+    assert plumbline("fuzz", "-b", "psyclone:none", *campaign)["passed"] >= 25
 
 
 def test_transformations_are_applied_and_keep_the_result():

@@ -52,9 +52,11 @@ std::vector<std::pair<std::string, std::string>> passes_of(const Setup& setup) {
   return passes;
 }
 
-std::vector<std::string> cures_of(const Failure& failure, Clock::time_point deadline) {
+/// A transformer has dozens of passes, each of which would cost a build, so there only the blamed one is tried.
+std::vector<std::string> cures_of(const Failure& failure, const std::string& blamed, Clock::time_point deadline) {
   std::vector<std::string> cures;
   for (const auto& [pass, off] : passes_of(failure.setup)) {
+    if (fortran::is_fortran(failure.specimen.program) && pass != blamed) continue;
     Setup setup = failure.setup;
     setup.options[pass] = off;
     const std::optional<Observation> seen = observe_until(failure.specimen, setup, deadline);
@@ -96,8 +98,10 @@ class Reducer {
     (void)shrink(best_.specimen, evidence_of(best_), test, options_);
     drop_options();
     best_.setup.stop_after.clear();
-    std::string pass = blame(best_, options_.deadline);
-    std::vector<std::string> cures = pass == kNoPass ? std::vector<std::string>() : cures_of(best_, options_.deadline);
+    std::string pass =
+        blame(best_, options_.deadline, fortran::is_fortran(best_.specimen.program) ? options_.likely_pass : "");
+    std::vector<std::string> cures =
+        pass == kNoPass ? std::vector<std::string>() : cures_of(best_, pass, options_.deadline);
     const bool finished = Clock::now() < options_.deadline;
     return {best_, std::move(pass), std::move(cures), tests_, finished, needs_of(best_, options_.deadline)};
   }
@@ -113,7 +117,7 @@ class Reducer {
 
   /// A transformer has many faults, and with only one pass on the search cannot slip to another's.
   void isolate_pass() {
-    const std::string blamed = blame(best_, options_.deadline);
+    const std::string blamed = options_.likely_pass = blame(best_, options_.deadline, options_.likely_pass);
     if (blamed == kUnknownPass) return;
     Setup alone = best_.setup;
     for (const auto& [pass, off] : passes_of(best_.setup)) {
@@ -203,13 +207,16 @@ Observation observe(const Specimen& specimen, const Setup& setup) {
   return control ? Observation{excused_by(*control)} : std::move(failure.seen);
 }
 
-std::string blame(const Failure& failure, Clock::time_point deadline) {
+std::string blame(const Failure& failure, Clock::time_point deadline, const std::string& likely) {
   const auto passes = passes_of(failure.setup);
   if (passes.empty()) return std::string(kUnknownPass);
   // With the first `failing` passes on it fails, and with the first `passing` it does not.
   std::ptrdiff_t passing = -1, failing = std::ssize(passes);
+  const std::ptrdiff_t guess =
+      std::ranges::find(passes, likely, [](const auto& pass) { return pass.first; }) - passes.begin();
   while (failing - passing > 1) {
-    const std::ptrdiff_t on = passing < 0 ? 0 : (passing + failing) / 2;
+    std::ptrdiff_t on = passing < 0 ? 0 : (passing + failing) / 2;
+    if (guess < failing && guess >= passing && guess < std::ssize(passes)) on = guess > passing ? guess : guess + 1;
     Setup setup = impatient(failure);
     for (auto pass = passes.begin() + on; pass != passes.end(); ++pass) setup.options[pass->first] = pass->second;
     const std::optional<Observation> seen = observe_until(failure.specimen, setup, deadline);

@@ -56,8 +56,9 @@ struct Failure {
 };
 
 /// The pass with which the failure sets in, when passes are switched on one by one in the backend's order; or
-/// `kNoPass` or `kUnknownPass`. Throws `backend::Unavailable`.
-[[nodiscard]] std::string blame(const Failure& failure, Clock::time_point deadline = Clock::time_point::max());
+/// `kNoPass` or `kUnknownPass`. It takes two runs if that is `likely`. Throws `backend::Unavailable`.
+[[nodiscard]] std::string blame(const Failure& failure, Clock::time_point deadline = Clock::time_point::max(),
+                                const std::string& likely = "");
 
 /// The forms of a shrunk program without which it no longer fails so. Nothing if the deadline comes first, or if the
 /// backend builds too slowly for the dozen runs that this takes. Nothing for Fortran either, where shrinking has tried

@@ -27,6 +27,7 @@ struct ShrinkOptions {
   bool one_round = false;  ///< Whether tests take so long that each kind of edit gets one turn.
   /// No step may lead to a program that shows one of these, or the search would slip to a fault that is known.
   std::vector<Pattern> shunned;
+  std::string likely_pass;                           ///< The one that was blamed before, if any.
   std::function<void(const Specimen&)> on_progress;  ///< Sees each better specimen.
 };
 

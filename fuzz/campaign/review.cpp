@@ -46,7 +46,8 @@ void Review::enter_trials() {
 void Review::start_shrinking() {
   const ShrinkOptions options{.deadline = ledger_.deadline(),
                               .rename = true,
-                              .shunned = scheduler_.steering().patterns_at(INT64_MAX - 1, findings())};
+                              .shunned = scheduler_.steering().patterns_at(INT64_MAX - 1, findings()),
+                              .likely_pass = suspect().signature.pass};
   pool_.start(kShrinking, [&] { return Json(shrink_suspect(campaign_.experiment, suspect(), folder_, options)); });
   is_shrinking_ = true;
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 
 #include "data/array.h"
 #include "fuzz/fortran/outline.h"
@@ -32,6 +33,9 @@ using Edits = std::vector<Edit>;
 
 /// Without the variables, arguments, types and procedures that nothing uses.
 [[nodiscard]] Manuscript tidied(Manuscript manuscript);
+
+/// The locals that are read, and that no statement could set.
+[[nodiscard]] std::set<std::string> unset_locals(const Outline& outline);
 
 /// In each list the larger cuts come first.
 [[nodiscard]] Edits statement_cuts(const Manuscript& manuscript);

@@ -19,13 +19,16 @@ class Variants {
   explicit Variants(const Specimen& specimen)
       : saved_(front::make_case(specimen.source, specimen.program, specimen.call)),
         original_{Outline(specimen.source), specimen.program.name, saved_.inputs.arrays},
-        promises_(unproven_promises(original_.outline)) {}
+        promises_(unproven_promises(original_.outline)),
+        unset_(unset_locals(original_.outline)) {}
 
   [[nodiscard]] const Manuscript& original() const { return original_; }
 
   /// Nothing if it is not Fortran, its inputs do not fit, or it makes a promise that its author did not.
   [[nodiscard]] std::optional<Specimen> read(const Manuscript& manuscript) const try {
     if (!std::ranges::includes(promises_, unproven_promises(manuscript.outline))) return std::nullopt;
+    // The oracle lets an undefined value pass if it decides nothing, but a bug report should not have one.
+    if (!std::ranges::includes(unset_, unset_locals(manuscript.outline))) return std::nullopt;
     return read_specimen(manuscript.outline.text(), saved_.parse_options, manuscript.inputs);
   } catch (const InputError&) {
     return std::nullopt;
@@ -34,7 +37,7 @@ class Variants {
  private:
   front::Case saved_;
   Manuscript original_;
-  std::set<std::string> promises_;
+  std::set<std::string> promises_, unset_;
 };
 
 /// A zero, a one or a count in each array that is given, where the routine still fails with that.

@@ -74,7 +74,29 @@ bool is_unused_unit(const Manuscript& manuscript, std::size_t first) {
   return name != manuscript.routine;
 }
 
+bool may_set(const Line& line, std::size_t token) {
+  const std::string& action = line.tokens[line.action];
+  if (line.equals()) return token == line.action;
+  return line.is_procedure() || action == "call" || action == "associate" || action == "data" ||
+         (line.head == "do" && line.tokens[token + 1] == "=");
+}
+
 }  // namespace
+
+std::set<std::string> unset_locals(const Outline& outline) {
+  std::set<const Entity*> unset = used_entities(outline);
+  for (std::size_t at = 0; at < outline.size(); ++at) {
+    for (std::size_t token = 0; token < outline[at].tokens.size(); ++token) {
+      if (may_set(outline[at], token)) unset.erase(outline.entity_at(at, token));
+    }
+  }
+  std::set<std::string> names;
+  for (const Entity* entity : unset) {
+    const bool has_value = outline[entity->line].tokens.mentions(entity->span, "=");
+    if (!has_value && outline.procedure_of(entity->line) != kNowhere) names.insert(entity->name);
+  }
+  return names;
+}
 
 Edits unused_cuts(const Manuscript& manuscript) {
   const Outline& outline = manuscript.outline;

@@ -5,6 +5,8 @@
 
 #include "backend/failure.h"
 #include "backend/protocol/plain.h"
+#include "fuzz/control.h"
+#include "fuzz/fortran/specimen.h"
 #include "fuzz/shrink/needs.h"
 #include "verify/registry.h"
 
@@ -50,9 +52,11 @@ std::vector<std::pair<std::string, std::string>> passes_of(const Setup& setup) {
   return passes;
 }
 
-std::vector<std::string> cures_of(const Failure& failure, Clock::time_point deadline) {
+/// A transformer has dozens of passes, each of which would cost a build, so there only the blamed one is tried.
+std::vector<std::string> cures_of(const Failure& failure, const std::string& blamed, Clock::time_point deadline) {
   std::vector<std::string> cures;
   for (const auto& [pass, off] : passes_of(failure.setup)) {
+    if (fortran::is_fortran(failure.specimen.program) && pass != blamed) continue;
     Setup setup = failure.setup;
     setup.options[pass] = off;
     const std::optional<Observation> seen = observe_until(failure.specimen, setup, deadline);
@@ -63,7 +67,8 @@ std::vector<std::string> cures_of(const Failure& failure, Clock::time_point dead
 
 Evidence evidence_of(const Failure& failure) {
   const verify::Result& result = failure.seen.result;
-  if (!result.judgement || result.judgement->verdict != Verdict::Wrong) return {};
+  if (!result.judgement || result.judgement->verdict != Verdict::Wrong || fortran::is_fortran(failure.specimen.program))
+    return {};
   const interp::Binding binding(failure.specimen.program, failure.specimen.call);
   return {binding.place_of(result.judgement->fields.front().worst.element)};
 }
@@ -86,14 +91,17 @@ class Reducer {
     const backend::Settings quickest = quick.backend->profile().pack_options;
     if (quickest.empty()) drop_options();
     if (!quickest.empty() && quick.options != best_.setup.options) still_fails(Specimen(best_.specimen), quick);
+    if (fortran::is_fortran(best_.specimen.program)) isolate_pass();
     const Test test = [&](const Specimen& candidate) {
       return still_fails(candidate, best_.setup) ? std::optional(evidence_of(best_)) : std::nullopt;
     };
     (void)shrink(best_.specimen, evidence_of(best_), test, options_);
     drop_options();
     best_.setup.stop_after.clear();
-    std::string pass = blame(best_, options_.deadline);
-    std::vector<std::string> cures = pass == kNoPass ? std::vector<std::string>() : cures_of(best_, options_.deadline);
+    std::string pass =
+        blame(best_, options_.deadline, fortran::is_fortran(best_.specimen.program) ? options_.likely_pass : "");
+    std::vector<std::string> cures =
+        pass == kNoPass ? std::vector<std::string>() : cures_of(best_, pass, options_.deadline);
     const bool finished = Clock::now() < options_.deadline;
     return {best_, std::move(pass), std::move(cures), tests_, finished, needs_of(best_, options_.deadline)};
   }
@@ -105,6 +113,17 @@ class Reducer {
     if (!seen || symptom_of(seen->result) != symptom_) return false;
     best_ = {specimen, setup, std::move(*seen)};
     return true;
+  }
+
+  /// A transformer has many faults, and with only one pass on the search cannot slip to another's.
+  void isolate_pass() {
+    const std::string blamed = options_.likely_pass = blame(best_, options_.deadline, options_.likely_pass);
+    if (blamed == kUnknownPass) return;
+    Setup alone = best_.setup;
+    for (const auto& [pass, off] : passes_of(best_.setup)) {
+      if (pass != blamed) alone.options[pass] = off;
+    }
+    if (alone.options != best_.setup.options) still_fails(Specimen(best_.specimen), alone);
   }
 
   void drop_options() {
@@ -164,7 +183,8 @@ std::int64_t port_ulps_from(const Stored& stored) {
 }
 
 Specimen as_given_to(const backend::Backend& backend, Specimen specimen) {
-  if (!backend.profile().lowered || !backend::has_additions(specimen.program)) return specimen;
+  if (fortran::is_fortran(specimen.program) || !backend.profile().lowered || !backend::has_additions(specimen.program))
+    return specimen;
   try {
     specimen.program = backend::without_additions(specimen.program);
     specimen.source = specimen.program.pos.source->text;
@@ -182,16 +202,21 @@ Observation observe(const Specimen& specimen, const Setup& setup) {
       std::move(backend::execute(target, specimen.program, {&specimen.call, 1}, setup.verify.timeout).front());
   verify::Criteria criteria{target.model, setup.verify.standard};
   criteria.standard.needs_a_number = false;
-  return {verify::judge_execution(judge, execution, criteria)};
+  Failure failure{specimen, setup, {verify::judge_execution(judge, execution, criteria)}};
+  const std::optional<Failure> control = failure_of_control(failure);
+  return control ? Observation{excused_by(*control)} : std::move(failure.seen);
 }
 
-std::string blame(const Failure& failure, Clock::time_point deadline) {
+std::string blame(const Failure& failure, Clock::time_point deadline, const std::string& likely) {
   const auto passes = passes_of(failure.setup);
   if (passes.empty()) return std::string(kUnknownPass);
   // With the first `failing` passes on it fails, and with the first `passing` it does not.
   std::ptrdiff_t passing = -1, failing = std::ssize(passes);
+  const std::ptrdiff_t guess =
+      std::ranges::find(passes, likely, [](const auto& pass) { return pass.first; }) - passes.begin();
   while (failing - passing > 1) {
-    const std::ptrdiff_t on = passing < 0 ? 0 : (passing + failing) / 2;
+    std::ptrdiff_t on = passing < 0 ? 0 : (passing + failing) / 2;
+    if (guess < failing && guess >= passing && guess < std::ssize(passes)) on = guess > passing ? guess : guess + 1;
     Setup setup = impatient(failure);
     for (auto pass = passes.begin() + on; pass != passes.end(); ++pass) setup.options[pass->first] = pass->second;
     const std::optional<Observation> seen = observe_until(failure.specimen, setup, deadline);
@@ -202,7 +227,7 @@ std::string blame(const Failure& failure, Clock::time_point deadline) {
 }
 
 std::optional<Forms> needs_of(const Failure& failure, Clock::time_point deadline) {
-  if (failure.setup.backend->profile().pack > 1) return std::nullopt;
+  if (failure.setup.backend->profile().pack > 1 || fortran::is_fortran(failure.specimen.program)) return std::nullopt;
   const std::string symptom = symptom_of(failure.seen.result);
   const Setup setup = impatient(failure);
   const Forms needs = measure_needs(failure.specimen, [&](const Specimen& variant) {

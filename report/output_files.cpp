@@ -104,8 +104,8 @@ void require_no_input(const OutputFile& output, const std::vector<std::string>& 
 void check_file(const OutputFile& output) {
   const fs::path place = place_of(output.path);
   // Even a new one would be read next time, as a module or as the settings.
-  for (const fs::path& extension : {fs::path(output.path).extension(), place.extension()}) {
-    if (extension == ".py" || extension == ".toml")
+  for (const fs::path& path : {fs::path(output.path), place}) {
+    if (path.extension() == ".py" || path.extension() == ".toml" || front::is_fortran(path))
       refuse(output, "a file of this kind may be one of the command's inputs", "output-is-input");
   }
   if (belongs_to_campaign(place, output.kind)) refuse(output, "this file belongs to a campaign", "output-is-input");

@@ -80,4 +80,4 @@ class Expectations(CommandTest):
         self.assertIn("no case.json", self.refusal("verify", self.folder))
 
     def test_a_newer_format_is_refused(self):
-        self.assertIn("format 2", self.refusal("verify", self.copy_case(LEGAL, format=2)))
+        self.assertIn("format 3", self.refusal("verify", self.copy_case(LEGAL, format=3)))

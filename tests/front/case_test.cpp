@@ -103,7 +103,7 @@ TEST_F(Cases, FormatOneStaysReadable) {
 }
 
 TEST_F(Cases, ANewerFormatIsRefusedBeforeAnythingElse) {
-  EXPECT_CONTAINS(error_with(R"({"domain": "of a new kind", "format": 2})"), "has format 2");
+  EXPECT_CONTAINS(error_with(R"({"domain": "of a new kind", "format": 3})"), "has format 3");
 }
 
 TEST_F(Cases, AFaultInTheManifestIsNamed) {

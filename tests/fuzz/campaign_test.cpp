@@ -245,7 +245,7 @@ TEST_F(Campaigns, AFolderTakesNoOtherCampaignAndNoNewerFormat) {
   };
   folder("one").open({.seed = 1});
   EXPECT_CONTAINS(refusal("one", {.seed = 2}), "its `seed` is 1, not 2");
-  write_file(folder("one").path() / "campaign.json", R"({"format": 2})");
+  write_file(folder("one").path() / "campaign.json", R"({"format": 3})");
   EXPECT_CONTAINS(refusal("one", {.seed = 1}), "newer release");
   write_file(folder("one").path() / "campaign.json", R"({"format": 1, "seed": "x"})");
   EXPECT_CONTAINS(refusal("one", {.seed = 1}), "damaged");

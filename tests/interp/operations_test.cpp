@@ -78,6 +78,12 @@ double any_float(Type type) {
   }
 }
 
+/// One that takes any two floats.
+BinaryOp any_binary_up_to(BinaryOp last) {
+  const auto op = static_cast<BinaryOp>(pick(0, static_cast<int>(last)));
+  return op == BinaryOp::WholePower ? BinaryOp::Power : op;
+}
+
 /// A value, and bounds that hold it.
 struct Operand {
   Scalar value;
@@ -175,7 +181,7 @@ TEST(Operations, BoundsHoldUnaryOperationsOnFloats) {
 
 TEST(Operations, BoundsHoldBinaryOperations) {
   check(20000, [] {
-    const auto op = static_cast<BinaryOp>(pick(0, static_cast<int>(BinaryOp::NotEqual)));
+    const BinaryOp op = any_binary_up_to(BinaryOp::NotEqual);
     const Type type = op != BinaryOp::Divide && pick(0, 3) == 0 ? static_cast<Type>(pick(1, 4)) : any_float_type();
     const Operand x = any_operand(type), y = any_operand(type);
     check_operation(
@@ -229,9 +235,14 @@ TEST(Operations, BoundsHoldExactFunctionsOfEnclosures) {
   check(6000, [] {
     const Type type = any_float_type();
     const double a = any_float(type), b = any_float(type);
-    const auto any_op = [] { return static_cast<UnaryOp>(pick(0, 2) == 0 ? pick(2, 7) : pick(11, 30)); };
+    const auto among = [](UnaryOp first, UnaryOp last) {
+      return static_cast<UnaryOp>(pick(static_cast<int>(first), static_cast<int>(last)));
+    };
+    const auto any_op = [&] {
+      return pick(0, 2) == 0 ? among(UnaryOp::Abs, UnaryOp::RoundAway) : among(UnaryOp::Sqrt, UnaryOp::Atanh);
+    };
     const UnaryOp inner = any_op(), outer = any_op();
-    const auto op = static_cast<BinaryOp>(pick(0, static_cast<int>(BinaryOp::Max)));
+    const BinaryOp op = any_binary_up_to(BinaryOp::Max);
     const bool swapped = pick(0, 1) == 0;
     const auto chain = [&](const auto& arithmetic) {
       const auto x = arithmetic.unary(inner, type, arithmetic.number({.real = a}, type));
@@ -253,20 +264,25 @@ TEST(Operations, BoundsHoldExactFunctionsOfEnclosures) {
   });
 }
 
-TEST(Operations, ContractHoldsPowersAsProducts) {
-  check(4000, [] {
+TEST(Operations, BoundsHoldPowersAsProducts) {
+  check(8000, [] {
     const Type type = any_float_type();
     const double x = any_float(type);
     const std::int64_t n = pick(-40, 40);
-    const BoundsArithmetic contract({Policy::Contract, Libm::Cuda});
-    const Bounded bounds = contract.binary(BinaryOp::Power, type, contract.number({.real = x}, type),
-                                           contract.number({.real = 1.0 * n}, type));
+    const BinaryOp op = pick(0, 1) == 0 ? BinaryOp::Power : BinaryOp::WholePower;
+    const auto power = [&](const auto& arithmetic) {
+      return arithmetic.binary(op, type, arithmetic.number({.real = x}, type),
+                               arithmetic.number({.real = 1.0 * n}, type));
+    };
+    const Bounded bounds =
+        power(BoundsArithmetic({op == BinaryOp::Power ? Policy::Contract : Policy::Strict, Libm::Cuda}));
     const auto product = [&](double factor) {
       double result = 1;
       for (std::int64_t m = 0; m < std::abs(n); ++m) result = nearest(result * factor, type);
       return result;
     };
     const auto describe = [&] { return fmt::format("{} {:a} ** {}", name_of(type), x, n); };
+    require_holds(bounds, power(Ieee{}), type, "ieee", describe);
     require_holds(bounds, {.real = n < 0 ? nearest(1 / product(x), type) : product(x)}, type, "a product", describe);
     if (n < 0)
       require_holds(bounds, {.real = product(nearest(1 / x, type))}, type, "a product of reciprocals", describe);
@@ -336,7 +352,7 @@ TEST(Operations, BoundsHoldARemainderWithTheDividendsSign) {
 
 TEST(Operations, BoundsHoldAnOperationOnOneStoredValue) {
   check(6000, [] {
-    const auto op = static_cast<BinaryOp>(pick(0, static_cast<int>(BinaryOp::NotEqual)));
+    const BinaryOp op = any_binary_up_to(BinaryOp::NotEqual);
     const Type type = any_float_type();
     Operand x = any_operand(type);
     x.bounds.identity = 1;

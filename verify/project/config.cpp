@@ -41,10 +41,9 @@ class Reader {
   [[nodiscard]] toml::table document() const try {
     if (const std::optional<std::size_t> at = find_too_deep(text())) {
       const auto line = static_cast<int>(1 + std::count(text().begin(), text().begin() + *at, '\n'));
-      throw InputError({{source_, line, 1, 1},
-                        fmt::format("this is nested more than {} deep, which is the limit", kMaxTomlDepth),
-                        "each dot in a key counts, and each bracket",
-                        "bad-config"});
+      const SourcePos pos{source_, line, 1, 1};
+      const std::string message = fmt::format("this is nested more than {} deep, which is the limit", kMaxTomlDepth);
+      throw InputError({pos, message, "each dot in a key counts, and each bracket", "bad-config"});
     }
     return toml::parse(text());
   } catch (const toml::parse_error& error) {

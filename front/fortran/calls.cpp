@@ -212,7 +212,7 @@ Operand Lowering::inline_call(Scope& procedure, const Arguments& arguments, cons
 
 ir::Body Lowering::run_frame(Frame& frame) {
   Scope& scope = *frame.scope;
-  callers_.push_back(&scope), inlined_.insert(&scope);
+  callers_.push_back(&scope), reached_.procedures.insert(&scope);
   ir::Body body;
   within({&scope, &frame}, body, scope.node.pos, [&] {
     find_statement_functions(scope);

@@ -41,6 +41,7 @@ std::optional<Operand> Lowering::designator(const Node& node, bool may_be_absent
     if (!whole.variable) refuse(node.pos, "a component of this");
     return subscripted(component(*whole.variable, base.text, base.pos), node, whole.rank());
   }
+  if (std::optional<Operand> parts = node.is("member") ? component_of_elements(node) : std::nullopt) return parts;
   const std::optional<Operand> whole = node.is("apply") && base.is("name") ? named(base, false, true) : evaluate(base);
   if (!whole) return std::nullopt;
   if (!whole->variable && whole->type.is(DataType::Base::Character)) return unknown(whole->type, node.pos);
@@ -52,6 +53,17 @@ std::optional<Operand> Lowering::designator(const Node& node, bool may_be_absent
   std::vector<Subscript> all;
   for (const Variable::Dimension& dimension : part.dimensions) all.push_back(all_of(dimension));
   return operand_of(section(part, all, std::vector(all.size(), fortran::whole(1))), node.pos);
+}
+
+/// `points(s)%x` is `points%x` with those subscripts, which may then be vectors.
+std::optional<Operand> Lowering::component_of_elements(const Node& member) {
+  const Node& apply = member[0];
+  const std::optional<Operand> whole =
+      apply.is("apply") && apply[0].is("name") ? named(apply[0], false, true) : std::nullopt;
+  if (!whole || !whole->variable || !whole->variable->record) return std::nullopt;
+  const Variable part = component(*whole->variable, member.text, member.pos);
+  if (part.rank() != whole->rank() || part.record || part.is_deferred) return std::nullopt;
+  return subscripted(part, apply, 0);
 }
 
 Subscript Lowering::all_of(const Variable::Dimension& dimension) const {

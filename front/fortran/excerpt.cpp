@@ -32,9 +32,16 @@ std::string without_directives(std::string code) {
   return code;
 }
 
+/// An assignment or the like, perhaps after a logical IF.
+bool is_one_statement(const Node& node) {
+  return !node.code.empty() && (node.is("assign") || node.is("call") || node.is("write") ||
+                                ((node.is("if") || node.is("where")) && node.text == "statement"));
+}
+
 class Excerpt {
  public:
-  Excerpt(Library& library, const std::set<const Scope*>& inlined) : library_(library), inlined_(inlined) {}
+  Excerpt(Library& library, const Reached& reached)
+      : library_(library), inlined_(reached.procedures), read_(reached.statements) {}
 
   std::string text_for(Scope& routine) {
     keep_procedure(routine);
@@ -60,15 +67,53 @@ class Excerpt {
       const bool is_only_on_demand = member.is("declare") || member.is("data") || member.is("interface") ||
                                      member.is("type-definition") || member.is_procedure() ||
                                      member.kind.starts_with("use") || member.is("access");
-      if (!is_only_on_demand) kept_.insert(&member), mention(member, scope);
+      if (is_only_on_demand) continue;
+      kept_.insert(&member);
+      for_each_node(member, [&](const Node& part) {
+        if (cannot_be_built(part, scope)) for_each_node(part, [&](const Node& each) { dropped_.insert(&each); });
+      });
+      mention(member, scope);
     }
     if (scope.result) need(*scope.result);
+  }
+
+  /// A statement that constants rule out may need a module that is missing, or a procedure that does.
+  bool cannot_be_built(const Node& statement, Scope& scope) {
+    if (!is_one_statement(statement)) return false;
+    const Node& action = statement.is("if") ? statement[0][1][0] : statement;
+    if (read_.contains(&action) || (!action.is("assign") && !action.is("call") && !action.is("write"))) return false;
+    bool lacks = false;
+    for_each_node(statement, [&](const Node& part) {
+      if (!part.is("name")) return;
+      try {
+        const auto found = library_.look_up(scope, part.text);
+        const Symbol* symbol = found.symbol;
+        lacks |= symbol ? !symbol->specifics.empty() || (symbol->procedure && !inlined_.contains(symbol->procedure))
+                        : static_cast<bool>(found.missing);
+      } catch (const InputError&) {
+        lacks = true;
+      }
+    });
+    return lacks;
+  }
+
+  [[nodiscard]] std::string without_dropped(const Node& member) const {
+    std::string code;
+    std::size_t done = 0;
+    for_each_node(member, [&](const Node& part) {
+      if (!is_one_statement(part)) return;
+      const std::size_t start = member.code.find(part.code, done);
+      code += member.code.substr(done, start - done) + (dropped_.contains(&part) ? "continue\n" : part.code);
+      done = start + part.code.size();
+    });
+    return code + member.code.substr(done);
   }
 
   /// False if a module that it names is missing. The compiler will then say so, if that matters.
   bool mention(const Node& node, Scope& scope) {
     bool is_whole = true;
     for_each_node(node, [&](const Node& part) {
+      if (dropped_.contains(&part)) return;
       std::string name = part.is("name") || part.is("implied-do") ? part.text : "";
       if (part.is("attribute") && part.text.starts_with("extends(")) name = part.text.substr(8, part.text.size() - 9);
       try {
@@ -181,7 +226,7 @@ class Excerpt {
   void write_member(const Node& member, const Scope& scope) {
     if (member.is("plain") && (member.text == "contains" || member.text == "import" || member.text == "namelist"))
       return;
-    text_ += scope.is_module() ? without_directives(member.code) : member.code;
+    text_ += scope.is_module() ? without_directives(member.code) : without_dropped(member);
     if (!member.is("interface") && !member.is("type-definition")) return;
     for (const Node& part : member.children) {
       for (const Node& specific : part.is("specifics") ? part.from(0) : std::span<const Node>()) {
@@ -197,8 +242,9 @@ class Excerpt {
 
   Library& library_;
   const std::set<const Scope*>& inlined_;
+  const std::set<const Node*>& read_;
   std::set<const Symbol*> needed_;
-  std::set<const Node*> kept_;
+  std::set<const Node*> kept_, dropped_;
   std::set<const Scope*> scopes_, written_;
   std::vector<const Scope*> units_;
   std::map<const Scope*, std::map<std::string, const Symbol*>> imports_;  ///< By the name that the scope has for each.
@@ -207,9 +253,9 @@ class Excerpt {
 
 }  // namespace
 
-std::string excerpt(Library& library, Scope& routine, const std::set<const Scope*>& inlined) {
-  return stands_alone(library, inlined) ? library.main_file().source->text
-                                        : Excerpt(library, inlined).text_for(routine);
+std::string excerpt(Library& library, Scope& routine, const Reached& reached) {
+  return stands_alone(library, reached.procedures) ? library.main_file().source->text
+                                                   : Excerpt(library, reached).text_for(routine);
 }
 
 }  // namespace plumbline::front::fortran

@@ -15,7 +15,7 @@ Lowering::Lowered Lowering::run() && {
   within({&routine_, &frame}, setup_, pos_, [&] { facts_.signature = signature(); });
   for (const ir::Body& part : {setup_, body})
     program_.computations.push_back({ir::Order::Parallel, {{{}, part, pos_}}, pos_});
-  return {std::move(program_), std::move(facts_), std::move(inlined_)};
+  return {std::move(program_), std::move(facts_), std::move(reached_)};
 }
 
 ir::FieldId Lowering::add_field(std::string name, Type type, const SourcePos& pos, bool is_made) {

@@ -6,6 +6,7 @@
 
 #include <deque>
 
+#include "front/fortran/excerpt.h"
 #include "front/fortran/library.h"
 #include "front/fortran/values.h"
 #include "ir/routine.h"
@@ -49,7 +50,7 @@ class Lowering {
   struct Lowered {
     ir::Program program;
     ir::Routine routine;
-    std::set<const Scope*> inlined;
+    Reached reached;
   };
   [[nodiscard]] Lowered run() &&;
 
@@ -148,6 +149,7 @@ class Lowering {
   [[nodiscard]] std::optional<Operand> designator(const Node& node, bool may_be_absent = false);
   [[nodiscard]] std::optional<Operand> named(const Node& name, bool may_be_absent, bool is_applied);
   [[nodiscard]] Operand subscripted(const Variable& variable, const Node& apply, std::size_t skipped);
+  [[nodiscard]] std::optional<Operand> component_of_elements(const Node& member);
   [[nodiscard]] Operand gathered(const Variable& variable, const std::vector<std::optional<Operand>>& vectors,
                                  const SourcePos& pos);
   void require_distinct(const Operand& vector, const Variable::Dimension& along, const std::string& name);
@@ -272,7 +274,7 @@ class Lowering {
   Scope& routine_;
   ir::Program program_;
   ir::Routine facts_;
-  std::set<const Scope*> inlined_;
+  Reached reached_;
 
   Context context_;
   ir::Body* body_ = nullptr;

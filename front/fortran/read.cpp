@@ -83,7 +83,7 @@ Parsed read_routine(const std::shared_ptr<const Source>& source, const ParseOpti
   std::vector<ir::Field> parameters = std::move(lowered.program.fields);
   std::erase_if(parameters, [](const ir::Field& field) { return !ir::is_parameter(field.role); });
   lowered = Lowering(library, routine, std::move(lowered.routine), std::move(parameters)).run();
-  lowered.routine.text = excerpt(library, routine, lowered.inlined);
+  lowered.routine.text = excerpt(library, routine, lowered.reached);
   lowered.program.routine = std::make_shared<const ir::Routine>(std::move(lowered.routine));
   return {std::move(lowered.program)};
 }

@@ -42,6 +42,7 @@ Jumps Lowering::block(const Node& list) { return block(addresses_of(list.childre
 Jumps Lowering::statement(const Node& node) {
   const Descent descent(depth_, node.pos);
   pos_ = node.pos;
+  reached_.statements.insert(&node);
   if (node.is("exit") || node.is("cycle") || node.is("return")) return jump(node);
   if (node.is("if") || node.is("select") || node.is("associate") || node.is("do") || node.is("while"))
     return construct(node);

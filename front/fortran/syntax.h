@@ -17,7 +17,8 @@ struct Node {
   std::vector<Node> children;
   SourcePos pos;
   std::string name;  ///< Of a construct.
-  std::string code;  ///< Of a member of a scope, in free form. Of one that has members itself, only its first line.
+  /// In free form: of a member of a scope, and of a statement that holds no block. Of a scope, only its first line.
+  std::string code;
 
   [[nodiscard]] bool is(std::string_view other) const { return kind == other; }
   [[nodiscard]] bool is_given() const { return kind != "none"; }

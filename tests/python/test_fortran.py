@@ -156,6 +156,36 @@ def test_limits_refuse(body):
     assert error_of("check", routine(ARRAYS, body))["rule"] == "limit"
 
 
+def test_what_constants_rule_out_need_not_build():
+    Path("s.f90").write_text("""module m
+      use not_here, only: factor
+      interface twice
+        module procedure twice_real
+      end interface
+    contains
+      subroutine s(x)
+        real, intent(inout) :: x
+        logical, parameter :: extra = .false.
+        if (extra) x = x*factor
+        if (extra) then
+          x = twice(x)
+        end if
+        x = x + 1
+      end subroutine
+      real function twice_real(x)
+        twice_real = 2*x
+      end function
+    end module""")
+    assert plumbline("verify", "s.f90", "--routine", "s", "-b", "gfortran")["verdict"] == "identical"
+
+
+@pytest.mark.parametrize("test", ["found(i) == -1", "t(i) > 150", "found(i) == 0"])
+def test_random_inputs_make_the_routine_write(test):
+    declarations = "integer, intent(in) :: found(3)\nreal, intent(in) :: t(3)\nreal, intent(out) :: y(3)"
+    path = routine(declarations, f"do i = 1, 3\nif ({test}) y(i) = t(i)\nend do")
+    assert plumbline("verify", path, "-b", "gfortran")["stencils"][0]["results"][0]["points"] == 3
+
+
 def test_default_real_is_a_setting():
     file = routine("real(8), intent(out) :: y", "y = 0.1")
     assert output_of(file)["y"] == np.float32(0.1)

@@ -64,7 +64,7 @@ def action(item: Any, read: Expressions) -> Node:
         return Node("call", "", read.one(item).children, read.whole)
     if kind in ("If", "Where"):
         arm = Node("arm", "", [read.one(parts[0]), listed([action(parts[1], read)])], read.whole)
-        return Node(kind.lower(), "", [arm], read.whole)
+        return Node(kind.lower(), "statement", [arm], read.whole)
     if kind in ("Exit", "Cycle"):
         return Node(kind.lower(), name_of(parts[1] or ""), [], read.whole)
     if kind == "Return" and parts[0] is None:
@@ -182,7 +182,8 @@ class Nesting:
             node.code = HIDING.sub("", node.code)
         if not has_members:
             for inner in descendants(node):
-                inner.code = ""
+                if inner.kind not in ("assign", "call", "write") and inner.text != "statement":
+                    inner.code = ""
         return node
 
 

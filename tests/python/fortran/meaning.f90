@@ -323,6 +323,7 @@ contains
     call moved(points(1))
     call all_moved(local)
     y = points%x + points(2:0:-1)%y(1) + local(1)%x*local(2)%n + local(1)%y(1)
+    y(:2) = y(:2) + points([2, 0])%x
     points(0) = local(2)
   contains
     subroutine moved(q)

@@ -26,10 +26,11 @@ struct Attempt {
   Guess guess;
   interp::Probe probe;
   std::int64_t not_finite = 0;
+  bool is_idle = false;  ///< It returns, and has written no parameter.
 
-  /// A run that stops has got further if it has done more.
+  /// A run that stops has got further if it has done more. One that is idle shows nothing at all.
   [[nodiscard]] auto score() const {
-    return std::tuple(!probe.stop, not_finite == 0,
+    return std::tuple(!is_idle, !probe.stop, not_finite == 0,
                       probe.stop || not_finite == 0 ? std::ssize(probe.stored) : -not_finite,
                       probe.stop ? probe.work : 0);
   }
@@ -74,7 +75,8 @@ class RoutineSearch {
       : program_(program), request_(request), flow_(program) {}
 
   RandomCall run() {
-    Attempt best = attempt(first_guess());
+    const Attempt first = attempt(first_guess());
+    Attempt best = first;
     for (bool improves = true; improves && has_time();) {
       improves = false;
       for (const Guess& guess : neighbours(best)) {
@@ -86,6 +88,7 @@ class RoutineSearch {
         }
       }
     }
+    if (best.probe.stop && first.is_idle) best = first;
     RandomCall random{call_for(best.guess), best.guess.ranges};
     ir::check_call(program_, random.call);
     return random;
@@ -144,6 +147,10 @@ class RoutineSearch {
       for (std::int64_t n = 0; is_float(array.type) && n < array.size(); ++n)
         made.not_finite += std::isfinite(interp::element_of(array, n).real) ? 0 : 1;
     }
+    made.is_idle = !made.probe.stop && std::ranges::none_of(made.probe.stored, [&](const ir::Stmt* stmt) {
+      const auto* assign = std::get_if<ir::Assign>(&stmt->node);
+      return assign && ir::is_parameter(program_.fields[assign->target.field].role);
+    });
     ++probes_, work_ += made.probe.work + 30 * std::ssize(program_.fields);
     return made;
   }
@@ -180,10 +187,11 @@ class RoutineSearch {
     std::vector<ValueRange> menu{
         {200, 300}, {1e-4, 1e-3}, {1e4, 1e5, Kind::Rising}, {1e4, 1e5, Kind::Falling}, {0.5, 1.5}, {0.1, 0.4}, {0, 0}};
     if (field.type == Type::Bool) menu = {{0, 0}, {1, 1}};
-    if (is_integer(field.type)) menu = {{now + 1, now + 1}, {now - 1, now - 1}, {1, 1}, {2, 2}, {0, 0}, {3, 3}};
+    if (is_integer(field.type))
+      menu = {{now + 1, now + 1}, {now - 1, now - 1}, {1, 1}, {2, 2}, {0, 0}, {3, 3}, {-1, -1}};
     for (const ValueRange& range : menu) {
       const bool is_new = present == from.ranges.end() || present->second != range;
-      if (is_new && range.lo >= 0 && !field.starts_undefined && is_free(field))
+      if (is_new && range.lo >= -1 && !field.starts_undefined && is_free(field))
         guesses.emplace_back(from).ranges[field.name] = range;
     }
   }
@@ -215,10 +223,14 @@ class RoutineSearch {
     }
     // A switch may take the run round what stops it, or into more of the routine.
     for (const ir::Field& field : program_.fields) {
+      if (from.is_idle && is_integer(field.type)) add_values(from.guess, field, guesses);
       const bool is_switch = ir::is_parameter(field.role) && field.data_dims.empty() &&
                              (field.type == Type::Bool || (stop && is_integer(field.type)));
       if (is_switch && (!stop || fields.empty() || !is_about_sizes || field.type == Type::Bool))
         add_values(from.guess, field, guesses);
+    }
+    for (const ir::Field& field : program_.fields) {
+      if (from.is_idle && is_float(field.type)) add_values(from.guess, field, guesses);
     }
     return guesses;
   }

@@ -50,7 +50,7 @@ class FormCounter {
     const bool is_constant = outline_.has_attribute(entity, "parameter");
     for (const char* attribute : {"allocatable", "optional", "value"})
       note(attribute, outline_.has_attribute(entity, attribute));
-    note("parameter", is_constant && !tokens.mentions(entity.span, "kind"));
+    note("parameter", is_constant && entity.name != "wp");
     note("save", !is_constant && tokens.find(entity.span, "=") < entity.span.end);
     note("module-variable", !is_constant && owner != kNowhere && outline_[owner].head == "module");
     note("single", tokens[0] == "real" && tokens[1] != "(" && tokens[1] != "*");
@@ -190,6 +190,7 @@ class FormCounter {
       const std::string& word = tokens[at];
       note(word, word == "**" || word == "/" || word == ".eqv." || word == ".neqv.");
       note("derived-type", word == "%");
+      note("kind-suffix", !tokens.is_name(at) && word.find('_') != std::string::npos);
       note("counter-after-loop", tokens.is_name(at) && tokens[at + 1] != "=" && is_idle_counter(line, word));
       note("upper-case", tokens.is_name(at) && tokens.text_of({at, at + 1}) != word);
       if (!tokens.is_name(at) || tokens[at + 1] != "(" || is_keyword(word)) continue;

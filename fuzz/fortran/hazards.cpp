@@ -26,6 +26,7 @@ const std::vector<HazardEntry>& all_hazards() {
       {WorkArray, "work-array", 25},
       {While, "while", 15},
       {MixedKinds, "mixed-kinds", 30},
+      {KindSuffix, "kind-suffix", 50},
       {IntegerDivision, "integer-division", 30},
       {Rounding, "rounding", 20},
       {MinMax, "min-max", 25},

@@ -14,7 +14,7 @@ enum class Hazard : std::uint8_t {
   // clang-format off
   Stride, Reversed, EmptySection, Overlap, VectorSubscript, LowerBound, AssumedShape, Inquiry, Where, Elsewhere,
   Step, NoTrips, Jump, Return, Outliving, Induction, MovingIndex, AdjacentLoops, WorkArray, While,
-  MixedKinds, IntegerDivision, Rounding, MinMax, Sign, Power, Library, Constant,
+  MixedKinds, KindSuffix, IntegerDivision, Rounding, MinMax, Sign, Power, Library, Constant,
   Reduction, Dim, Mask, Matmul, DotProduct,
   Call, Sequence, Keyword, Optional, Value, Internal, Save, Function, Elemental, StatementFunction,
   Associate, Select, Derived, Allocatable, ModuleVariable, CollidingNames, MixedCase,

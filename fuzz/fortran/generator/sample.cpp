@@ -1,6 +1,7 @@
 #include "fuzz/fortran/generator/sample.h"
 
 #include <algorithm>
+#include <boost/algorithm/string/replace.hpp>
 #include <random>
 
 #include "fuzz/fortran/generator/declarations.h"
@@ -50,7 +51,8 @@ Array any_input(const Variable& variable) {
 }
 
 Lines module_text(const Module& module, const Scope& kernel) {
-  Lines lines{std::string("module ") + kModuleName, "  implicit none", "  integer, parameter :: wp = kind(1.0d0)"};
+  const std::string kind = one_of({"kind(1.0d0)", "selected_real_kind(15)", "8"});
+  Lines lines{std::string("module ") + kModuleName, "  implicit none", "  integer, parameter :: wp = " + kind};
   for (const auto& [name, components] : module.types) {
     append(lines, {"type :: " + name}, 1);
     append(lines, components, 2);
@@ -71,7 +73,9 @@ Lines module_text(const Module& module, const Scope& kernel) {
 }  // namespace
 
 Sample any_sample(const HazardFilter& filter, int statements) {
-  Module module{any_swarm(filter)};
+  const Hazards swarm = any_swarm(filter);
+  const bool has_suffixes = swarm.contains(Hazard::KindSuffix);
+  Module module{swarm};
   Scope kernel{.module = module, .statements_left = between((statements + 1) / 2, statements)};
   kernel.spells_sizes = chance(75);
   const int size = between(4, 7);
@@ -82,6 +86,8 @@ Sample any_sample(const HazardFilter& filter, int statements) {
 
   Sample sample{.hazards = module.used};
   for (const std::string& line : module_text(module, kernel)) sample.text += folded(line);
+  if (!has_suffixes) boost::replace_all(sample.text, "_wp", "d0");
+  if (sample.text.find("_wp") != std::string::npos) sample.hazards.insert(Hazard::KindSuffix);
   for (const Variable& dummy : kernel.dummies) {
     // One of a derived type has no storage but its components'.
     if (!dummy.storage.empty()) sample.inputs[dummy.name] = any_input(dummy);

@@ -193,7 +193,7 @@ Edits expression_cuts(const Manuscript& manuscript) {
   }
   for (const Entity& entity : outline.entities()) {
     const Tokens& tokens = outline[entity.line].tokens;
-    if (!tokens.mentions(entity.span, "kind"))
+    if (entity.name != "wp" && !tokens.mentions(entity.span, "kind"))
       ExpressionCutter(outline, entity.line, edits).cut({tokens.find(entity.span, "=") + 1, entity.span.end});
   }
   return edits;

@@ -84,7 +84,9 @@ KnownFaults::State KnownFaults::try_out(Finding& finding, bool is_own) const try
     return is_own ? State::Stands : State::FailsOtherwise;
 
   finding.place = place_in(failure.seen.result.message);  // Lines move from release to release.
-  if (!is_own) finding.signature.backend = setup_.backend->name(), finding.signature.pass = kUnknownPass;
+  // The families of a transformer share their passes, and the backends of GT4Py do not.
+  if (!is_own && finding.language != ir::Language::Fortran) finding.signature.pass = kUnknownPass;
+  finding.signature.backend = setup_.backend->name();
   if (finding.shrunk && !finding.needs_measured && finding.place.empty()) {
     finding.needs = needs_of(failure).value_or(finding.needs);
   }

@@ -36,22 +36,6 @@ Setup impatient(const Failure& failure) {
   return setup;
 }
 
-/// The passes that are on, each with the value that turns it off. One that chooses between two ways has no `off`, and
-/// leaves the program as it is under its last value.
-std::vector<std::pair<std::string, std::string>> passes_of(const Setup& setup) {
-  const backend::Settings settings = setup.target().settings;
-  const auto holds = [](const std::vector<std::string>& names, const std::string& name) {
-    return std::find(names.begin(), names.end(), name) != names.end();
-  };
-  std::vector<std::pair<std::string, std::string>> passes;
-  for (const backend::Switch& option : setup.backend->switches()) {
-    if (!holds(option.values, "off") && !holds(setup.backend->stages(), option.name)) continue;
-    const std::string off = holds(option.values, "off") ? "off" : option.values.back();
-    if (settings.at(option.name) != off) passes.emplace_back(option.name, off);
-  }
-  return passes;
-}
-
 /// A transformer has dozens of passes, each of which would cost a build, so there only the blamed one is tried.
 std::vector<std::string> cures_of(const Failure& failure, const std::string& blamed, Clock::time_point deadline) {
   std::vector<std::string> cures;
@@ -98,6 +82,7 @@ class Reducer {
     (void)shrink(best_.specimen, evidence_of(best_), test, options_);
     drop_options();
     best_.setup.stop_after.clear();
+    if (fortran::is_fortran(best_.specimen.program)) prefer_control();
     std::string pass =
         blame(best_, options_.deadline, fortran::is_fortran(best_.specimen.program) ? options_.likely_pass : "");
     std::vector<std::string> cures =
@@ -124,6 +109,12 @@ class Reducer {
       if (pass != blamed) alone.options[pass] = off;
     }
     if (alone.options != best_.setup.options) still_fails(Specimen(best_.specimen), alone);
+  }
+
+  /// Where the control fails, `verify` gives a verdict on nothing but the control.
+  void prefer_control() {
+    const Setup control = control_for(best_.setup);
+    if (control.backend->name() == best_.setup.backend->name()) still_fails(Specimen(best_.specimen), control);
   }
 
   void drop_options() {
@@ -205,6 +196,20 @@ Observation observe(const Specimen& specimen, const Setup& setup) {
   Failure failure{specimen, setup, {verify::judge_execution(judge, execution, criteria)}};
   const std::optional<Failure> control = failure_of_control(failure);
   return control ? Observation{excused_by(*control)} : std::move(failure.seen);
+}
+
+std::vector<std::pair<std::string, std::string>> passes_of(const Setup& setup) {
+  const backend::Settings settings = setup.target().settings;
+  const auto holds = [](const std::vector<std::string>& names, const std::string& name) {
+    return std::find(names.begin(), names.end(), name) != names.end();
+  };
+  std::vector<std::pair<std::string, std::string>> passes;
+  for (const backend::Switch& option : setup.backend->switches()) {
+    if (!holds(option.values, "off") && !holds(setup.backend->stages(), option.name)) continue;
+    const std::string off = holds(option.values, "off") ? "off" : option.values.back();
+    if (settings.at(option.name) != off) passes.emplace_back(option.name, off);
+  }
+  return passes;
 }
 
 std::string blame(const Failure& failure, Clock::time_point deadline, const std::string& likely) {

@@ -55,6 +55,10 @@ struct Failure {
   Observation seen;
 };
 
+/// The passes that are on, each with the value that turns it off. One that chooses between two ways has no `off`, and
+/// leaves the program as it is under its last value.
+[[nodiscard]] std::vector<std::pair<std::string, std::string>> passes_of(const Setup& setup);
+
 /// The pass with which the failure sets in, when passes are switched on one by one in the backend's order; or
 /// `kNoPass` or `kUnknownPass`. It takes two runs if that is `likely`. Throws `backend::Unavailable`.
 [[nodiscard]] std::string blame(const Failure& failure, Clock::time_point deadline = Clock::time_point::max(),

@@ -36,6 +36,20 @@ bool is_rare(const Finding& finding, std::int64_t shards) {
   return !is_external(finding.signature) && finding.program.value_or(0) / shards >= kProgramsToFindAFrequentFault;
 }
 
+/// A transformer has so many faults that few routines would be left which show none. So where it has other passes to
+/// test, the routine stays and the pass at fault goes.
+Obstacle obstacle_of(const Finding& finding, const Experiment& experiment) {
+  const std::string& pass = finding.signature.pass;
+  const auto can_spare_it = [&](const Subject& subject) {
+    const auto passes = passes_of(subject.setup);
+    return subject.setup.backend->name() == finding.signature.backend && !subject.setup.options.contains(pass) &&
+           passes.size() > 1 && std::ranges::count(passes, std::pair{pass, std::string("off")}) > 0;
+  };
+  const bool has_detour =
+      finding.language == ir::Language::Fortran && std::ranges::any_of(experiment.subjects, can_spare_it);
+  return {finding.pattern, finding.signature.backend, has_detour ? pass : ""};
+}
+
 }  // namespace
 
 Steering::Steering(const Campaign& campaign) : campaign_(campaign), period_(kPeriodForOurs) {
@@ -46,7 +60,7 @@ Steering::Steering(const Campaign& campaign) : campaign_(campaign), period_(kPer
       if (!campaign.steers || finding->language != campaign.experiment.generator.language || !can_steer(*finding) ||
           is_rare(*finding, campaign.shards))
         continue;
-      if (std::ranges::count(known_, finding->pattern) == 0) known_.push_back(finding->pattern);
+      known_.push_back(obstacle_of(*finding, campaign.experiment));
     }
   }
 }
@@ -57,7 +71,10 @@ Batch Steering::batch_at(std::int64_t position, const std::vector<Finding>& find
   for (std::int64_t next = position; next < end && campaign_.wants(next); ++next) {
     batch.indices.push_back(campaign_.index_at(next));
   }
-  if (pack_ > 1 || position % period_ != period_ - 1) batch.shunned = patterns_at(position, findings);
+  if (pack_ == 1 && position % period_ == period_ - 1) return batch;
+  for (const Obstacle& obstacle : obstacles_at(position, findings)) {
+    obstacle.pass.empty() ? batch.shunned.push_back(obstacle.pattern) : batch.detours.push_back(obstacle);
+  }
   return batch;
 }
 
@@ -67,13 +84,18 @@ std::int64_t Steering::effect_of(std::int64_t position) const {
   return batch_around(position + kUnsteeredPacks * pack_, pack_).end;
 }
 
-std::vector<Pattern> Steering::patterns_at(std::int64_t position, const std::vector<Finding>& findings) const {
-  std::vector<Pattern> patterns = known_;
+std::vector<Obstacle> Steering::obstacles_at(std::int64_t position, const std::vector<Finding>& findings) const {
+  std::vector<Obstacle> obstacles = known_;
   for (const Finding& finding : findings) {
-    if (can_steer(finding) && effect_of(finding.program.value_or(0) / campaign_.shards) <= position) {
-      patterns.push_back(finding.pattern);
-    }
+    if (can_steer(finding) && effect_of(finding.program.value_or(0) / campaign_.shards) <= position)
+      obstacles.push_back(obstacle_of(finding, campaign_.experiment));
   }
+  return obstacles;
+}
+
+std::vector<Pattern> Steering::patterns_at(std::int64_t position, const std::vector<Finding>& findings) const {
+  std::vector<Pattern> patterns;
+  for (Obstacle& obstacle : obstacles_at(position, findings)) patterns.push_back(std::move(obstacle.pattern));
   return patterns;
 }
 

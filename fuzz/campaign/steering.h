@@ -23,10 +23,12 @@ class Steering {
   [[nodiscard]] std::int64_t largest_batch() const { return pack_; }
 
  private:
+  [[nodiscard]] std::vector<Obstacle> obstacles_at(std::int64_t position, const std::vector<Finding>& findings) const;
+
   const Campaign& campaign_;
   std::int64_t period_;  ///< From one program that is not steered to the next.
   std::int64_t pack_ = 1;
-  std::vector<Pattern> known_;
+  std::vector<Obstacle> known_;
 };
 
 }  // namespace plumbline::fuzz

@@ -35,12 +35,20 @@ struct Trial {
   std::vector<Suspect> suspects;
 };
 
+/// What a finding tells a campaign to keep away from.
+struct Obstacle {
+  Pattern pattern;
+  std::string backend;
+  std::string pass;  ///< If there is one, programs with the pattern run without it, and are not passed over.
+};
+
 /// Programs that one process works on. All but the leader go into one stencil for the backends that want packs.
 struct Batch {
   std::int64_t leader = 0;  ///< A resumed batch may not hold it.
   std::vector<std::int64_t> indices;
   std::vector<Pattern> shunned;
   std::int64_t stride = 1;  ///< From one number to the next.
+  std::vector<Obstacle> detours;
 };
 
 /// Generates the programs and runs each on each subject. A failure is held against what is known, and then saved.

@@ -7,6 +7,7 @@
 #include "fuzz/fortran/forms.h"
 #include "fuzz/fortran/generator/sample.h"
 #include "fuzz/fortran/specimen.h"
+#include "verify/judge/judge.h"
 
 namespace plumbline::fuzz::fortran {
 namespace {
@@ -37,8 +38,11 @@ Generated any_routine(const GeneratorSettings& settings) {
     const int statements = std::min(settings.statements + samples / 100, kMaxStatements);
     const Sample sample = any_sample(settings.hazards, statements);
     if (!std::ranges::includes(sample.hazards, settings.hazards.included)) continue;
-    if (patience == 0 || !is_shunned(sample, settings)) return read_sample(sample);
-    --patience;
+    if (patience > 0 && is_shunned(sample, settings)) {
+      --patience;
+    } else if (Generated generated = read_sample(sample); verify::has_output(generated.program)) {
+      return generated;
+    }
   }
   throw InputError({{},
                     fmt::format("found no routine with these features in {} tries", kMostSamples),

@@ -207,8 +207,14 @@ Judgement Judge::judge(const Arrays& actual, const Criteria& criteria) {
   return judgement;
 }
 
+bool has_output(const ir::Program& program) { return !outputs_of(program).empty(); }
+
 void require_output(const ir::Program& program) {
-  if (!outputs_of(program).empty()) return;
+  if (has_output(program)) return;
+  if (program.routine) {
+    throw InputError({program.pos, "this routine writes no numeric argument or module variable, so it has no result",
+                      "choose another with `--routine NAME`", "no-output"});
+  }
   throw InputError({program.pos, "this stencil writes no parameter, so it has no result",
                     "assign to a parameter; any other name makes a temporary", "no-output"});
 }

@@ -54,6 +54,7 @@ class Judge {
   bool has_meaning_everywhere_;
 };
 
+[[nodiscard]] bool has_output(const ir::Program& program);
 /// Throws `InputError` if the program writes no parameter.
 void require_output(const ir::Program& program);
 /// Throws `InputError` unless each of `names` is a parameter that the program writes.

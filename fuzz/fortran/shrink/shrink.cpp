@@ -9,6 +9,7 @@
 #include "fuzz/shrink/arrays.h"
 #include "fuzz/shrink/search.h"
 #include "interp/oracle.h"
+#include "verify/judge/judge.h"
 
 namespace plumbline::fuzz::fortran {
 namespace {
@@ -24,12 +25,14 @@ class Variants {
 
   [[nodiscard]] const Manuscript& original() const { return original_; }
 
-  /// Nothing if it is not Fortran, its inputs do not fit, or it makes a promise that its author did not.
+  /// Nothing if it is not Fortran, its inputs do not fit, it has no output, or it makes a promise that its author did
+  /// not.
   [[nodiscard]] std::optional<Specimen> read(const Manuscript& manuscript) const try {
     if (!std::ranges::includes(promises_, unproven_promises(manuscript.outline))) return std::nullopt;
     // The oracle lets an undefined value pass if it decides nothing, but a bug report should not have one.
     if (!std::ranges::includes(unset_, unset_locals(manuscript.outline))) return std::nullopt;
-    return read_specimen(manuscript.outline.text(), saved_.parse_options, manuscript.inputs);
+    Specimen specimen = read_specimen(manuscript.outline.text(), saved_.parse_options, manuscript.inputs);
+    return verify::has_output(specimen.program) ? std::optional(std::move(specimen)) : std::nullopt;
   } catch (const InputError&) {
     return std::nullopt;
   }

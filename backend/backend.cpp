@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace plumbline::backend {
 
 Target make_target(const BackendRef& backend, const Settings& given, std::optional<interp::Policy> policy) {

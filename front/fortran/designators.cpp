@@ -175,7 +175,7 @@ Variable Lowering::section(const Variable& variable, std::vector<Subscript> subs
   std::vector<ir::Range> ranges;
   for (const auto& [first, last, step] : subscripts) {
     if (!last) continue;
-    const ExprRef lower = lower_bounds[ranges.size()];
+    const ExprRef& lower = lower_bounds[ranges.size()];
     ranges.push_back({lower, plus(trips(first, last, step, pos_), minus(lower, whole(1), pos_), pos_)});
   }
   set_dimensions(part, ranges);

@@ -1,9 +1,7 @@
 // CLI11's options, with the checks that all of ours share.
 #pragma once
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <CLI/CLI.hpp>
 #include <optional>
 
 #include "support/time.h"

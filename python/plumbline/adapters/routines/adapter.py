@@ -20,7 +20,7 @@ from plumbline.adapters.routines.toolchain import Toolchain, require_working
 CAMPAIGN_FLAGS = ["-O2", "-O0", "-O1", "-O3", "-O3 -march=native", "-O2 -march=native -ffp-contract=off"]
 # A variable that a transformer leaves undefined then has the same value in every run.
 POISON = ["-finit-real=nan", "-finit-integer=-9999", "-finit-logical=true"]
-OWN_FAULT = re.compile(r"internal compiler error|PLEASE submit a bug report|fatal internal error|verification of")
+OWN_FAULT = re.compile(r"internal compiler error|submit a bug report|fatal internal error|verification of|IR failed")
 STEP_FILE = "<step>"  # What a transformer compiles its own steps as.
 CRASHES = (native.Stopped, native.Signalled, OutOfBounds)
 # A transformer reads this before the first fork, so that no worker pays for what is loaded on first use.

@@ -130,8 +130,8 @@ class FuzzTest(CommandTest):
         for options, cause in [
             (("--shard", "3/2"), "I/N"),
             (("--shard", "1"), "I/N"),
-            (("--jobs", 0), "range 1 to"),
-            (("--programs", 0), "range 1 to"),
+            (("--jobs", 0), "not in range"),
+            (("--programs", 0), "not in range"),
             (("--features", "loops"), "no feature"),
             (("--known", "absent"), "absent"),
             (("--backend", "cpu,speed=11"), "speed"),

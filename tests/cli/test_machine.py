@@ -66,7 +66,6 @@ class Machine(CommandTest):
         backend = "exec:" + shlex.join([sys.executable, "-c", FAILING_BACKEND])
         self.assertIn("a disk is full", self.plumbline("verify", CASE, "-b", backend, status=3).stdout)
 
-    @unittest.skipUnless(list(TOOLKIT.glob("libnvrtc.so.*")), "there is no CUDA toolkit")
     def test_an_earlier_warning_does_not_excuse_a_crash(self):
         (self.folder / "noisy.py").write_text(NOISY_BACKEND)
         done = self.plumbline("verify", CASE, "-b", f"exec:{sys.executable} noisy.py", status=1)
@@ -86,6 +85,7 @@ class Machine(CommandTest):
         done = subprocess.run(command, cwd=self.folder, env=env, preexec_fn=unsettle, capture_output=True, text=True)
         self.assertEqual(done.returncode, 0, done.stdout + done.stderr)
 
+    @unittest.skipUnless(list(TOOLKIT.glob("libnvrtc.so.*")), "there is no CUDA toolkit")
     def test_a_toolkit_laid_out_as_pip_does_is_found_and_works(self):
         (self.folder / "cu/lib").mkdir(parents=True)
         for library in TOOLKIT.glob("libnvrtc*.so.*"):

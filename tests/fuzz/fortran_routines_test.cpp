@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "front/parse.h"
 #include "fuzz/forms.h"
 #include "fuzz/fortran/promises.h"
 #include "fuzz/fortran/specimen.h"
@@ -14,6 +15,17 @@
 namespace plumbline::fuzz::fortran {
 namespace {
 
+class FortranRoutines : public testing::Test {
+  void SetUp() override {
+    try {
+      (void)front::find_stencils(std::make_shared<const Source>(Source{"empty.f90", "module m\nend module\n"}));
+    } catch (const InputError& error) {
+      if (error.diagnostic().rule != "no-fparser") throw;
+      GTEST_SKIP() << "this needs fparser, which `./dev setup` installs";
+    }
+  }
+};
+
 GeneratorSettings settings_with(const std::string& features) {
   return {.statements = kFortranStatements, .language = ir::Language::Fortran, .hazards = parse_hazards(features)};
 }
@@ -23,7 +35,7 @@ Specimen specimen_with(const std::string& features) {
   return {generated.source, generated.program, generated.calls.at(0)};
 }
 
-TEST(FortranRoutines, EachFeatureComesOnRequestInARoutineThatHasAMeaning) {
+TEST_F(FortranRoutines, EachFeatureComesOnRequestInARoutineThatHasAMeaning) {
   std::uint64_t index = 0;
   for (const HazardEntry& entry : all_hazards()) {
     EXPECT_EQ(static_cast<std::uint64_t>(entry.hazard), index);
@@ -34,7 +46,7 @@ TEST(FortranRoutines, EachFeatureComesOnRequestInARoutineThatHasAMeaning) {
   }
 }
 
-TEST(FortranRoutines, DependOnTheSeedAndTheIndexAlone) {
+TEST_F(FortranRoutines, DependOnTheSeedAndTheIndexAlone) {
   const GeneratorSettings settings = settings_with("where,no-call");
   const Generated first = generate(7, 3, settings);
   EXPECT_NE(generate(7, 4, settings).source, first.source);
@@ -43,12 +55,12 @@ TEST(FortranRoutines, DependOnTheSeedAndTheIndexAlone) {
   EXPECT_EQ(first.source.find("call "), std::string::npos);
 }
 
-TEST(FortranRoutines, AListThatContradictsItselfIsRefused) {
+TEST_F(FortranRoutines, AListThatContradictsItselfIsRefused) {
   EXPECT_THROW((void)parse_hazards("keyword,no-call"), InputError);
   EXPECT_THROW((void)parse_hazards("scan"), InputError);
 }
 
-TEST(FortranRoutines, ShrinkToWhatTheFailureNeeds) {
+TEST_F(FortranRoutines, ShrinkToWhatTheFailureNeeds) {
   const fuzz::Test test = [](const Specimen& candidate) {
     (void)interp::run_ieee(candidate.program, candidate.call);
     return forms_of(candidate.program).contains("sum") ? std::optional(Evidence{}) : std::nullopt;
@@ -81,7 +93,7 @@ end module
   EXPECT_EQ(shrunk.source.find("halve"), std::string::npos) << shrunk.source;
 }
 
-TEST(FortranRoutines, AFormIsRewrittenAwayAndTheRestStays) {
+TEST_F(FortranRoutines, AFormIsRewrittenAwayAndTheRestStays) {
   const Specimen specimen = specimen_with("dot-product,select-case");
   const Forms forms = forms_of(fuzz::rewrite_away(specimen, "dot_product").value().program);
   EXPECT_FALSE(forms.contains("dot_product"));

@@ -2,11 +2,13 @@
 
 import json
 import re
+import shutil
 import subprocess
 import sys
 
 import pytest
 from conftest import FINDINGS, ROOT, plumbline
+from plumbline.adapters.routines.toolchain import COMMANDS
 
 ALL = sorted(FINDINGS.iterdir())
 
@@ -25,6 +27,20 @@ runpy.run_path(sys.argv[1], run_name="__main__")
 """
 
 
+# Runs each script in a process of its own, but imports the transformers only once, since that takes seconds.
+RUN_EACH = """
+import os, runpy, sys
+import loki.transformations, psyclone.transformations
+for number, script in enumerate(sys.argv[1:]):
+    if os.fork() == 0:
+        for stream in (1, 2):
+            os.dup2(os.open(f"{number}.{stream}", os.O_WRONLY | os.O_CREAT), stream)
+        runpy.run_path(script, run_name="__main__")
+        sys.exit()
+    print(os.waitstatus_to_exitcode(os.wait()[1]), flush=True)
+"""
+
+
 def found_in(finding):
     return json.loads((finding / "case.json").read_bytes())["found"]
 
@@ -32,11 +48,27 @@ def found_in(finding):
 def complaint_in(message):
     """The exception and its words, or else a compiler's error. The names of generated files vary."""
     if raised := re.match(r"(?:\w+: )?(\w+) in \w+: (.*)", message):
-        return raised[1], re.sub(r" \(m_\w+\.py, line \d+\)| on written fields.*", "", raised[2]).strip()
-    return "Error", re.search(r"Error: (.*)", message)[1]
+        varying = r" \(m_\w+\.py, line \d+\)| on written fields.*|(?<=depth exceeded).*"
+        return f"{raised[1]}: {re.sub(varying, '', raised[2])}".strip(": ")
+    return re.search(r"Error: .*|(?<=\): ).*", message)[0]
 
 
-QUICK = [finding for finding in ALL if not re.match(r"gt4py:(gt|dace)", found_in(finding)["backend"])]
+HAS_FLANG = any(map(shutil.which, COMMANDS["flang"]))
+LEFT_OUT = r"gt4py:(gt|dace)" + ("" if HAS_FLANG else "|flang")
+QUICK = [finding for finding in ALL if not re.match(LEFT_OUT, found_in(finding)["backend"])]
+
+FORTRAN = [finding for finding in QUICK if (finding / "kernel.f90").exists()]
+
+
+@pytest.fixture(scope="module")
+def fortran_scripts(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("scripts")
+    command = [sys.executable, "-I", "-c", RUN_EACH, *(finding / "show.py" for finding in FORTRAN)]
+    statuses = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True).stdout.split()
+    return {
+        finding: subprocess.CompletedProcess([], int(status), *((folder / f"{n}.{to}").read_text() for to in (1, 2)))
+        for n, (finding, status) in enumerate(zip(FORTRAN, statuses, strict=True))
+    }
 
 
 def test_the_manual_lists_each():
@@ -50,7 +82,14 @@ def test_each_is_shrunk_and_so_steers_a_campaign():
 
 
 def test_our_own_backend_agrees_with_the_oracle_on_each():
-    assert len(plumbline("verify", FINDINGS, "-b", "cpu")["stencils"]) == len(ALL)
+    stencils = [finding for finding in ALL if (finding / "stencil.py").exists()]
+    assert len(plumbline("verify", *stencils, "-b", "cpu")["stencils"]) == len(stencils)
+
+
+@pytest.mark.skipif(not HAS_FLANG, reason="flang is not installed")
+def test_flang_agrees_with_the_oracle_where_gfortran_does_not():
+    theirs = [finding for finding in FORTRAN if finding.name.startswith("gfortran")]
+    assert len(plumbline("replay", *theirs, "-b", "flang")["findings"]) == len(theirs) > 0
 
 
 def test_each_still_fails_as_it_did():
@@ -68,17 +107,18 @@ def test_each_still_fails_as_it_did():
 
 
 @pytest.mark.parametrize("finding", QUICK, ids=lambda finding: finding.name)
-def test_the_script_shows_the_fault_without_plumbline(finding):
+def test_the_script_shows_the_fault_without_plumbline(finding, request):
     found = found_in(finding)
     watch = ["-c", WATCH_FOR_A_HANG] if found["verdict"] == "timed-out" else []
-    done = subprocess.run(
-        [sys.executable, "-I", *watch, finding / "show.py"], capture_output=True, text=True, timeout=120
-    )
+    if finding in FORTRAN:
+        done = request.getfixturevalue("fortran_scripts")[finding]
+    else:
+        command = [sys.executable, "-I", *watch, finding / "show.py"]
+        done = subprocess.run(command, capture_output=True, text=True, timeout=120)
     assert done.returncode != 0
     if watch:
         assert done.stdout.endswith("it hangs\n"), done.stderr
     elif found["verdict"] == "wrong":
         assert "and should be" in done.stdout, done.stderr
     else:
-        exception, words = complaint_in(found["report"])
-        assert f"{exception}: {words}" in done.stderr, done.stderr
+        assert complaint_in(found["report"]) in done.stderr, done.stderr

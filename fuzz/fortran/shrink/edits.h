@@ -34,7 +34,7 @@ using Edits = std::vector<Edit>;
 /// Without the variables, arguments, types and procedures that nothing uses.
 [[nodiscard]] Manuscript tidied(Manuscript manuscript);
 
-/// The locals that are read, and that no statement could set.
+/// The locals that are read, and that no statement could set; and the functions that assign no result.
 [[nodiscard]] std::set<std::string> unset_locals(const Outline& outline);
 
 /// In each list the larger cuts come first.

@@ -81,6 +81,16 @@ bool may_set(const Line& line, std::size_t token) {
          (line.head == "do" && line.tokens[token + 1] == "=");
 }
 
+bool sets_its_result(const Outline& outline, std::size_t function) {
+  const Tokens& header = outline[function].tokens;
+  const std::size_t name = outline[function].name_at(), clause = header.closer_of(name + 1) + 1;
+  const std::string& result = header[header[clause] == "result" ? clause + 2 : name];
+  for (std::size_t at = function + 1; at < outline[function].last; ++at) {
+    if (outline[at].equals() && outline[at].tokens[outline[at].action] == result) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 std::set<std::string> unset_locals(const Outline& outline) {
@@ -94,6 +104,10 @@ std::set<std::string> unset_locals(const Outline& outline) {
   for (const Entity* entity : unset) {
     const bool has_value = outline[entity->line].tokens.mentions(entity->span, "=");
     if (!has_value && outline.procedure_of(entity->line) != kNowhere) names.insert(entity->name);
+  }
+  for (std::size_t at = 0; at < outline.size(); ++at) {
+    if (outline[at].head == "function" && !sets_its_result(outline, at))
+      names.insert(outline[at].tokens[outline[at].name_at()]);
   }
   return names;
 }

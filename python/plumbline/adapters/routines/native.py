@@ -38,7 +38,7 @@ def compile_library(command: list[str], source: str, driver: str) -> bytes:
         environment = {**os.environ, "LC_ALL": "C"}
         done = subprocess.run(words, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
         if done.returncode != 0:
-            said = done.stderr.decode(errors="replace")
+            said = done.stderr.decode(errors="replace").replace(f"{folder}/", "")
             # If the source has errors, the driver's only follow from them.
             said = re.split(r"\n[^\n]*driver\.f90", said)[0] if "kernel.f90:" in said else said
             raise subprocess.SubprocessError(said)

@@ -1,16 +1,16 @@
 module generated
   implicit none
-  integer, parameter :: wp = kind(1.0d0)
+  integer, parameter :: wp = selected_real_kind(15)
 contains
-  subroutine kernel(ib, res)
-    integer, intent(in) :: ib(3, 4)
-    real(wp), dimension(4, 3), intent(out) :: res
-    call sub1(sum(ib(:, 3)))
-    res = 1.0d0
+  subroutine kernel(a)
+    real(wp), intent(inout) :: a(5)
+    call sub1(a, a(5))
   contains
-    subroutine sub1(p)
-      integer, value :: p
-      p = 1
+    subroutine sub1(a, x)
+      real(wp), dimension(:), intent(inout) :: a
+      real(wp), value :: x
+      a(1) = 1.0d0
+      x = 1.0d0
     end subroutine sub1
   end subroutine kernel
 end module generated

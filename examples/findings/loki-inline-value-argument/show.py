@@ -111,7 +111,7 @@ def compile_library(command: list[str], source: str, driver: str) -> bytes:
         environment = {**os.environ, "LC_ALL": "C"}
         done = subprocess.run(words, cwd=folder, env=environment, stdin=subprocess.DEVNULL, capture_output=True)
         if done.returncode != 0:
-            said = done.stderr.decode(errors="replace")
+            said = done.stderr.decode(errors="replace").replace(f"{folder}/", "")
             # If the source has errors, the driver's only follow from them.
             said = re.split(r"\n[^\n]*driver\.f90", said)[0] if "kernel.f90:" in said else said
             raise subprocess.SubprocessError(said)
@@ -190,17 +190,17 @@ def call_routine(
 SOURCE = """\
 module generated
   implicit none
-  integer, parameter :: wp = kind(1.0d0)
+  integer, parameter :: wp = selected_real_kind(15)
 contains
-  subroutine kernel(ib, res)
-    integer, intent(in) :: ib(3, 4)
-    real(wp), dimension(4, 3), intent(out) :: res
-    call sub1(sum(ib(:, 3)))
-    res = 1.0d0
+  subroutine kernel(a)
+    real(wp), intent(inout) :: a(5)
+    call sub1(a, a(5))
   contains
-    subroutine sub1(p)
-      integer, value :: p
-      p = 1
+    subroutine sub1(a, x)
+      real(wp), dimension(:), intent(inout) :: a
+      real(wp), value :: x
+      a(1) = 1.0d0
+      x = 1.0d0
     end subroutine sub1
   end subroutine kernel
 end module generated
@@ -213,17 +213,14 @@ subroutine plumbline_entry(pl_address, pl_low, pl_size) bind(C)
   type(c_ptr) :: pl_address(*)
   integer(8) :: pl_low(15, *), pl_size(15, *)
   integer(8) :: pl_i1, pl_i2, pl_i3, pl_i4, pl_i5, pl_i6, pl_i7, pl_i8, pl_i9, pl_i10, pl_i11, pl_i12, pl_i13, pl_i14, pl_i15
-  integer(4), pointer, contiguous :: pl_data1(:, :)
-  real(8), pointer, contiguous :: pl_data2(:, :)
-  call c_f_pointer(pl_address(1), pl_data1, pl_size(:2, 1))
-  call c_f_pointer(pl_address(2), pl_data2, pl_size(:2, 2))
+  real(8), pointer, contiguous :: pl_data1(:)
+  call c_f_pointer(pl_address(1), pl_data1, pl_size(:1, 1))
   call pl_used1( &
-    pl_data1, &
-    pl_data2 &
+    pl_data1 &
   )
 end subroutine
 """
-TYPES = {'ib': 'i4', 'res': 'f8'}
+TYPES = {'a': 'f8'}
 LOWER = {}
 
 from loki import Dimension, Sourcefile, transformations
@@ -243,7 +240,9 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'ib': np.full((3, 4), 0, np.int32),
-    'res': np.full((4, 3), 0.0, np.float64),
+    'a': np.full((5,), 0.0, np.float64),
 }
-run(arrays, {'ib': (), 'res': ()}, ())
+run(arrays, {'a': ()}, ())
+actual = arrays['a'][tuple(np.subtract((5,), LOWER.get('a', 1)))].item()
+print("a(5,) is", actual, "and should be 0.0")
+raise SystemExit(0 if 0.0 <= actual <= 0.0 else 1)

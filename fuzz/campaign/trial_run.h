@@ -14,8 +14,8 @@ class TrialRun {
   [[nodiscard]] Specimen specimen(std::size_t call = 0) const {
     return {generated_.source, generated_.program, generated_.calls[call]};
   }
-  /// Those that have a meaning.
   [[nodiscard]] const ir::Program& program() const { return generated_.program; }
+  /// Those that have a meaning.
   [[nodiscard]] const std::vector<ir::Call>& calls() const { return generated_.calls; }
 
   /// Runs it alone, and says whether it failed. A refusal that a pack with it has met too is not tried again.

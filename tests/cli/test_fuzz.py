@@ -127,11 +127,11 @@ class FuzzTest(CommandTest):
         self.plumbline("replay", ".", status=3)
 
     def test_bad_options_are_refused_before_anything_is_written(self):
+        for option in ("--jobs", "--programs"):  # CLI11's releases word a range in two ways.
+            self.assertRegex(self.refusal("fuzz", option, 0), r"range (1 to|\[1 -) ")
         for options, cause in [
             (("--shard", "3/2"), "I/N"),
             (("--shard", "1"), "I/N"),
-            (("--jobs", 0), "not in range"),
-            (("--programs", 0), "not in range"),
             (("--features", "loops"), "no feature"),
             (("--known", "absent"), "absent"),
             (("--backend", "cpu,speed=11"), "speed"),

@@ -186,6 +186,12 @@ def test_random_inputs_make_the_routine_write(test):
     assert plumbline("verify", path, "-b", "gfortran")["stencils"][0]["results"][0]["points"] == 3
 
 
+def test_no_output_takes_the_name_of_a_fortran_file():
+    path = routine("real, intent(out) :: y", "y = 1")
+    assert error_of("run", path, "--output", "constants.F90")["rule"] == "output-is-input"
+    assert not Path("constants.F90").exists()
+
+
 def test_default_real_is_a_setting():
     file = routine("real(8), intent(out) :: y", "y = 0.1")
     assert output_of(file)["y"] == np.float32(0.1)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from conftest import FINDINGS, plumbline
 
-STRIDES = ["--features=stride,no-where,no-call,no-allocatable,no-outliving", "--statements=2", "--jobs=1"]
+STRIDES = ["--features=stride,no-where,no-call,no-allocatable", "--statements=2", "--jobs=1"]
 
 
 def test_generated_routines_pass_on_gfortran():
@@ -23,6 +23,7 @@ def test_a_fault_is_shrunk_blamed_and_reproduced():
 
 
 def test_a_known_fault_costs_its_pass_and_not_its_constructs():
-    known = [f"--known={each}" for each in FINDINGS.glob("psyclone-array-assignment-*")]
+    faults = [*FINDINGS.glob("psyclone-array-assignment-*"), *FINDINGS.glob("psyclone-openmp-*")]
+    known = [f"--known={each}" for each in faults]
     report = plumbline("fuzz", "-b", "psyclone:all", *STRIDES, *known, "--programs=7", "--out=c")
     assert report["passed"] == report["features"]["stride"] == 7

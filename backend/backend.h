@@ -47,6 +47,8 @@ struct Target {
   Layout layout = Layout::KFirst;
   interp::ErrorModel model;
   std::string stop_after;  ///< A `Failure::stage`: the backend need only say whether it refuses up to there.
+  std::optional<Seconds>
+      patience;  ///< What an external backend is told that a call may take, if less than the timeout.
 };
 
 /// What a backend did with one call, not yet judged.

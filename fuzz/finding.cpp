@@ -210,10 +210,17 @@ Forms required_by(const Finding& fault) {
   return is_telling(fault.signature.symptom) && !marks.empty() ? marks : fault.needs;
 }
 
+bool is_told_by_pass(const Finding& fault) {
+  const Signature& look = fault.signature;
+  return fault.language == ir::Language::Fortran && fault.place.empty() && look.symptom.starts_with("refused: ") &&
+         look.pass != kUnknownPass && look.pass != kNoPass;
+}
+
 bool explains(const Finding& fault, const Finding& finding) {
   const Signature &known = fault.signature, &seen = finding.signature;
   if (!are_alike(known.symptom, seen.symptom) || !are_siblings(known.backend, seen.backend)) return false;
   if (!fault.place.empty() && !finding.place.empty()) return fault.place == finding.place;
+  if (is_told_by_pass(fault) && known.pass == seen.pass) return true;
   if (!finding.shrunk || known.backend != seen.backend || !may_be_same_pass(known.pass, seen.pass)) return false;
   if (!std::ranges::includes(finding.forms, required_by(fault))) return false;
   if (is_telling(known.symptom) && !fault.needs.empty()) return true;

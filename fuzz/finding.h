@@ -61,6 +61,9 @@ void save_finding(const std::filesystem::path& folder, Finding& finding);
 /// What a failure must have to be put down to `fault`. Beside an exception or a hang, its constructs are enough.
 [[nodiscard]] Forms required_by(const Finding& fault);
 
+/// Whether it is a refusal without a place in a transformer's source, which its message and its pass stand in for.
+[[nodiscard]] bool is_told_by_pass(const Finding& fault);
+
 /// Whether the two were raised at one place, or `finding` is shrunk and has the form of `fault`. It runs nothing.
 [[nodiscard]] bool explains(const Finding& fault, const Finding& finding);
 

@@ -53,11 +53,15 @@ bool has_needs_of(const Finding& fault, const Failure& failure) {
   return std::ranges::includes(forms_of(failure.specimen.program), required_by(fault));
 }
 
+const std::string& pass_of(Recognition& open) {
+  return open.pass ? *open.pass : open.pass.emplace(blame(open.failure));
+}
+
 /// A fault that needs no form cannot be rewritten away, so only its pass can point to it.
-bool has_pass_of(const Finding& fault, const Failure& failure) {
+bool has_pass_of(const Finding& fault, Recognition& open) {
   const std::string& pass = fault.signature.pass;
   if (fault.needs.empty() && (pass == kNoPass || pass == kUnknownPass)) return false;
-  return pass == kUnknownPass || may_be_same_pass(pass, blame(failure));
+  return pass == kUnknownPass || may_be_same_pass(pass, pass_of(open));
 }
 
 }  // namespace
@@ -130,14 +134,26 @@ std::vector<const Finding*> KnownFaults::standing_with(const std::string& sympto
 
 Recognition KnownFaults::recognise(Failure failure) { return recognise(std::move(failure), kMostRewrites); }
 
-Recognition KnownFaults::recognise(Failure failure, int rewrites) {
+Recognition KnownFaults::recognise(Failure given, int rewrites) {
+  Recognition open{std::move(given)};
+  const Failure& failure = open.failure;
+  const auto put_down_to = [&](const Finding* fault) {
+    return Recognition{failure, fault, open.pass.value_or(fault->signature.pass)};
+  };
   const std::string symptom = symptom_of(failure.seen.result), place = place_in(failure.seen.result.message);
-  const std::vector<const Finding*> faults = standing_with(symptom);
+  std::vector<const Finding*> faults = standing_with(symptom);
   for (const Finding* fault : faults) {
-    if (!place.empty() && fault->place == place) return {std::move(failure), fault};
+    if (!place.empty() && fault->place == place) return put_down_to(fault);
+  }
+  std::erase_if(faults, [&](const Finding* fault) { return !place.empty() && !fault->place.empty(); });
+  // A transformer has dozens of faults, and one search for the pass rules out most.
+  if (fortran::is_fortran(failure.specimen.program))
+    std::erase_if(faults, [&](const Finding* fault) { return !has_pass_of(*fault, open); });
+  for (const Finding* fault : faults) {
+    if (is_told_by_pass(*fault) && fault->signature.pass == pass_of(open)) return put_down_to(fault);
   }
   for (const Finding* fault : faults) {
-    if (rewrites == 0 || (!place.empty() && !fault->place.empty()) || !has_needs_of(*fault, failure)) continue;
+    if (rewrites == 0 || !has_needs_of(*fault, failure)) continue;
     std::optional<Failure> rest = without(*fault, failure);
     if (!rest && !fault->needs.empty()) continue;
     if (rest && rest->seen.is_fault()) {
@@ -145,9 +161,9 @@ Recognition KnownFaults::recognise(Failure failure, int rewrites) {
       // A known refusal that the rewriting ran into says nothing on the failure that it started from.
       if (!second.is_settled() || are_alike(symptom_of(second.failure.seen.result), symptom)) return second;
     }
-    if (has_pass_of(*fault, failure)) return {std::move(failure), fault};
+    if (has_pass_of(*fault, open)) return put_down_to(fault);
   }
-  return {std::move(failure)};
+  return open;
 }
 
 Diagnosis KnownFaults::diagnose(Failure failure, std::string key, const ShrinkOptions& options) {

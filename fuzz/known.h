@@ -10,6 +10,7 @@ struct Recognition {
   /// The one that was given, or what is left of it if it still fails once a known form is rewritten away.
   Failure failure;
   const Finding* known = nullptr;
+  std::optional<std::string> pass;  ///< What `blame` gives for it, if that has come out on the way.
 
   /// Otherwise shrinking has the last word.
   [[nodiscard]] bool is_settled() const { return known != nullptr && is_telling(symptom_of(failure.seen.result)); }
@@ -53,7 +54,7 @@ class KnownFaults {
   State try_out(Finding& finding, bool is_own) const;
   /// Those that need most come first.
   std::vector<const Finding*> standing_with(const std::string& symptom);
-  Recognition recognise(Failure failure, int rewrites);
+  Recognition recognise(Failure given, int rewrites);
 
   Setup setup_;
   std::vector<Entry> entries_;

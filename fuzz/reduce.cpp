@@ -27,11 +27,13 @@ std::optional<Observation> observe_until(const Specimen& specimen, Setup setup, 
   return seen;
 }
 
-/// A hang costs the whole timeout each time that it is seen, so the search takes a shorter one.
+/// A hang costs the whole timeout each time that it is seen, so the search takes a shorter one. The call itself,
+/// once it is built, takes milliseconds.
 Setup impatient(const Failure& failure) {
   Setup setup = failure.setup;
   if (symptom_of(failure.seen.result) == name_of(Verdict::TimedOut)) {
     setup.verify.timeout = std::min(setup.verify.timeout, std::max(setup.verify.timeout / 8, Seconds(2)));
+    if (fortran::is_fortran(failure.specimen.program)) setup.patience = Seconds(0.4);
   }
   return setup;
 }
@@ -143,6 +145,7 @@ class Reducer {
 backend::Target Setup::target() const {
   backend::Target made = backend::make_target(backend, options, policy);
   made.stop_after = stop_after;
+  made.patience = patience;
   made.model.port_ulps = port_ulps;
   return made;
 }
@@ -245,8 +248,9 @@ std::optional<Forms> needs_of(const Failure& failure, Clock::time_point deadline
 Reduction reduce(const Failure& failure, const ShrinkOptions& options) {
   Reduction reduction = Reducer({failure.specimen, impatient(failure), failure.seen}, options).run();
   Failure& small = reduction.failure;
-  if (small.setup.verify.timeout == failure.setup.verify.timeout) return reduction;
+  if (small.setup.verify.timeout == failure.setup.verify.timeout && !small.setup.patience) return reduction;
   small.setup.verify = failure.setup.verify;
+  small.setup.patience.reset();
   const std::optional<Observation> seen = observe_until(small.specimen, small.setup, options.deadline);
   if (!seen || !seen->is_fault()) return {failure, reduction.pass, {}, reduction.tests, false};
   small.seen = *seen;

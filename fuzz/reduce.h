@@ -16,6 +16,7 @@ struct Setup {
   verify::VerifyOptions verify;
   std::string stop_after;  ///< As in `backend::Target`.
   std::int64_t port_ulps = interp::kDefaultPortUlps;
+  std::optional<Seconds> patience;  ///< As in `backend::Target`.
 
   [[nodiscard]] backend::Target target() const;
 };

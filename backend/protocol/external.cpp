@@ -180,7 +180,7 @@ Execution ExternalBackend::run(const Target& target, const ir::Program& program,
                                {"output", output.string()},
                                {"options", target.settings},
                                {"policy", name_of(target.model.policy)},
-                               {"timeout", timeout.count()}});
+                               {"timeout", std::min(timeout, target.patience.value_or(timeout)).count()}});
   if (!target.stop_after.empty()) request["stop_after"] = target.stop_after;
   request.update(more);
   talk.send(std::move(request));

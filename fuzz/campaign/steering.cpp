@@ -14,6 +14,8 @@ constexpr std::int64_t kPeriodForOurs = 2, kPeriodForOthers = 8;
 constexpr std::int64_t kFirstPack = 32;
 /// Between a finding and the programs that it steers. Other jobs run these while it is shrunk.
 constexpr std::int64_t kUnsteeredPacks = 2;
+/// The same for an external backend without packs, where shrinking takes about as long as these programs.
+constexpr std::int64_t kUnsteeredPrograms = 64;
 
 struct Stretch {
   std::int64_t first = 0, end = 0;
@@ -54,7 +56,7 @@ Obstacle obstacle_of(const Finding& finding, const Experiment& experiment) {
 
 Steering::Steering(const Campaign& campaign) : campaign_(campaign), period_(kPeriodForOurs) {
   for (const Subject& subject : campaign.experiment.subjects) {
-    if (subject.setup.backend->reads_text()) period_ = kPeriodForOthers;
+    if (subject.setup.backend->reads_text()) period_ = kPeriodForOthers, delay_ = kUnsteeredPrograms;
     pack_ = std::max(pack_, subject.setup.backend->profile().pack);
     for (const Finding* finding : subject.known->failing()) {
       if (!campaign.steers || finding->language != campaign.experiment.generator.language || !can_steer(*finding) ||
@@ -80,7 +82,7 @@ Batch Steering::batch_at(std::int64_t position, const std::vector<Finding>& find
 
 std::int64_t Steering::effect_of(std::int64_t position) const {
   if (!campaign_.steers) return std::numeric_limits<std::int64_t>::max();
-  if (pack_ == 1) return (position / kStretch + 1) * kStretch;
+  if (pack_ == 1) return ((position + delay_) / kStretch + 1) * kStretch;
   return batch_around(position + kUnsteeredPacks * pack_, pack_).end;
 }
 

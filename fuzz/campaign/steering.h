@@ -27,6 +27,7 @@ class Steering {
 
   const Campaign& campaign_;
   std::int64_t period_;  ///< From one program that is not steered to the next.
+  std::int64_t delay_ = 0;
   std::int64_t pack_ = 1;
   std::vector<Obstacle> known_;
 };

@@ -32,9 +32,11 @@ std::string name_for(const Experiment& experiment, std::int64_t index, std::int6
 }
 
 /// A busy machine, a full disk or a scheduler's signal can bring these about, so they count only if they repeat.
+/// Not so an exception that a compiler's own source raises.
 bool needs_repeating(const verify::Result& result) {
   const auto mentions = [&](const char* word) { return result.message.find(word) != std::string::npos; };
-  return result.verdict == Verdict::TimedOut || result.verdict == Verdict::Refused ||
+  return result.verdict == Verdict::TimedOut ||
+         (result.verdict == Verdict::Refused && place_in(result.message).empty()) ||
          (result.verdict == Verdict::Crashed && (mentions(strsignal(SIGKILL)) || mentions(strsignal(SIGTERM))));
 }
 
@@ -129,14 +131,15 @@ void TrialRun::conclude(Outcome outcome, const backend::Target& target) {
 }
 
 void TrialRun::record(const Failure& seen, std::int64_t subject) {
-  const auto [failure, known] = experiment_.subjects[subject].known->recognise(seen);
-  Finding finding = make_finding(failure, std::string(kUnknownPass), experiment_.subjects[subject].version);
+  const auto [failure, known, pass] = experiment_.subjects[subject].known->recognise(seen);
+  Finding finding =
+      make_finding(failure, pass.value_or(std::string(kUnknownPass)), experiment_.subjects[subject].version);
   finding.saved.found->seed = experiment_.seed;
   finding.program = index_;
   if (known) finding.known_as = key_of(*known);
   const std::string name = name_for(experiment_, index_, subject);
   save_pending(folder_.pending() / name, finding);
-  finding.signature.pass = blame(failure);
+  if (!pass) finding.signature.pass = blame(failure);
   trial_.suspects.push_back({subject, name, finding.signature, finding.known_as});
   trial_.tally.decided[failure.setup.backend->name()] = 1;
   worst_ = Outcome::Failed;

@@ -51,7 +51,8 @@ def failure_from(error: BaseException, status: str, stage: str = "") -> Failure:
         return Failure("unsupported", f"NotImplementedError: {error}", stage=stage)
     if isinstance(error, (OSError, MemoryError)):
         return Failure("unavailable", f"{type(error).__name__}: {error}")
-    frames = traceback.extract_tb(error.__traceback__)
+    # Where the stack happens to run out says nothing.
+    frames = [] if isinstance(error, RecursionError) else traceback.extract_tb(error.__traceback__)
     cause = type(error).__name__ + (f" in {frames[-1].name}" if frames else "")
     place = OWN_SOURCE.search(frames[-1].filename) if frames and status == "refused" else None
     raised = f"\nraised at {place[1]}:{frames[-1].lineno}" if place else ""

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "ir/spelling.h"
+
 namespace plumbline::backend {
 
 Target make_target(const BackendRef& backend, const Settings& given, std::optional<interp::Policy> policy) {
@@ -25,8 +27,7 @@ Target make_target(const BackendRef& backend, const Settings& given, std::option
 
 std::optional<Failure> failure_to_take(const Backend& backend, ir::Language language) {
   if (std::ranges::count(backend.profile().languages, language) > 0) return std::nullopt;
-  return Failure{Failure::Kind::Unsupported,
-                 fmt::format("it does not take {}", language == ir::Language::Fortran ? "Fortran" : "GTScript")};
+  return Failure{Failure::Kind::Unsupported, fmt::format("it does not take {}", title_of(language))};
 }
 
 std::vector<Execution> execute(const Target& target, const ir::Program& program, std::span<const ir::Call> calls,

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "bench/triad.h"
+#include "ir/spelling.h"
 #include "report/subject.h"
 #include "support/machine.h"
 
@@ -108,7 +109,8 @@ void Benchmark::time(verify::Loader loader, const verify::Located& located, cons
     loader.typed.domain = lineup_.oracle ? kOracleDomain : kDefaultDomain;
   }
   const verify::Subject subject = loader.load(located.path, located.stencil);
-  if (subject.parsed.program.routine) throw usage_error("`bench` times GTScript, and this is Fortran");
+  if (const ir::Language language = subject.parsed.program.language; language != ir::Language::GTScript)
+    throw usage_error("`bench` times GTScript, and this is " + std::string(title_of(language)));
   const ir::Program& program = subject.parsed.program;
   verify::require_output(program);
   report::introduce(subject, outcome);

@@ -8,6 +8,7 @@
 #include "cli/subject_options.h"
 #include "ir/print.h"
 #include "ir/routine.h"
+#include "ir/script.h"
 #include "report/subject.h"
 
 namespace plumbline::cli {
@@ -35,7 +36,9 @@ class Emit final : public Command {
     Outcome outcome{{}, "emitted", "", Json::object({{"path", path_}, {"stencil", program.name}})};
     add_warnings(outcome, subject.parsed.warnings);
     if (backend_.empty() && stage_.empty()) {
-      outcome.text = program.routine ? program.routine->text : ir::print(program);
+      outcome.text = program.routine  ? program.routine->text
+                     : program.script ? program.script->text
+                                      : ir::print(program);
     } else {
       emit_stage(program, judging_.target(backend_.empty() ? "cpu" : backend_), outcome);
     }

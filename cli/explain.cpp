@@ -38,13 +38,18 @@ ir::Element read_point(const verify::Subject& subject, const std::string& text) 
   const std::vector<std::int64_t> lengths = ir::shape_of(field, subject.call.domain);
   const std::vector<std::int64_t> numbers =
       equals + 1 == text.size() ? std::vector<std::int64_t>() : read_integers("--point", text.substr(equals + 1));
-  if (subject.parsed.program.routine) {
+  if (subject.parsed.program.language != ir::Language::GTScript) {
     const ir::Grid grid = ir::grid_of(subject.parsed.program, subject.call, id);
-    if (const auto index = numbers.size() == lengths.size() ? grid.index_of(numbers) : std::nullopt)
+    if (const auto index = numbers.size() == grid.axes.size() ? grid.index_of(numbers) : std::nullopt)
       return {id, *index};
+    std::vector<std::string> ranges;
+    for (const ir::Axis& axis : grid.axes) {
+      const std::int64_t first = axis.start.value_or(-axis.origin);
+      ranges.push_back(
+          fmt::format("{}{}{} to {}", axis.name, axis.name.empty() ? "" : " ", first, first + axis.length - 1));
+    }
     throw usage_error(fmt::format("`--point {}` is no element of `{}`", text, field.name),
-                      fmt::format("give its subscripts, which start at ({}) and number ({})",
-                                  fmt::join(field.lower_bounds, ", "), fmt::join(lengths, ", ")));
+                      fmt::format("give its subscripts, which run from ({})", fmt::join(ranges, ", ")));
   }
   if (!std::ranges::equal(numbers, lengths,
                           [](std::int64_t at, std::int64_t length) { return at >= 0 && at < length; })) {

@@ -8,6 +8,7 @@
 #include "cli/scale.h"
 #include "fuzz/campaign.h"
 #include "fuzz/slurm.h"
+#include "ir/spelling.h"
 #include "report/progress.h"
 #include "support/machine.h"
 #include "verify/registry.h"
@@ -33,7 +34,7 @@ class Fuzz final : public Command {
     add_backend(app, backends_,
                 "A backend to test; may be repeated. Other options vary [default: each of ours that is available]");
     add(app, "--language", language_, "NAME",
-        "gtscript or fortran [default: the one that the backends read themselves]");
+        "gtscript, next or fortran [default: the one that the backends read themselves]");
     add(app, "--time", time_, "TIME", "Stop after this long [default: 60s, without --programs]");
     add(app, "--programs", programs_, "N", "Stop after this many programs")->check(up_to(kMaxPrograms));
     add(app, "--max-findings", max_findings_, "N", "Stop at this many new findings")->check(up_to(kMaxPrograms));
@@ -42,7 +43,8 @@ class Fuzz final : public Command {
         ->check(up_to(kMaxJobs));
     add(app, "--out,-o", out_, "DIR", "The campaign's folder [default: a numbered one in plumbline-fuzz]");
     add(app, "--features", features_, "LIST", "What every program has and what none has, as in scan,while,no-region");
-    add(app, "--statements", statements_, "N", "About how many statements a program has [default: 12, or 5 in Fortran]")
+    add(app, "--statements", statements_, "N",
+        "About how many statements a program has [default: 12, or 5 in the other languages]")
         ->check(up_to(fuzz::kMaxStatements));
     app.add_flag("--no-steering", unsteered_, "Do not keep programs away from the faults that are known or found");
     add(app, "--shard", shard_, "I/N", "Run only every Nth program, those whose number leaves I");
@@ -91,8 +93,9 @@ class Fuzz final : public Command {
     read_shards(campaign);
 
     std::vector<std::string> specs = judging_.on_pythons(backends_);
-    for (const backend::BackendRef& ours : verify::our_backends()) {
-      if (backends_.empty()) specs.push_back(ours->name());
+    for (const backend::BackendRef& usual :
+         verify::default_backends(asked_language().value_or(ir::Language::GTScript))) {
+      if (backends_.empty()) specs.push_back(usual->name());
     }
     for (const std::string& spec : specs) {
       fuzz::Setup setup = fuzz::parse_setup(spec, judging_.given_policy(), judging_.verify_options());
@@ -115,8 +118,8 @@ class Fuzz final : public Command {
       const fuzz::Folder folder(out_);
       return !out_.empty() && folder.holds_campaign() ? std::optional(folder.identity().language) : std::nullopt;
     }
-    if (const std::optional<ir::Language> language = fuzz::language_for(language_)) return language;
-    throw usage_error(fmt::format("`--language` takes gtscript or fortran, not `{}`", language_));
+    if (const std::optional<ir::Language> language = ir::language_named(language_)) return language;
+    throw usage_error(fmt::format("`--language` takes gtscript, next or fortran, not `{}`", language_));
   }
 
   fuzz::GeneratorSettings generator_for(ir::Language language) const {
@@ -124,6 +127,9 @@ class Fuzz final : public Command {
     if (language == ir::Language::Fortran) {
       settings.hazards = fuzz::parse_hazards(features_);
       settings.statements = fuzz::kFortranStatements;
+    } else if (language == ir::Language::Next) {
+      settings.parts = fuzz::parse_parts(features_);
+      settings.statements = fuzz::kNextStatements;
     } else {
       settings.features = fuzz::parse_features(features_);
     }
@@ -197,7 +203,7 @@ class Fuzz final : public Command {
     add("--out", fs::absolute(folder.path()).string());
     add("--seed", seed_);
     add("--statements", campaign.experiment.generator.statements);
-    add("--language", fuzz::option_for(campaign.experiment.generator.language));
+    add("--language", ir::spelling_of(campaign.experiment.generator.language));
     if (!judging_.policy.empty()) add("--policy", judging_.policy);
     add("--timeout", judging_.timeout.count());
     if (!features_.empty()) add("--features", features_);

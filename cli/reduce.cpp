@@ -30,7 +30,7 @@ class Reduce final : public Command {
   void declare(CLI::App& app) override {
     add_path(app, path_);
     add_backend(app, backend_,
-                "The backend that fails [default: a finding's own, else the first of ours that fails, or gfortran]");
+                "The backend that fails [default: a finding's own, else the first of those of `verify` that fails]");
     add(app, "--out,-o", out_, "DIR", "A new or empty folder for the result [default: NAME-reduced]");
     add(app, "--known", known_, "DIR", "Findings that are not to count as new; may be repeated");
     add(app, "--time", time_, "TIME", "Keep the best so far after this long");
@@ -97,9 +97,8 @@ class Reduce final : public Command {
       return {setup};
     }
     if (!backend_.empty()) return {fuzz::parse_setup(backend_, policy, options)};
-    if (language == ir::Language::Fortran) return {fuzz::parse_setup("gfortran", policy, options)};
     std::vector<fuzz::Setup> available;
-    for (const backend::BackendRef& backend : verify::our_backends()) {
+    for (const backend::BackendRef& backend : verify::default_backends(language)) {
       if (backend->availability().available) available.push_back({backend, {}, policy, options});
     }
     return available;
@@ -111,7 +110,7 @@ class Reduce final : public Command {
     options.on_progress = [&line](const fuzz::Specimen& best) {
       const auto [i, j, k] = best.call.domain;
       const std::string domain =
-          best.program.language == ir::Language::Fortran ? "" : fmt::format(" on {}x{}x{}", i, j, k);
+          best.program.language != ir::Language::GTScript ? "" : fmt::format(" on {}x{}x{}", i, j, k);
       line.update("down to " + counted(fuzz::count_statements(best.program), "statement") + domain);
     };
     return options;

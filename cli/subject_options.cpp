@@ -75,7 +75,7 @@ void add_path(CLI::App& app, std::vector<std::string>& paths) {
 }
 
 void SubjectOptions::declare_program(CLI::App& app) {
-  add(app, "--stencil,--routine", stencil, "NAME", "Which stencil or routine of the file");
+  add(app, "--stencil,--routine", stencil, "NAME", "Which stencil, program, operator or routine of the file");
   add(app, "-D,--define", definitions, "NAME=VALUE",
       "The value of an external or a constant, in Python, or a macro of Fortran; may be repeated");
   add(app, "-I,--include", include, "DIR", "A folder in which to look for modules and included files; may be repeated");

@@ -17,7 +17,7 @@ class Verify final : public Command {
     add_path(app, paths_);
     add_backend(app, backends_,
                 "A backend to judge; may be repeated [default: each of ours that is available; for Fortran, gfortran "
-                "and flang]");
+                "and flang; for gt4py.next, embedded and roundtrip]");
     subject_.declare(app);
     judging_.declare_criteria(app);
     judging_.declare_backend(app);
@@ -43,16 +43,12 @@ class Verify final : public Command {
  private:
   /// Adds to `targets_` if none was named, and says which of the default backends were left out.
   Outcome choose_defaults(const std::vector<verify::Located>& located) {
-    const auto is_fortran = [](const verify::Located& each) {
-      return front::is_fortran(front::is_case(each.path) ? front::source_of_case(each.path)
-                                                         : std::filesystem::path(each.path));
-    };
+    std::set<ir::Language> languages;
+    for (const verify::Located& each : backends_.empty() ? std::span(located) : std::span<const verify::Located>())
+      languages.insert(verify::language_of(each));
     std::vector<backend::BackendRef> defaults;
-    if (backends_.empty() && !std::ranges::all_of(located, is_fortran)) defaults = verify::our_backends();
-    for (const char* name : {"gfortran", "flang"}) {
-      if (backends_.empty() && std::ranges::any_of(located, is_fortran))
-        defaults.push_back(verify::find_backend(name, ""));
-    }
+    for (const ir::Language language : languages)
+      std::ranges::copy(verify::default_backends(language), std::back_inserter(defaults));
     Outcome outcome;
     Json skipped = Json::array();
     for (const backend::BackendRef& backend : defaults) {
@@ -112,7 +108,9 @@ class Verify final : public Command {
     }
     Json results = Json::array();
     for (const backend::Target& target : targets_) {
-      if (backends_.empty() && failure_to_take(*target.backend, program.language)) continue;
+      if (backends_.empty() && std::ranges::count(verify::default_backends(program.language), target.backend->name(),
+                                                  &backend::Backend::name) == 0)
+        continue;
       const verify::Result result = verifier.verify(target)[0];
       reports_.draw(target.spec, result);
       const Outcome judged = report::outcome_of(target, result);

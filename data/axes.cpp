@@ -24,10 +24,12 @@ class Matching {
   Matching(const Parameter& parameter, const std::vector<Dimension>& stored, const DataLayout& layout)
       : parameter_(parameter), stored_(stored), layout_(layout) {
     for (const char axis : parameter.axes) wanted_.emplace_back(1, axis);
-    for (std::size_t n = 0; n < parameter.data_dims.size(); ++n) wanted_.push_back(std::to_string(n));
+    for (std::size_t n = 0; n < parameter.data_dims.size() + parameter.dimensions.size(); ++n)
+      wanted_.push_back(std::to_string(n));
     for (std::size_t at = 0; at < stored.size(); ++at) {
       std::string role = role_of_dimension(stored[at].name, layout);
       if (parameter.is_fortran && !is_number(role)) role.clear();
+      if (!parameter.dimensions.empty() && !is_number(role)) role = place_of_dimension(stored[at].name, role);
       const bool is_wanted = std::ranges::count(wanted_, role) > 0;
       if (is_wanted && !places_.emplace(role, at).second) refuse(fmt::format("two of them are {}", role));
       if (role.empty()) unnamed_.push_back(at);
@@ -38,6 +40,7 @@ class Matching {
   [[nodiscard]] std::vector<std::size_t> run() {
     drop_spare();
     place_axes();
+    place_last_dimension();
     parameter_.is_fortran ? place_subscripts() : place_data_dimensions();
     std::vector<std::size_t> order;
     for (const std::string& role : wanted_) order.push_back(places_.at(role));
@@ -56,6 +59,29 @@ class Matching {
     const std::string& name = stored_[at].name;
     refuse(fmt::format("the parameter has no axis for `{}`: pick one index with `{}N`", name,
                        name == "savepoint" || name == "rank" ? "--" + name + " " : "--select " + name + "="));
+  }
+
+  /// Among those of gt4py.next. A file may have `Cell`, `cell` or `Cell_19`, and any known name for `I`, `J` and `K`.
+  [[nodiscard]] std::string place_of_dimension(const std::string& name, const std::string& role) const {
+    const std::size_t suffix = name.rfind('_');
+    const std::string stem = is_number(name.substr(suffix + 1)) ? name.substr(0, suffix) : name;
+    for (const std::string& spelling : {name, stem, role}) {
+      const auto found = std::ranges::find(parameter_.dimensions, lower_case(spelling),
+                                           [](const std::string& each) { return lower_case(each); });
+      if (found != parameter_.dimensions.end()) return std::to_string(found - parameter_.dimensions.begin());
+    }
+    return "";
+  }
+
+  /// One without a known name is the one that is left.
+  void place_last_dimension() {
+    for (std::size_t n = 0; n < parameter_.dimensions.size(); ++n) {
+      if (places_.contains(std::to_string(n))) continue;
+      if (unnamed_.size() > 1)
+        refuse(fmt::format("none is known to be {}: give its place with `--dimension NAME={}`",
+                           parameter_.dimensions[n], n));
+      places_[std::to_string(n)] = unnamed_.front();
+    }
   }
 
   /// Dimensions that count samples come first in a file.

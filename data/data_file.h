@@ -14,8 +14,9 @@ struct Parameter {
   std::string axes;  ///< A letter for each, in the array's order.
   std::vector<std::int64_t> data_dims;
   bool is_fortran = false;  ///< Then the data dimensions may have any lengths, and NetCDF lists them in reverse.
+  std::vector<std::string> dimensions;  ///< Those of gt4py.next, in place of axes and data dimensions.
 
-  [[nodiscard]] std::size_t rank() const { return axes.size() + data_dims.size(); }
+  [[nodiscard]] std::size_t rank() const { return axes.size() + data_dims.size() + dimensions.size(); }
 };
 using Parameters = std::vector<Parameter>;
 

@@ -28,8 +28,9 @@ int define_dimension(const Dataset& file, const std::string& name, std::int64_t 
 /// A variable with the name of a dimension would be taken for its coordinates.
 std::string dimension_name(const Parameter& parameter, std::size_t axis, const Array& array, const Arrays& arrays) {
   const std::string axes = parameter.axes;
-  const std::string name = axis < axes.size() ? std::string(1, static_cast<char>(axes[axis] - 'A' + 'a'))
-                                              : fmt::format("data_{}", axis - axes.size());
+  const std::string name = axis < parameter.dimensions.size() ? parameter.dimensions[axis]
+                           : axis < axes.size() ? std::string(1, static_cast<char>(axes[axis] - 'A' + 'a'))
+                                                : fmt::format("data_{}", axis - axes.size());
   return arrays.contains(name) ? fmt::format("{}_{}", name, array.shape[axis]) : name;
 }
 

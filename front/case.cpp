@@ -7,6 +7,7 @@
 #include <charconv>
 
 #include "ir/routine.h"
+#include "ir/script_call.h"
 #include "support/files.h"
 
 namespace plumbline::front {
@@ -32,12 +33,12 @@ class ManifestReader {
         loaded.warnings.push_back(
             {whole_file(path_), fmt::format("the key {} is ignored", dump(key)),
              fmt::format("the keys are format, {}, expect, why and found",
-                         is_fortran_ ? "routine, default_real" : "stencil, externals, domain, origin"),
+                         is_fortran_ ? "routine, default_real" : "language, stencil, externals, domain, origin"),
              "unknown-key"});
       }
     }
-    if (is_fortran_) loaded.domain = {1, 1, 1};
-    if (!is_fortran_ && !member(manifest, "domain").is_array()) {
+    if (is_fortran_ || loaded.is_next) loaded.domain = {1, 1, 1};
+    if (!is_fortran_ && !loaded.is_next && !member(manifest, "domain").is_array()) {
       throw file_error(path_, "it gives no `domain`", "add one, such as \"domain\": [17, 13, 80]", "bad-case");
     }
   }
@@ -53,6 +54,9 @@ class ManifestReader {
   bool read_stencil_member(const std::string& key, const Json& value, Case& loaded) const {
     if (key == "domain") {
       loaded.domain = triple(value, "`domain`");
+    } else if (key == "language") {
+      loaded.is_next = text(value, "`language`") == "next";
+      if (!loaded.is_next && value != "gtscript") refuse("`language`", "\"gtscript\" or \"next\"", value);
     } else if (key == "origin") {
       loaded.origins = origins(value);
     } else if (key == "stencil") {
@@ -207,13 +211,13 @@ Json manifest_of_routine(const ParseOptions& options) {
 }
 
 Json manifest_of_stencil(const Case& saved) {
-  Json manifest = Json::object({{"format", 1}});
+  Json manifest = saved.is_next ? Json::object({{"format", 2}, {"language", "next"}}) : Json::object({{"format", 1}});
   if (!saved.parse_options.stencil.empty()) manifest["stencil"] = saved.parse_options.stencil;
   Json externals;
   for (const auto& [name, python] : saved.parse_options.definitions) externals[name] = external_to_json(python);
   if (!externals.is_null()) manifest["externals"] = externals;
-  manifest["domain"] = to_json(saved.domain);
-  manifest["origin"] = to_json(saved.origins);
+  if (!saved.is_next) manifest["domain"] = to_json(saved.domain);
+  if (!saved.is_next || !saved.origins.by_field.empty()) manifest["origin"] = to_json(saved.origins);
   return manifest;
 }
 
@@ -259,6 +263,12 @@ Case make_case(std::string source, const ir::Program& program, const ir::Call& c
   made.parse_options = {program.name, program.definitions};
   if (program.routine) made.parse_options.default_real = program.routine->default_real;
   made.domain = call.domain;
+  if (program.script) {
+    made.is_next = true, made.origins = ir::origins_of(program, call);
+    for (ir::FieldId id = 0; id < call.arguments.size(); ++id)
+      made.inputs.arrays[program.fields[id].name] = call.arguments[id].array;
+    return made;
+  }
 
   ir::Index3 common;
   for (ir::FieldId id = call.arguments.size(); id-- > 0;) {

@@ -8,7 +8,7 @@
 
 namespace plumbline::front {
 
-/// The newest `format` of `case.json` that this release reads. It writes that for Fortran, and 1 for GTScript.
+/// The newest `format` of `case.json` that this release reads. It writes 1 for GTScript, and else that.
 inline constexpr std::int64_t kCaseFormat = 2;
 
 /// How a finding came about.
@@ -26,6 +26,7 @@ struct Case {
   std::shared_ptr<const Source> source;  ///< `stencil.py` or `kernel.f90`
   ParseOptions parse_options;            ///< `stencil` and `externals`, or `routine` and `default_real`
   ir::Index3 domain;
+  bool is_next = false;  ///< `language` is `next`. It then has no domain.
   ir::Origins origins;
   data::Npz inputs;
   std::optional<data::Npz> expected;  ///< Each written parameter, whole.
@@ -48,7 +49,8 @@ struct Case {
 /// `folder` exists and is not empty.
 void save_case(const std::filesystem::path& folder, const Case& saved);
 
-/// The case whose call is `call`. `source` is the text of `program`, as from `print`, or its `Routine::text`.
+/// The case whose call is `call`. `source` is the text of `program`, as from `print`, or its `Routine::text`
+/// or `Script::text`.
 [[nodiscard]] Case make_case(std::string source, const ir::Program& program, const ir::Call& call);
 
 }  // namespace plumbline::front

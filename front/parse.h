@@ -37,9 +37,12 @@ struct Parsed {
 /// Reads a file as users save it. Throws `InputError`.
 [[nodiscard]] std::shared_ptr<const Source> read_source(const std::filesystem::path& path);
 
-/// The names of the stencils or routines in `source`, in order. Throws `InputError`.
+/// The names of the stencils, programs or routines in `source`, in order. Throws `InputError`.
 [[nodiscard]] std::vector<std::string> find_stencils(const std::shared_ptr<const Source>& source,
                                                      const ParseOptions& options = {});
+
+/// That of the stencil which `parse` would read. Throws `InputError`.
+[[nodiscard]] ir::Language language_of(const std::shared_ptr<const Source>& source, const std::string& stencil);
 
 /// Throws `IllegalProgram` if the stencil breaks a rule of the language, and a plain `InputError` for anything else:
 /// no such stencil, an external without a value, a limit passed, a construct that Plumbline does not read.

@@ -60,17 +60,32 @@ std::vector<std::string> feature_names(ir::Language language) {
   std::vector<std::string> names;
   if (language == ir::Language::Fortran) {
     for (const fortran::HazardEntry& entry : fortran::all_hazards()) names.emplace_back(entry.name);
+  } else if (language == ir::Language::Next) {
+    for (const next::Part& part : next::all_parts()) names.emplace_back(part.name);
   } else {
     for (const Feature feature : FeatureSet::all().list()) names.emplace_back(name_of(feature));
   }
   return names;
 }
 
-std::optional<ir::Language> language_for(std::string_view option) {
-  for (const ir::Language language : {ir::Language::GTScript, ir::Language::Fortran}) {
-    if (option_for(language) == option) return language;
+next::PartFilter parse_parts(std::string_view list) {
+  next::PartFilter filter;
+  for (const auto& [name, is_excluded] : names_in(list)) {
+    if (std::ranges::count(next::all_parts(), name, &next::Part::name) == 0) {
+      refuse(fmt::format("gt4py.next has no feature called `{}`", name),
+             fmt::format("its features are {}; for GTScript's, give `--language gtscript`",
+                         fmt::join(feature_names(ir::Language::Next), ", ")));
+    }
+    (is_excluded ? filter.excluded : filter.included).insert(name);
   }
-  return std::nullopt;
+  for (const std::string& name : filter.included) {
+    for (const std::string& needed : next::with_needs({name})) {
+      if (filter.excluded.contains(needed))
+        refuse(fmt::format("`{}` is asked for, but `{}` is excluded", name, needed),
+               "drop one of the two from the list");
+    }
+  }
+  return filter;
 }
 
 FeatureFilter parse_features(std::string_view list) {

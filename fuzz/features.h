@@ -2,7 +2,9 @@
 #pragma once
 
 #include "fuzz/fortran/hazards.h"
+#include "fuzz/next/parts.h"
 #include "ir/features.h"
+#include "ir/spelling.h"
 
 namespace plumbline::fuzz {
 
@@ -33,14 +35,10 @@ struct FeatureFilter {
 [[nodiscard]] FeatureFilter parse_features(std::string_view list);
 /// The same for Fortran.
 [[nodiscard]] fortran::HazardFilter parse_hazards(std::string_view list);
+/// And for gt4py.next.
+[[nodiscard]] next::PartFilter parse_parts(std::string_view list);
 
 /// Those that a campaign in `language` counts.
 [[nodiscard]] std::vector<std::string> feature_names(ir::Language language);
-
-/// As `--language` takes it.
-[[nodiscard]] constexpr std::string_view option_for(ir::Language language) {
-  return language == ir::Language::Fortran ? "fortran" : "gtscript";
-}
-[[nodiscard]] std::optional<ir::Language> language_for(std::string_view option);
 
 }  // namespace plumbline::fuzz

@@ -6,6 +6,7 @@
 #include <cctype>
 
 #include "fuzz/fortran/specimen.h"
+#include "fuzz/next/specimen.h"
 #include "report/result.h"
 #include "support/files.h"
 #include "verify/families.h"
@@ -109,7 +110,7 @@ Finding make_finding(const Failure& failure, std::string pass, std::string versi
   finding.original_statements = finding.statements;
   finding.report = report::render(result);
   finding.place = place_in(result.message);
-  if (!fortran::is_fortran(program)) finding.picture = draw_picture(call, result);
+  if (program.language == ir::Language::GTScript) finding.picture = draw_picture(call, result);
   return finding;
 }
 
@@ -200,6 +201,7 @@ std::vector<Finding> load_findings(const std::vector<std::string>& roots) {
 Specimen specimen_of(const front::Case& saved) {
   if (front::is_fortran(saved.source->path))
     return fortran::read_specimen(saved.source, saved.parse_options, saved.inputs);
+  if (saved.is_next) return next::read_specimen(saved.source, saved.parse_options, saved.inputs, saved.origins);
   ir::Program program = front::parse(saved.source, saved.parse_options).program;
   ir::Call call = ir::make_call(program, saved.inputs, saved.origins, saved.domain);
   return {saved.source->text, std::move(program), std::move(call)};

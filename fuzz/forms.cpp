@@ -5,6 +5,7 @@
 #include "fuzz/details.h"
 #include "fuzz/fortran/forms.h"
 #include "fuzz/fortran/specimen.h"
+#include "fuzz/next/forms.h"
 #include "ir/spelling.h"
 #include "ir/walk.h"
 #include "support/overloaded.h"
@@ -106,6 +107,7 @@ bool is_carrier(const std::string& form) {
 }  // namespace
 
 std::multiset<std::string> count_forms(const Program& program) {
+  if (program.script) return next::count_forms(program);
   return fortran::is_fortran(program) ? fortran::count_forms(fortran::outline_of(program)) : Counter(program).count();
 }
 

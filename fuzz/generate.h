@@ -36,10 +36,12 @@ struct GeneratorSettings {
   ir::Language language = ir::Language::GTScript;
   fortran::HazardFilter hazards;
   std::function<bool(const std::set<std::string>&)> shunned_forms;
+  /// So does a program of gt4py.next, which heeds `shared` too, and this in place of `hazards`.
+  next::PartFilter parts;
 };
 inline constexpr int kMaxStatements = 200;
 /// A Fortran routine is short by default, so that one fault does not hide the others.
-inline constexpr int kFortranStatements = 5;
+inline constexpr int kFortranStatements = 5, kNextStatements = 5;
 
 struct Generated {
   std::string source;           ///< A Python or Fortran file, with sugar that the IR no longer shows.
@@ -47,6 +49,7 @@ struct Generated {
   std::vector<ir::Call> calls;  ///< Each has passed `check_call`. They differ in domain, origins and inputs.
   FeatureSet features;          ///< `features_of(program)`, and those of the text and the inputs.
   fortran::Hazards hazards;     ///< In their place, for Fortran.
+  std::set<std::string> parts;  ///< And for gt4py.next.
 };
 
 /// Program number `index` of the campaign `seed`. It depends on the arguments alone, and does not run the oracle.

@@ -2,8 +2,11 @@
 
 #include "backend/protocol/parcel.h"
 #include "fuzz/fortran/specimen.h"
+#include "fuzz/next/specimen.h"
 #include "ir/print.h"
 #include "ir/routine.h"
+#include "ir/script.h"
+#include "ir/script_call.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -12,6 +15,10 @@ namespace {
 Specimen specimen_for(const backend::Backend& backend, const verify::Subject& subject) {
   const ir::Program& program = subject.parsed.program;
   if (fortran::is_fortran(program)) return {program.routine->text, program, subject.call};
+  if (program.script)
+    return next::read_specimen(program.script->text, program.name,
+                               front::make_case("", program, subject.call).inputs.arrays,
+                               ir::origins_of(program, subject.call));
   // Its failure may need the functions, which printing inlines.
   if (backend.reads_text() && backend::parsed_alone(program))
     return {subject.stored.source->text, program, subject.call};

@@ -23,7 +23,7 @@ Failure run_instead(Specimen specimen, const Failure& failure) {
 }
 
 Specimen as_printed(const Specimen& specimen) {
-  if (fortran::is_fortran(specimen.program)) return specimen;
+  if (specimen.program.language != ir::Language::GTScript) return specimen;
   const std::string source = ir::print(specimen.program);
   return {source, front::parse_text(source).program, specimen.call};
 }

@@ -53,7 +53,8 @@ std::vector<std::string> cures_of(const Failure& failure, const std::string& bla
 
 Evidence evidence_of(const Failure& failure) {
   const verify::Result& result = failure.seen.result;
-  if (!result.judgement || result.judgement->verdict != Verdict::Wrong || fortran::is_fortran(failure.specimen.program))
+  if (!result.judgement || result.judgement->verdict != Verdict::Wrong ||
+      failure.specimen.program.language != ir::Language::GTScript)
     return {};
   const interp::Binding binding(failure.specimen.program, failure.specimen.call);
   return {binding.place_of(result.judgement->fields.front().worst.element)};
@@ -177,7 +178,8 @@ std::int64_t port_ulps_from(const Stored& stored) {
 }
 
 Specimen as_given_to(const backend::Backend& backend, Specimen specimen) {
-  if (fortran::is_fortran(specimen.program) || !backend.profile().lowered || !backend::has_additions(specimen.program))
+  if (specimen.program.language != ir::Language::GTScript || !backend.profile().lowered ||
+      !backend::has_additions(specimen.program))
     return specimen;
   try {
     specimen.program = backend::without_additions(specimen.program);
@@ -235,7 +237,8 @@ std::string blame(const Failure& failure, Clock::time_point deadline, const std:
 }
 
 std::optional<Forms> needs_of(const Failure& failure, Clock::time_point deadline) {
-  if (failure.setup.backend->profile().pack > 1 || fortran::is_fortran(failure.specimen.program)) return std::nullopt;
+  if (failure.setup.backend->profile().pack > 1 || failure.specimen.program.language != ir::Language::GTScript)
+    return std::nullopt;
   const std::string symptom = symptom_of(failure.seen.result);
   const Setup setup = impatient(failure);
   const Forms needs = measure_needs(failure.specimen, [&](const Specimen& variant) {

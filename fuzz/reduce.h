@@ -66,8 +66,8 @@ struct Failure {
                                 const std::string& likely = "");
 
 /// The forms of a shrunk program without which it no longer fails so. Nothing if the deadline comes first, or if the
-/// backend builds too slowly for the dozen runs that this takes. Nothing for Fortran either, where shrinking has tried
-/// to do without each.
+/// backend builds too slowly for the dozen runs that this takes. Nothing for the other languages either, where
+/// shrinking has tried to do without each.
 [[nodiscard]] std::optional<Forms> needs_of(const Failure& failure,
                                             Clock::time_point deadline = Clock::time_point::max());
 

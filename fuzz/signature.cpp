@@ -10,7 +10,6 @@
 #include "fuzz/details.h"
 #include "fuzz/features.h"
 #include "fuzz/forms.h"
-#include "fuzz/fortran/specimen.h"
 #include "ir/spelling.h"
 #include "ir/walk.h"
 #include "verify/families.h"
@@ -97,7 +96,7 @@ bool may_be_same_pass(const std::string& pass, const std::string& other) {
 }
 
 std::set<std::string> traits_of(const ir::Program& program) {
-  if (fortran::is_fortran(program)) return forms_of(program);
+  if (program.language != ir::Language::GTScript) return forms_of(program);
   // Shrinking brings these about, or leaves them by chance, so they say nothing about the fault.
   FeatureSet incidental{Feature::InPlace,      Feature::Intervals,           Feature::Integer,
                         Feature::RuntimeBound, Feature::HorizontalReduction, Feature::PartialReduction};
@@ -115,7 +114,7 @@ std::set<std::string> traits_of(const ir::Program& program) {
 
 Pattern pattern_of(const ir::Program& program) {
   Pattern pattern = traits_of(program);
-  if (fortran::is_fortran(program)) return pattern;
+  if (program.language != ir::Language::GTScript) return pattern;
   pattern.merge(details_of(program));
   // Shrinking turns a table into a field, and the finding must still match the program that it came from.
   if (pattern.contains("table")) pattern.emplace("data-dims");

@@ -175,6 +175,11 @@ void perform(State<A>& state, const ir::Unaliased& rule, const ir::Stmt& stmt) {
 }
 
 template <Arithmetic A>
+void perform(State<A>&, const ir::Store&, const ir::Stmt&) {
+  throw std::logic_error("a store of gt4py.next runs on whole columns");
+}
+
+template <Arithmetic A>
 [[gnu::noinline]] void perform(State<A>& state, const ir::Action& action, const ir::Stmt& stmt) {
   std::visit([&](const auto& node) { perform(state, node, stmt); }, action.node);
 }

@@ -11,6 +11,13 @@ namespace plumbline::interp {
 
 enum class Truth : std::uint8_t { False, True, Either };
 
+/// What a reduction starts as.
+inline Scalar identity_of(ir::BinaryOp op, Type type) {
+  if (op == ir::BinaryOp::Add) return is_float(type) ? Scalar{.real = 0.0} : Scalar{.integer = 0};
+  if (is_float(type)) return {.real = op == ir::BinaryOp::Min ? kInfinity : -kInfinity};
+  return {.integer = op == ir::BinaryOp::Min ? range_of(type).hi : range_of(type).lo};
+}
+
 /// Operations take the type of their operands. One that has no result throws `Fault`.
 template <class A>
 concept Arithmetic = requires(A a, typename A::Number x, typename A::Total total, Type type, ir::BinaryOp op) {

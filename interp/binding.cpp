@@ -31,6 +31,11 @@ Shape shape_of_parameter(const ir::Field& field, const ir::Argument& argument) {
   return shape;
 }
 
+Shape shape_by_columns(const ir::Grid& grid) {
+  const std::int64_t length = std::max<std::int64_t>(grid.column_length(), 1);
+  return {.components = length, .strides = {.i = length}};
+}
+
 }  // namespace
 
 Binding::Binding(const ir::Program& program, const ir::Call& call)
@@ -40,6 +45,8 @@ Binding::Binding(const ir::Program& program, const ir::Call& call)
     const ir::Field& field = program.fields[id];
     if (!ir::is_parameter(field.role)) {
       shapes.push_back(shape_of_temporary(field, call.domain.k));
+    } else if (program.script) {
+      shapes.push_back(shape_by_columns(ir::grid_of(program, call, id)));
     } else {
       shapes.push_back(extents.fields[id] ? shape_of_parameter(field, call.arguments[id]) : Shape{});
     }
@@ -47,9 +54,10 @@ Binding::Binding(const ir::Program& program, const ir::Call& call)
 }
 
 Place Binding::place_of(ir::Element element) const {
+  const std::int64_t components = shapes[element.field].components;
+  if (program.script) return {element.field, {element.index / components}, element.index % components};
   const ir::Position position = ir::grid_of(program, call, element.field).position_of(element.index);
-  return {element.field, ir::from_axes(program.fields[element.field].axes, position),
-          element.index % shapes[element.field].components};
+  return {element.field, ir::from_axes(program.fields[element.field].axes, position), element.index % components};
 }
 
 std::int64_t component_of(const ir::Field& field, const std::vector<std::int64_t>& indices) {

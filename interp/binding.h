@@ -12,12 +12,15 @@ struct IntegerRange {
   bool operator==(const IntegerRange&) const = default;
 };
 
+constexpr IntegerRange hull(IntegerRange a, IntegerRange b) { return {std::min(a.lo, b.lo), std::max(a.hi, b.hi)}; }
+
 /// The levels of a block on this call. Half-open.
 struct Levels {
   std::int64_t begin = 0, end = 0;
 };
 
-/// One element of any field.
+/// One element of any field. In gt4py.next a parameter's has its column for `point.i`, and its place in that column for
+/// `component`. A temporary's has its indices in `point`, and a fourth in `component`.
 struct Place {
   ir::FieldId field = 0;
   ir::Index3 point;  ///< Ignored on the axes that the field lacks.

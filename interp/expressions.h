@@ -2,6 +2,7 @@
 // arithmetic's to say. Every operand is evaluated, from left to right, and poison in one is the result.
 #pragma once
 
+#include "interp/fields.h"
 #include "interp/views.h"
 
 namespace plumbline::interp {
@@ -88,6 +89,7 @@ template <Arithmetic A>
 /// `x if c else y` guards nothing: both arms are evaluated. Poison in the one that is not chosen is dropped.
 template <Arithmetic A>
 Value<A> value_of(State<A>& state, const ir::Select& select, const ir::Expr& expr) {
+  if (select.guards) return value_of_chosen_arm(state, select, expr);
   const Value<A> condition = evaluate(state, *select.condition);
   const Value<A> if_true = evaluate(state, *select.if_true);
   const Value<A> if_false = evaluate(state, *select.if_false);

@@ -40,6 +40,14 @@ void mark(const Reach& reach, const Shape& shape, std::vector<bool>& elements) {
   });
 }
 
+void mark_stores(const Mesh& mesh, ir::FieldId id, std::vector<bool>& elements) {
+  Point point(mesh.binding.program.dimensions.size());
+  for (const Mesh::Stored& stored : mesh.stores) {
+    for (std::int64_t column = 0; stored.store->target == id && column < mesh.binding.domain.i_end; ++column)
+      mesh.for_each_point(stored, column, point, [&] { elements[*mesh.index_in(id, point)] = true; });
+  }
+}
+
 }  // namespace
 
 Columns column_holding(const ir::Program& program, const ir::Call& call, ir::Element element) {
@@ -51,6 +59,7 @@ Columns column_holding(const ir::Program& program, const ir::Call& call, ir::Ele
 std::vector<bool> writable_elements(const ir::Program& program, const ir::Call& call, ir::FieldId id) {
   const Plan plan(program, call);
   std::vector<bool> writable(call.arguments[id].array.size());
+  if (plan.mesh) mark_stores(*plan.mesh, id, writable);
   for (const Stage& stage : plan.stages) {
     for (std::size_t step = stage.first_step; step < stage.end_step; ++step) {
       for (const ir::Use& use : ir::uses_of(*plan.steps[step].stmt)) {
@@ -62,7 +71,7 @@ std::vector<bool> writable_elements(const ir::Program& program, const ir::Call& 
 }
 
 bool may_lack_meaning(const ir::Program& program) {
-  bool doubt = false;
+  bool doubt = program.script != nullptr;
   ir::for_each_stmt(program, [&](const ir::Stmt& stmt) {
     // A branch may leave a temporary unwritten, and a loop may not end.
     ir::for_each_body(stmt, [&](const ir::Body&) { doubt = true; });
@@ -89,6 +98,7 @@ bool needs_all_columns(const ir::Program& program) {
 }
 
 std::int64_t work_in_a_column(const ir::Program& program, const ir::Call& call) {
+  if (program.script) return std::ssize(program.fields) * call.domain.k;
   return std::ssize(Plan(program, call).steps) * call.domain.k;
 }
 

@@ -13,12 +13,6 @@ inline ir::BinaryOp operation_of(const ir::Reduce& reduce, std::size_t target) {
   return reduce.kind == ir::ReduceKind::Max || target == 1 ? ir::BinaryOp::Max : ir::BinaryOp::Min;
 }
 
-inline Scalar identity_of(ir::BinaryOp op, Type type) {
-  if (op == ir::BinaryOp::Add) return is_float(type) ? Scalar{.real = 0.0} : Scalar{.integer = 0};
-  if (is_float(type)) return {.real = op == ir::BinaryOp::Min ? kInfinity : -kInfinity};
-  return {.integer = op == ir::BinaryOp::Min ? range_of(type).hi : range_of(type).lo};
-}
-
 /// A reduction under way, for one element of its targets.
 template <Arithmetic A>
 struct Total {

@@ -1,6 +1,8 @@
 // All that the meaning of a node depends on, and may change. A schedule owns it, and moves it from point to point.
 #pragma once
 
+#include <array>
+#include <boost/unordered/unordered_flat_map.hpp>
 #include <unordered_map>
 
 #include "interp/aliasing.h"
@@ -8,6 +10,7 @@
 #include "interp/journal.h"
 #include "interp/layout.h"
 #include "interp/memory.h"
+#include "interp/mesh.h"
 #include "interp/stop.h"
 #include "ir/walk.h"
 
@@ -34,14 +37,27 @@ struct Rounds {
   std::int64_t doubtful_tests = 0;  ///< Tests that could go either way.
 };
 
+/// An element of a temporary of gt4py.next: the field, and then an index on each of its dimensions.
+using Spot = std::array<std::int32_t, ir::kMaxDimensions + 1>;
+
+struct HashOfSpot {
+  std::size_t operator()(const Spot& spot) const {
+    std::size_t hash = 0;
+    for (const std::int32_t part : spot) hash = hash * 1'000'003 + static_cast<std::size_t>(part);
+    return hash;
+  }
+};
+
 template <Arithmetic A>
 struct State {
-  State(const Binding& binding, A& arithmetic, const Limits& limits)
+  State(const Binding& binding, A& arithmetic, const Limits& limits, const Mesh* mesh = nullptr)
       : binding(binding),
         arithmetic(arithmetic),
         step_limit(limits.loop_steps),
         memory(binding),
-        layouts(binding.program.views.size()) {}
+        layouts(mesh ? mesh->layouts : std::vector<Layout>(binding.program.views.size())),
+        mesh(mesh),
+        at(binding.program.dimensions.size()) {}
 
   /// Moves to a point, outside any branch or loop.
   void start_at(ir::Index3 start) {
@@ -53,7 +69,8 @@ struct State {
   [[nodiscard]] const ir::Field& field(ir::FieldId id) const { return binding.program.fields[id]; }
   [[nodiscard]] bool is_fortran() const { return binding.program.language == ir::Language::Fortran; }
   [[nodiscard]] Site site(const SourcePos& pos) const {
-    return {pos, is_fortran() ? std::nullopt : std::optional(point)};
+    const ir::Language language = binding.program.language;
+    return {pos, language == ir::Language::GTScript ? std::optional(point) : std::nullopt, language};
   }
 
   const Binding& binding;
@@ -67,6 +84,11 @@ struct State {
   std::unordered_map<const ir::Stmt*, std::vector<ir::Use>> uses;  ///< Of the loops that were given up.
   std::vector<Layout> layouts;                                     ///< By view.
   std::vector<AliasWatch> watches;
+
+  // For gt4py.next.
+  const Mesh* mesh;
+  Point at;
+  boost::unordered_flat_map<Spot, Value<A>, HashOfSpot> kept;
 };
 
 template <Arithmetic A>

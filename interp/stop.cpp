@@ -12,6 +12,7 @@ constexpr const char* kHelpOnRanges =
     "keep it in range, or guard the access with `if`; `x if c else y`, `and` and `or` guard nothing";
 
 constexpr const char* kHelpOnGuards = "guard it with IF; MERGE, .AND. and .OR. guard nothing";
+constexpr const char* kHelpOnArms = "keep the operands in range; both arms of `where` are computed";
 
 std::string spell(ir::Index3 point) { return fmt::format("(i={}, j={}, k={})", point.i, point.j, point.k); }
 
@@ -64,8 +65,8 @@ void stop_at(const Fault& fault, Site site) {
     throw NoMeaning(
         {site.pos, fmt::format("{}, at point {}", fault.message, spell(*site.point)), fault.help, fault.rule});
   // An arithmetic's advice on what guards is GTScript's.
-  throw NoMeaning(
-      {site.pos, fault.message, fault.help.ends_with("guard nothing") ? kHelpOnGuards : fault.help, fault.rule});
+  const char* guards = site.language == ir::Language::Next ? kHelpOnArms : kHelpOnGuards;
+  throw NoMeaning({site.pos, fault.message, fault.help.ends_with("guard nothing") ? guards : fault.help, fault.rule});
 }
 
 void stop_subscript_out_of_range(const ir::ArrayView& view, const Layout& layout, std::size_t dimension,

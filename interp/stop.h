@@ -16,6 +16,7 @@ struct Poison {
 
   const ir::Expr* read = nullptr;    ///< Null in a sound value.
   std::int32_t i = 0, j = 0, k = 0;  ///< The point. In Fortran, up to three subscripts of the whole array.
+  std::int32_t l = 0;                ///< A field of gt4py.next may have a fourth dimension.
 
   explicit operator bool() const { return read != nullptr; }
 };
@@ -28,7 +29,8 @@ enum class Sink : std::uint8_t { Output, Index, Loop, Stop };
 /// Where a run stops.
 struct Site {
   const SourcePos& pos;
-  std::optional<ir::Index3> point;  ///< A Fortran routine has none to speak of.
+  std::optional<ir::Index3> point;  ///< Only GTScript has one to speak of.
+  ir::Language language = ir::Language::GTScript;
 };
 
 [[noreturn]] void stop_at(const Fault& fault, Site site);

@@ -8,6 +8,7 @@
 
 #include "data/npz.h"
 #include "ir/extents.h"
+#include "ir/script_call.h"
 
 namespace plumbline::ir {
 namespace {
@@ -272,6 +273,7 @@ std::optional<Diagnostic> find_read_beyond_levels(const Program& program, Index3
 }
 
 void check_call(const Program& program, const Call& call) {
+  if (program.script) return check_script_call(program, call);
   const Extents extents = compute_extents(program);
   const std::vector<PlacedUse> uses = placed_uses(program, extents);
   const std::vector<std::optional<Halo>> halos = halos_of(program, extents, uses);

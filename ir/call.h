@@ -14,11 +14,12 @@ struct Index3 {
 struct Argument {
   Array array;    ///< The field's spatial axes in I, J, K order, then its data dimensions. A scalar is 0-d.
   Index3 origin;  ///< The element that is point (0, 0, 0). It is ignored on axes that the field lacks.
+  std::vector<std::int64_t> starts;  ///< In gt4py.next: the index of the array's first element on each dimension.
 };
 
 /// What a program is run on.
 struct Call {
-  Index3 domain;
+  Index3 domain;                    ///< In gt4py.next: the most columns that an output has, 1, and the most levels.
   std::vector<Argument> arguments;  ///< By `FieldId`, one a parameter. That of an unused one is never looked at.
 };
 

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <variant>
 #include <vector>
 
@@ -16,6 +17,8 @@ using FieldId = std::size_t;
 using ViewId = std::uint32_t;
 /// An index into `Program::dummies`, whose first entry stands for none.
 using DummyId = std::uint32_t;
+/// An index into `Program::dimensions`.
+using DimensionId = std::uint32_t;
 
 struct Expr;
 using ExprRef = std::shared_ptr<const Expr>;
@@ -95,16 +98,83 @@ struct Binary {
   ExprRef lhs, rhs;
 };
 
-/// `if_true if condition else if_false`. It does not guard: indices in both arms must be in range.
+/// `if_true if condition else if_false`. Unless it guards, both arms are evaluated.
 struct Select {
   ExprRef condition, if_true, if_false;
+  bool guards = false;
+};
+
+/// A field of gt4py.next at the current point, which has an index on each dimension. Outside its array it is undefined.
+struct Fetch {
+  FieldId field = 0;
+};
+
+/// The current point's index on one dimension, an int32.
+struct Coordinate {
+  DimensionId dimension = 0;
+};
+
+/// `operand` where the index on `dimension` is `offset`, plus the current one on `from`, plus the integer `by`.
+struct Move {
+  DimensionId dimension = 0;
+  std::optional<DimensionId> from;
+  std::int64_t offset = 0;
+  ExprRef by, operand;  ///< `by` may be null.
+  bool is_horizontal = false;
+};
+
+/// `operand` at the neighbour that `table` names, in `slot` or else in the current one. A skipped slot has none.
+struct Hop {
+  FieldId table = 0;
+  DimensionId dimension = 0;  ///< That of the neighbour.
+  std::optional<std::int64_t> slot;
+  ExprRef operand;
+};
+
+/// Combines `term` by `Add`, `Min` or `Max`, in any order, over the slots that the current row of `table` does not
+/// skip. The sum of none is 0, and their least or greatest is undefined.
+struct OverNeighbours {
+  BinaryOp op = BinaryOp::Add;
+  FieldId table = 0;
+  ExprRef term;
+};
+
+/// Undefined: it stands for an element that its own statement overwrites, seen from another point.
+struct Overwritten {
+  FieldId field = 0;
+};
+
+/// What only gt4py.next says.
+struct Pointwise {
+  std::variant<Fetch, Coordinate, Move, Hop, OverNeighbours, Overwritten> node;
 };
 
 /// A typed expression. It never changes once built, so programs share subtrees freely.
 struct Expr {
-  std::variant<Literal, Read, Level, Cast, Unary, Binary, Select, Inquiry> node;
+  std::variant<Literal, Read, Level, Cast, Unary, Binary, Select, Inquiry, Pointwise> node;
   Type type;
   SourcePos pos;
 };
+
+/// Null unless `expr` is that node of gt4py.next.
+template <class Node>
+const Node* pointwise_as(const Expr& expr) {
+  const auto* pointwise = std::get_if<Pointwise>(&expr.node);
+  return pointwise ? std::get_if<Node>(&pointwise->node) : nullptr;
+}
+
+/// The field whose element `expr` is, in any language.
+inline std::optional<FieldId> field_read_by(const Expr& expr) {
+  if (const auto* read = std::get_if<Read>(&expr.node)) return read->access.field;
+  const Fetch* fetch = pointwise_as<Fetch>(expr);
+  return fetch ? std::optional(fetch->field) : std::nullopt;
+}
+
+/// Whether its value is taken from another column.
+inline bool leaves_column(const Expr& expr) {
+  if (const auto* read = std::get_if<Read>(&expr.node)) return (read->access.offset.i | read->access.offset.j) != 0;
+  const Move* move = pointwise_as<Move>(expr);
+  return move ? move->is_horizontal : pointwise_as<Hop>(expr) != nullptr;
+}
 
 }  // namespace plumbline::ir

@@ -4,13 +4,32 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "ir/spelling.h"
 #include "support/text.h"
 
 namespace plumbline::ir {
 
-std::string Axis::label() const { return lower_case(name); }
+namespace {
+
+Grid grid_of_dimensions(const Program& program, const Field& field, const Argument& argument) {
+  constexpr Axis::Kind kKinds[] = {Axis::Kind::Horizontal, Axis::Kind::Local, Axis::Kind::Vertical};
+  Grid grid{std::vector<Axis>(field.dimensions.size())};
+  std::int64_t columns = 1;
+  for (std::size_t n = grid.axes.size(); n-- > 0;) {
+    const Dimension& dimension = program.dimensions[field.dimensions[n]];
+    Axis& axis =
+        grid.axes[n] = {dimension.name, kKinds[static_cast<std::size_t>(dimension.kind)], argument.array.shape[n]};
+    axis.start = argument.starts[n];
+    if (axis.kind == Axis::Kind::Horizontal) axis.column_stride = std::exchange(columns, columns * axis.points);
+  }
+  return grid;
+}
+
+}  // namespace
+
+std::string Axis::label() const { return start ? name : lower_case(name); }
 
 std::vector<Axis> Grid::axes_of(Axis::Kind kind) const {
   std::vector<Axis> chosen = axes;
@@ -32,14 +51,14 @@ std::optional<std::size_t> Grid::find(const std::string& name) const {
 Position Grid::position_of(std::int64_t index) const {
   Position position(axes.size());
   for (std::size_t n = axes.size(); n-- > 0; index /= axes[n].length)
-    position[n] = index % axes[n].length - axes[n].origin;
+    position[n] = index % axes[n].length - axes[n].origin + axes[n].start.value_or(0);
   return position;
 }
 
 std::optional<std::int64_t> Grid::index_of(const Position& position) const {
   std::int64_t index = 0;
   for (std::size_t n = 0; n < axes.size(); ++n) {
-    const std::int64_t at = position[n] + axes[n].origin;
+    const std::int64_t at = position[n] + axes[n].origin - axes[n].start.value_or(0);
     if (at < 0 || at >= axes[n].length) return std::nullopt;
     index = index * axes[n].length + at;
   }
@@ -81,6 +100,7 @@ Grid grid_of(const Call& call) {
 
 Grid grid_of(const Program& program, const Call& call, FieldId id) {
   const Field& field = program.fields[id];
+  if (program.script) return grid_of_dimensions(program, field, call.arguments.at(id));
   Grid grid = grid_of(call);
   const std::string names = spelling_of(field.axes);
   std::erase_if(grid.axes, [&](const Axis& axis) { return names.find(axis.name) == std::string::npos; });

@@ -14,7 +14,7 @@ struct Element {
 };
 
 struct Axis {
-  enum class Kind : std::uint8_t { Horizontal, Vertical, Data, Subscript };
+  enum class Kind : std::uint8_t { Horizontal, Local, Vertical, Data, Subscript };
 
   std::string name;  ///< As the language spells it. A data dimension has none, nor has one of a Fortran array.
   Kind kind = Kind::Horizontal;
@@ -22,6 +22,8 @@ struct Axis {
   std::int64_t length = points;    ///< Of the array, halo included.
   std::int64_t origin = 0;         ///< Where point 0 lies in the array.
   std::int64_t column_stride = 0;  ///< What a step along it adds to the number of a column.
+  /// Of a dimension of gt4py.next, whose points are all of its array's: the index of the first.
+  std::optional<std::int64_t> start;
 
   /// Whether it counts the elements at one point.
   [[nodiscard]] bool is_within_point() const { return kind >= Kind::Data; }
@@ -29,11 +31,12 @@ struct Axis {
   [[nodiscard]] std::string label() const;
 };
 
-/// A number for each axis, counted from its origin, and so negative in a halo.
+/// A number for each axis, counted from its origin, and so negative in a halo. In gt4py.next, the index itself.
 using Position = std::vector<std::int64_t>;
 
 /// The axes of an array in C order: the horizontal ones, then the vertical one, then the data dimensions.
-/// A *column* is all that lies at one horizontal position. Those of the domain are numbered in that order too.
+/// A *column* is all that lies at one horizontal position. Those of the domain are numbered in that order too. In
+/// gt4py.next each array numbers its own, so column 5 of a call may be one cell and one edge.
 struct Grid {
   std::vector<Axis> axes;
 

@@ -7,6 +7,7 @@
 #include <cmath>
 #include <limits>
 
+#include "ir/script_call.h"
 #include "ir/spelling.h"
 #include "support/files.h"
 
@@ -54,8 +55,8 @@ InputError missing_array(const Field& field, const data::Npz& inputs) {
                    names.empty() ? "none" : fmt::format("{}", fmt::join(names, ", "))),
        fmt::format("save each parameter under its name, as in `np.savez(path, {}, ...)`, or say "
                    "which it is with `--variable {}=NAME`",
-                   fmt::format(fmt::runtime(field.name.find_first_of("%:") == std::string::npos ? "{0}={0}"
-                                                                                                : "**{{\"{0}\": x}}"),
+                   fmt::format(fmt::runtime(field.name.find_first_of("%:.") == std::string::npos ? "{0}={0}"
+                                                                                                 : "**{{\"{0}\": x}}"),
                                field.name),
                    field.name),
        "missing-array",
@@ -94,7 +95,9 @@ data::Parameter parameter_of(const Field& field) {
 data::Parameters parameters_of(const Program& program) {
   data::Parameters parameters;
   for (const Field& field : program.fields) {
-    if (is_parameter(field.role)) parameters.push_back(parameter_of(field));
+    if (!is_parameter(field.role)) continue;
+    parameters.push_back(parameter_of(field));
+    for (const DimensionId id : field.dimensions) parameters.back().dimensions.push_back(program.dimensions[id].name);
   }
   return parameters;
 }
@@ -102,12 +105,14 @@ data::Parameters parameters_of(const Program& program) {
 Array take_array(const Field& field, data::Npz& inputs) {
   if (!inputs.find(field.name)) throw missing_array(field, inputs);
   Array& given = inputs.arrays.at(field.name);
-  const bool converts = shape_of(field, {}).empty() && given.shape.empty() && given.type != field.type;
+  const bool converts =
+      shape_of(field, {}).empty() && field.dimensions.empty() && given.shape.empty() && given.type != field.type;
   return converts ? convert_scalar(field, given, inputs.path) : std::move(given);
 }
 
 Call make_call(const Program& program, data::Npz inputs, const Origins& origins, Index3 domain) {
   check_origin_names(program, origins, inputs);
+  if (program.script) return make_script_call(program, std::move(inputs), origins);
   const std::vector<std::optional<Halo>> halos = compute_halos(program);
   Call call{domain, std::vector<Argument>(halos.size())};
   for (FieldId id = 0; id < halos.size(); ++id) {

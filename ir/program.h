@@ -37,7 +37,22 @@ struct Field {
   bool starts_undefined = false;  ///< A parameter with `INTENT(OUT)`: what the call gives it has no meaning.
   bool is_made = false;           ///< A lowering made it, and the source has no name for it.
   bool is_text = false;           ///< It holds a number that stands for a text.
+  /// In gt4py.next, in the order of its array. It then has no axes and no data dimensions, and its call gives the
+  /// ranges.
+  std::vector<DimensionId> dimensions;
+  bool is_table = false;  ///< A neighbour table, of int32 or int64. Its second dimension is the local one.
 };
+
+/// One of gt4py.next. The dimensions of a field are in the order of their kinds, and then of their names.
+struct Dimension {
+  enum class Kind : std::uint8_t { Horizontal, Local, Vertical };
+  Kind kind = Kind::Horizontal;
+  std::string name;
+  auto operator<=>(const Dimension&) const = default;  // NOLINT(modernize-use-nullptr): clang-tidy 14 is mistaken
+};
+inline constexpr std::size_t kMaxDimensions = 4;
+/// What a table holds in a slot that has no neighbour.
+inline constexpr std::int64_t kSkipped = -1;
 
 constexpr bool is_parameter(Role role) { return role == Role::Field || role == Role::Scalar; }
 
@@ -106,6 +121,7 @@ struct Region {
 /// body runs, every `next` is evaluated, and then each becomes its carry and is converted and stored in its target.
 /// The body and the `next` values touch only this scan's locals; but for the carries, these are unwritten at the start
 /// of each level. It stands directly in a PARALLEL block.
+/// In gt4py.next it runs along `axis`, over the least interval that holds every level which is asked of its targets.
 struct Scan {
   struct Argument {
     FieldId local = 0;
@@ -121,6 +137,7 @@ struct Scan {
   std::vector<Argument> arguments;
   Body body;
   std::vector<Member> members;  ///< Nested tuples are flattened.
+  DimensionId axis = 0;
 };
 
 enum class ReduceKind : std::uint8_t { Sum, Min, Max, MinMax };
@@ -204,9 +221,20 @@ struct Unaliased {
   Body body;
 };
 
-/// What only a Fortran routine does.
+/// gt4py.next: `value` goes into a parameter, at each point of a box. Nothing reads it back; a later statement reads a
+/// temporary that is `value` within the box, and the earlier one outside it.
+struct Store {
+  struct Extent {
+    ExprRef start, stop;  ///< Integers that depend on no point. `stop` is left out.
+  };
+  FieldId target = 0;
+  ExprRef value;
+  std::vector<Extent> box;
+};
+
+/// What no GTScript does.
 struct Action {
-  std::variant<Adopt, Allocate, Release, Section, Sequence, Undefine, Fold, Require, Unaliased> node;
+  std::variant<Adopt, Allocate, Release, Section, Sequence, Undefine, Fold, Require, Unaliased, Store> node;
 };
 
 struct Stmt {
@@ -214,12 +242,12 @@ struct Stmt {
   SourcePos pos;
 };
 
-/// `std::visit`, for code that only GTScript programs reach. It needs no arm for the nodes that are Fortran's alone.
+/// `std::visit`, for code that only GTScript programs reach. It needs no arm for the nodes of other languages.
 template <class Visitor, class First, class... Others>
 auto visit_gtscript(const Visitor& visitor, const std::variant<First, Others...>& node) {
   const auto arm = [&]<class Node>(const Node& held) -> std::invoke_result_t<Visitor, const First&> {
-    if constexpr (std::is_same_v<Node, Inquiry> || std::is_same_v<Node, Action>) {
-      throw std::logic_error("a Fortran routine has come where only GTScript may");
+    if constexpr (std::is_same_v<Node, Inquiry> || std::is_same_v<Node, Pointwise> || std::is_same_v<Node, Action>) {
+      throw std::logic_error("another language has come where only GTScript may");
     } else {
       return visitor(held);
     }
@@ -256,11 +284,14 @@ struct Dummy {
   DummyId actual = 0;  ///< The caller's own dummy, if that is what it was given.
 };
 
-enum class Language : std::uint8_t { GTScript, Fortran };
+enum class Language : std::uint8_t { GTScript, Fortran, Next };
 
 struct Routine;
+struct Script;
 
 /// A Fortran routine is a program of one point. Its first computation only sets up what the call gives it.
+/// A program of gt4py.next has a block for each of its statements. There an assignment *defines* a temporary, which is
+/// computed where a store needs it, and view `n + 1` is the whole of parameter `n`.
 /// One stencil or routine, with functions inlined and externals and constants replaced by their values.
 struct Program {
   std::string name;
@@ -274,6 +305,8 @@ struct Program {
   std::vector<ArrayView> views{{}};
   std::vector<Dummy> dummies{{}};
   std::shared_ptr<const Routine> routine;  ///< Null unless it is Fortran.
+  std::vector<Dimension> dimensions;
+  std::shared_ptr<const Script> script;  ///< Null unless it is gt4py.next.
 };
 
 }  // namespace plumbline::ir

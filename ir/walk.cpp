@@ -13,6 +13,15 @@ void for_each_index(AnyAccess& access, const Visit& visit) {
   for (auto& index : access.indices) visit(index);
 }
 
+template <class Node, class Visit>
+void for_each_child_of_pointwise(Node& node, const Visit& visit) {
+  if (auto* move = std::get_if<Move>(&node); move && move->by) visit(move->by);
+  if (auto* move = std::get_if<Move>(&node)) visit(move->operand);
+  if (auto* hop = std::get_if<Hop>(&node)) visit(hop->operand);
+  if (auto* over = std::get_if<OverNeighbours>(&node)) visit(over->term);
+  static_assert(std::variant_size_v<std::remove_const_t<Node>> == 6, "list the new node's operands above");
+}
+
 /// `Node` deduces to const or not, so that visiting and rewriting share one list of each node's children.
 template <class Node, class Visit>
 void for_each_child(Node& node, const Visit& visit) {
@@ -23,7 +32,8 @@ void for_each_child(Node& node, const Visit& visit) {
   if (auto* select = std::get_if<Select>(&node)) {
     visit(select->condition), visit(select->if_true), visit(select->if_false);
   }
-  static_assert(std::variant_size_v<std::remove_const_t<Node>> == 8, "list the new node's operands above");
+  if (auto* pointwise = std::get_if<Pointwise>(&node)) for_each_child_of_pointwise(pointwise->node, visit);
+  static_assert(std::variant_size_v<std::remove_const_t<Node>> == 9, "list the new node's operands above");
 }
 
 template <class Node, class VisitExpr, class VisitBody>
@@ -43,7 +53,11 @@ void for_each_part_of_action(Node& node, const VisitExpr& expr, const VisitBody&
   if (auto* fold = std::get_if<Fold>(&node)) expr(fold->count), body(fold->body), expr(fold->term);
   if (auto* require = std::get_if<Require>(&node)) expr(require->condition), all(require->shown);
   if (auto* unaliased = std::get_if<Unaliased>(&node)) body(unaliased->body);
-  static_assert(std::variant_size_v<std::remove_const_t<Node>> == 9, "list the new node's parts above");
+  if (auto* store = std::get_if<Store>(&node)) {
+    for (auto& extent : store->box) given(extent.start, extent.stop);
+    expr(store->value);
+  }
+  static_assert(std::variant_size_v<std::remove_const_t<Node>> == 10, "list the new node's parts above");
 }
 
 template <class Node, class VisitExpr, class VisitBody>
@@ -104,6 +118,7 @@ class UseCollector {
     if (const auto* adopt = std::get_if<Adopt>(&action.node)) uses.push_back({{adopt->field}, false, stmt.pos});
     if (const auto* allocate = std::get_if<Allocate>(&action.node)) write({allocate->field}, stmt);
     if (const auto* fold = std::get_if<Fold>(&action.node)) write({fold->counter}, stmt), write({fold->target}, stmt);
+    if (const auto* store = std::get_if<Store>(&action.node)) write({store->target}, stmt);
     if (const auto* undefine = std::get_if<Undefine>(&action.node))
       write(std::get<Read>(undefine->read->node).access, stmt);
   }
@@ -111,6 +126,9 @@ class UseCollector {
   void read(const ExprRef& root) {
     for_each_expr(root, [&](const Expr& expr) {
       if (const auto* read = std::get_if<Read>(&expr.node)) uses.push_back({read->access, false, expr.pos, regions_});
+      if (const auto* fetch = pointwise_as<Fetch>(expr)) uses.push_back({{fetch->field}, false, expr.pos});
+      if (const auto* hop = pointwise_as<Hop>(expr)) uses.push_back({{hop->table}, false, expr.pos});
+      if (const auto* over = pointwise_as<OverNeighbours>(expr)) uses.push_back({{over->table}, false, expr.pos});
     });
   }
 

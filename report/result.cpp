@@ -140,7 +140,7 @@ Json to_json(const ir::Location& location) {
   std::string axes;
   ir::Position point, indices;
   for (std::size_t n = 0; n < location.axes.size(); ++n) {
-    axes += location.axes[n].name;
+    axes += (n > 0 && location.axes[n].start ? "," : "") + location.axes[n].name;
     (location.axes[n].is_within_point() ? indices : point).push_back(location.position[n]);
   }
   return {{"axes", axes}, {"point", point}, {"indices", indices}};

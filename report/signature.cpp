@@ -5,6 +5,7 @@
 
 #include "ir/extents.h"
 #include "ir/routine.h"
+#include "ir/script.h"
 #include "ir/spelling.h"
 #include "report/result.h"
 #include "support/text.h"
@@ -33,6 +34,8 @@ std::string spell_type(const ir::Program& program, const ir::Field& field) {
   std::string text(name_of(field.type));
   if (program.routine)
     return field.data_dims.empty() ? text : text + " " + program.routine->declarations.at(field.name);
+  if (!field.dimensions.empty())
+    return fmt::format("{} [{}]", field.is_table ? "table" : text, ir::spell_dimensions(program, field.dimensions));
   if (field.axes != ir::Axes{}) text += " " + ir::spelling_of(field.axes);
   if (!field.data_dims.empty()) text += fmt::format(" [{}]", fmt::join(field.data_dims, ", "));
   return text;
@@ -62,12 +65,17 @@ void describe_parameters(const ir::Program& program, Outcome& outcome) {
     outcome.text += line.erase(line.find_last_not_of(' ') + 1) + "\n";
     listed.push_back(Json::object(
         {{"name", field.name},
-         {"kind", field.role == ir::Role::Scalar ? "scalar" : "field"},
+         {"kind", field.role == ir::Role::Scalar ? "scalar"
+                  : field.is_table               ? "table"
+                                                 : "field"},
          {"type", name_of(field.type)},
          {"axes", ir::spelling_of(field.axes)},
          {"data_dims", program.routine ? Json(std::vector<Json>(field.data_dims.size())) : Json(field.data_dims)},
          {"access", accesses[id]},
          {"halo", std::move(halo)}}));
+    if (program.script) listed.back()["dimensions"] = Json::array();
+    for (const ir::DimensionId dimension : field.dimensions)
+      listed.back()["dimensions"].push_back(program.dimensions[dimension].name);
   }
   outcome.json["parameters"] = std::move(listed);
 }

@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include "ir/routine.h"
+#include "ir/script_call.h"
 #include "report/progress.h"
 #include "report/result.h"
 #include "support/text.h"
@@ -37,15 +38,22 @@ void introduce(const verify::Subject& subject, Outcome& outcome) {
     if (field.axes == ir::Axes{} || argument.array.shape.empty()) continue;
     origins[field.name] = Json(ir::on_axes(field.axes, argument.origin));
   }
+  std::vector<std::string> shifted;
+  for (const auto& [name, origin] : ir::origins_of(program, subject.call).by_field) {
+    origins[name] = origin;
+    shifted.push_back(fmt::format("{}={}", name, fmt::join(origin, ",")));
+  }
+  const bool has_domain = program.language == ir::Language::GTScript;
   outcome.text += fmt::format("{}: {}{}, with {}\n", subject.path, program.name,
-                              program.routine ? "" : fmt::format(" on {}x{}x{}", domain.i, domain.j, domain.k),
+                              !has_domain ? "" : fmt::format(" on {}x{}x{}", domain.i, domain.j, domain.k),
                               subject.seed ? fmt::format("random inputs of seed {}", *subject.seed) : subject.inputs);
   describe_settings(subject, outcome);
+  if (subject.seed && !shifted.empty()) outcome.text += fmt::format("  origins: {}\n", fmt::join(shifted, " "));
   if (program.routine && !program.routine->absent.empty())
     outcome.text += fmt::format("  absent: {}\n", fmt::join(program.routine->absent, ", "));
   outcome.json["path"] = subject.path;
   outcome.json["stencil"] = program.name;
-  outcome.json["domain"] = program.routine ? Json() : Json::array({domain.i, domain.j, domain.k});
+  outcome.json["domain"] = !has_domain ? Json() : Json::array({domain.i, domain.j, domain.k});
   outcome.json["origin"] = std::move(origins);
   outcome.json["seed"] = or_null(subject.seed);
   add_warnings(outcome, subject.parsed.warnings);

@@ -70,6 +70,11 @@ struct RandomCall {
 /// a meaning and finite results, and does the most.
 [[nodiscard]] RandomCall random_routine_call(ir::Program& program, const CallRequest& request = {});
 
+/// The same for gt4py.next, on a small mesh whose tables skip slots where the program allows that. The first horizontal
+/// dimension by name has the I points of the domain, the second has J, and any other I + J. A search of bounded length
+/// looks for bounds and halos on which the program has a meaning.
+[[nodiscard]] RandomCall random_script_call(const ir::Program& program, const CallRequest& request = {});
+
 /// The parameters whose values reach what stands at `pos`, nearest first.
 [[nodiscard]] std::vector<std::string> parameters_behind(const ir::Program& program, const SourcePos& pos);
 

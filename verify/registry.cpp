@@ -57,6 +57,13 @@ backend::BackendRef find_backend(const std::string& name, const std::string& pyt
                     "unknown-backend"});
 }
 
+std::vector<backend::BackendRef> default_backends(ir::Language language) {
+  if (language == ir::Language::Fortran) return {find_backend("gfortran", ""), find_backend("flang", "")};
+  if (language == ir::Language::Next)
+    return {find_backend("gt4py-next:embedded", ""), find_backend("gt4py-next:roundtrip", "")};
+  return our_backends();
+}
+
 backend::Target parse_target(const std::string& spec, std::optional<interp::Policy> policy) {
   const std::vector<std::string> parts = split_spec(spec);
   backend::Settings given;

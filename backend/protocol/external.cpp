@@ -110,7 +110,7 @@ const Hello& ExternalBackend::hello() const {
   try {
     if (!hello_) session();
   } catch (const std::runtime_error& error) {
-    hello_.emplace().profile.languages = {ir::Language::GTScript, ir::Language::Fortran};
+    hello_.emplace().profile.languages = {ir::Language::GTScript, ir::Language::Fortran, ir::Language::Next};
     unavailable_ = error.what();
   }
   return *hello_;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "backend/failure.h"
+#include "ir/spelling.h"
 
 namespace plumbline::backend {
 namespace {
@@ -79,10 +80,9 @@ std::vector<Switch> switches_in(const Json& reply) {
 std::vector<ir::Language> languages_in(const Json& reply) {
   std::vector<ir::Language> languages;
   for (const std::string& name : words_at(reply, "languages")) {
-    if (name == "gtscript" || name == "fortran")
-      languages.push_back(name == "fortran" ? ir::Language::Fortran : ir::Language::GTScript);
+    if (const std::optional<ir::Language> language = ir::language_named(name)) languages.push_back(*language);
   }
-  if (languages.empty()) refuse("languages", "a list that has `gtscript` or `fortran`");
+  if (languages.empty()) refuse("languages", "a list that has `gtscript`, `next` or `fortran`");
   return languages;
 }
 

@@ -8,6 +8,7 @@
 #include "ir/equal.h"
 #include "ir/print.h"
 #include "ir/routine.h"
+#include "ir/script.h"
 #include "ir/walk.h"
 #include "support/files.h"
 
@@ -35,7 +36,8 @@ Json routine_json(const ir::Program& program) {
 
 std::optional<front::Parsed> parsed_alone(const ir::Program& program) try {
   // Plumbline knows NDSL's names without its files, and another compiler does not.
-  if (program.routine || !program.pos.source || program.pos.source->text.find("ndsl") != std::string::npos)
+  if (program.language != ir::Language::GTScript || !program.pos.source ||
+      program.pos.source->text.find("ndsl") != std::string::npos)
     return std::nullopt;
   const Source away{"/dev/null/stencil.py", program.pos.source->text};  // No module lies beside it.
   front::Parsed parsed = front::parse(std::make_shared<const Source>(away), {program.name, program.definitions});
@@ -45,10 +47,15 @@ std::optional<front::Parsed> parsed_alone(const ir::Program& program) try {
 }
 
 Parcel::Parcel(const ir::Program& program, const Hello& hello)
-    : lowered_(!program.routine && hello.profile.lowered && has_additions(program)) {
+    : lowered_(program.language == ir::Language::GTScript && hello.profile.lowered && has_additions(program)) {
   if (program.routine) {
     program_ = program, text_ = program.routine->text;
     more_files_["routine.json"] = dump(routine_json(program));
+    return;
+  }
+  if (program.script) {
+    program_ = program, text_ = program.script->text;
+    more_files_["signature.json"] = dump(program.script->signature);
     return;
   }
   program_ = lowered_ ? without_additions(program) : program;

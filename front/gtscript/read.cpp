@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "front/gtscript/lowering.h"
+#include "front/python/definitions.h"
 #include "ir/legality.h"
 
 namespace plumbline::front {
@@ -33,19 +34,6 @@ Parsed lower(Module& module, const Stencil& stencil) {
     if (!cause.help.empty()) throw;
     cause.help = "make it a constant of the module, and give that with `-D NAME=VALUE`";
     throw InputError(std::move(cause));
-  }
-}
-
-/// A misspelt `-D` would otherwise leave the file's own value in force without a word.
-void warn_of_unknown_definitions(const ParseOptions& options, const Module& module, const SourcePos& file,
-                                 Parsed& parsed) {
-  for (const auto& definition : options.definitions) {
-    const std::string& name = definition.first;
-    const bool option = name == "literal_int_precision" || name == "literal_float_precision" ||
-                        name == "NDSL_LITERAL_PRECISION" || name == "NDSL_CONSTANTS";
-    if (option || options.optional.contains(name) || module.mentions(name.substr(name.rfind('.') + 1))) continue;
-    parsed.warnings.push_back(
-        {file, fmt::format("`-D {}` names nothing in this file", name), "check its spelling", "unused-definition"});
   }
 }
 

@@ -53,7 +53,8 @@ std::vector<const Line*> Module::lineage_of(const Line& definition) {
   const Descent descent(depth_, definition.pos());
   std::vector<Node> bases = bases_of(definition);
   std::erase_if(bases, [&](const Node& base) {
-    return names(base, {&definition}, "ABC") || names(base, {&definition}, "NamedTuple");
+    return names(base, {&definition}, "ABC") || names(base, {&definition}, "NamedTuple") ||
+           names(base, {&definition}, "FrozenNamespace");
   });
   if (bases.empty()) return {&definition};
   const Value base =
@@ -151,7 +152,7 @@ Value Module::instantiate(const Line& definition, const Node& call, const Enviro
 
 bool Module::is_frozen(const Line& definition) {
   const std::optional<Node> marker = decorator(definition, "dataclass");
-  if (!marker) return derives_from(definition, "NamedTuple");
+  if (!marker) return derives_from(definition, "NamedTuple") || derives_from(definition, "FrozenNamespace");
   return std::ranges::any_of(marker->parts, [](const Node& option) {
     return option.kind == Kind::Keyword && option.text == "frozen" && option[0].is_name("True");
   });

@@ -60,22 +60,30 @@ Value Module::automatic_value(const Line& line, const SourcePos& pos) {
   return last ? apply("+", *last, {python_int(1)}, pos) : Value{python_int(1)};
 }
 
+/// As in `class Constants(np.float32, Enum)`.
+std::optional<DType> Module::mixed_in_type(const Line& definition) {
+  if (derives_from(definition, "IntEnum")) return DType{Type::Int64, true};
+  const std::vector<Node> bases = bases_of(definition);
+  if (bases.size() < 2 || bases.front().is_name("str")) return std::nullopt;
+  const Value base = evaluate(bases.front(), {{&definition}});
+  return base.as<DType>() ? std::optional(*base.as<DType>()) : std::nullopt;
+}
+
 /// What `member.value` gives.
 Value Module::enumeration_value(const Line& definition, const Node& member) {
   static_cast<void>(members_before(definition, 0));
   const std::optional<Value> value = own_attribute(definition, member);
   if (!value) cannot_evaluate(member.pos, fmt::format("`{}` has no member `{}`", definition.word(1), member.text));
   const auto* number = value->as<Number>();
-  const bool is_whole = derives_from(definition, "IntEnum") || bases_of(definition).front().is_name("int");
-  return number && is_whole ? Value{converted(*number, {Type::Int64, true}, member.pos)} : *value;
+  const std::optional<DType> type = number ? mixed_in_type(definition) : std::nullopt;
+  return type ? Value{converted(*number, *type, member.pos)} : *value;
 }
 
 Value Module::enumeration_member(const Line& definition, const Node& member) {
   const Value value = enumeration_value(definition, member);
   const std::vector<Node> bases = bases_of(definition);
   // With a type mixed in, a member is its value.
-  const bool is_its_value = derives_from(definition, "IntEnum") || bases.front().is_name("int") ||
-                            (bases.front().is_name("str") && value.as<std::string>());
+  const bool is_its_value = mixed_in_type(definition) || (bases.front().is_name("str") && value.as<std::string>());
   if (is_its_value || value.as<Definition>()) return value;
   if (bases.size() > 1) cannot_evaluate(bases.front().pos, "Plumbline cannot tell what this base makes of a member");
   // A second name for one value is the same member.

@@ -124,6 +124,7 @@ Value Module::evaluate_subscript(const Node& node, const Environment& environmen
   if (owner.is("gtscript.Field") || owner.is("gtscript.GlobalTable") || owner.is("gtscript.Scalar")) {
     return {field_type(owner.as<Symbol>()->path, node[1], environment)};
   }
+  if (auto type = next_subscript(owner, node, environment)) return *type;
   require_known(owner, node[0].pos);
   if (const auto* axis = owner.as<ir::Axes>()) {
     return {position_on(*axis, node[1].kind == Kind::Slice ? Value{} : evaluate(node[1], environment), node.pos)};
@@ -159,6 +160,14 @@ std::optional<Value> Module::construct(const Value& callee, const Node& call, co
   if (const Line* definition = class_in(callee)) return instantiate(*definition, call, environment);
   if (callee.is("enum.auto")) return automatic_value(*environment.place.line, call.pos);
   if (callee.is("dataclasses.field")) return field_default(call, environment);
+  if (auto made = next_call(callee, call, environment)) return made;
+  const bool is_frozen = callee.as<Symbol>() && callee.as<Symbol>()->path.starts_with("gt4py.eve.") &&
+                         callee.as<Symbol>()->path.ends_with(".FrozenNamespace");
+  if (is_frozen) {
+    Dictionary members = dictionary_of(call, 1, environment, true);
+    members.made = {};
+    return Value{std::move(members)};
+  }
   if (callee.is("builtins.dict") || callee.is("types.SimpleNamespace")) {
     return Value{dictionary_of(call, 1, environment, !callee.is("builtins.dict"))};
   }

@@ -40,7 +40,7 @@ class FunctionReader {
     bool keyword_only = false;
     for (cursor.expect("("); !cursor.accept(")");) {
       if (cursor.peek() == "**" || (cursor.peek() == "*" && cursor.peek(1) != ",")) {
-        illegal(function_.name.pos, "signature", "GTScript has no `*args` or `**kwargs`", "name each parameter");
+        illegal(function_.name.pos, "signature", "GT4Py has no `*args` or `**kwargs`", "name each parameter");
       }
       if (cursor.accept("*")) {
         keyword_only = true;
@@ -56,7 +56,8 @@ class FunctionReader {
       }
       if (cursor.peek() != ")") cursor.expect(",");
     }
-    if (!cursor.accept("->")) cursor.finish();
+    if (cursor.accept("->")) function_.result = cursor.expression();
+    cursor.finish();
   }
 
   std::vector<Statement> read_body(Lines lines) {
@@ -173,7 +174,7 @@ class FunctionReader {
 
   void note_assigned(const Node& target) {
     if (target.kind == Kind::Name) function_.assigned.insert(target.text);
-    if (target.kind != Kind::Tuple) return;
+    if (target.kind != Kind::Tuple && target.kind != Kind::Starred) return;
     for (const Node& member : target.parts) note_assigned(member);
   }
 

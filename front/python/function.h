@@ -1,4 +1,4 @@
-// The syntax of a `def` written in GTScript: a stencil, a function or a scan operator.
+// The syntax of a `def` written in GTScript or gt4py.next.
 #pragma once
 
 #include <optional>
@@ -40,6 +40,7 @@ struct Function {
   Node name;
   std::vector<Parameter> parameters;
   std::size_t positional = 0;  ///< How many of the parameters come before a `*`.
+  std::optional<Node> result;  ///< Its annotation.
   std::vector<Statement> body;
   std::set<std::string> assigned;  ///< The names that it binds other than with `op=`.
   std::vector<SourcePos> returns;

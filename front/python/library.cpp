@@ -1,6 +1,7 @@
 #include "front/python/library.h"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 #include <iterator>
 #include <limits>
@@ -9,6 +10,7 @@
 #include <sstream>
 
 #include "front/python/errors.h"
+#include "front/python/phrase.h"
 #include "ir/spelling.h"
 
 namespace plumbline::front {
@@ -43,12 +45,16 @@ void add_limits(Table& table, Type type) {
 Table make_table() {
   Table table;
   for (const Type type : {Type::Int8, Type::Int16, Type::Int32, Type::Int64, Type::Float32, Type::Float64}) {
-    for (const char* module : {"numpy", "gtscript"})
+    for (const char* module : {"numpy", "gtscript", "gt4py.next"})
       add(table, fmt::format("{}.{}", module, name_of(type)), {DType{type}});
   }
   const std::pair<const char*, DType> types[] = {{"builtins.bool", {Type::Bool, true}},
                                                  {"builtins.int", {Type::Int64, true}},
                                                  {"builtins.float", {Type::Float64, true}},
+                                                 {"gt4py.next.bool", {Type::Bool, true}},
+                                                 {"gt4py.next.int", {Type::Int64, true}},
+                                                 {"gt4py.next.float", {Type::Float64, true}},
+                                                 {"gt4py.next.IndexType", {Type::Int32}},
                                                  {"numpy.bool_", {Type::Bool}},
                                                  {"numpy.bool", {Type::Bool}},
                                                  {"numpy.int_", {Type::Int64}},
@@ -90,6 +96,7 @@ Table make_table() {
                            "builtins.max",
                            "builtins.len",
                            "builtins.dict",
+                           "builtins.tuple",
                            "builtins.object",
                            "numpy.power",
                            "math.pow"}) {
@@ -104,22 +111,40 @@ const Table& table() {
   return known;
 }
 
+/// gt4py.next exports most names from several of its modules.
+std::string without_inner_modules(std::string path) {
+  constexpr std::string_view kNext = "gt4py.next.";
+  while (path.starts_with(kNext)) {
+    const std::size_t end = std::min(path.find('.', kNext.size()), path.size());
+    if (!is_among(path.substr(kNext.size(), end - kNext.size()), "common ffront fbuiltins experimental decorator"))
+      break;
+    path.erase(kNext.size() - 1, end - kNext.size() + 1);
+  }
+  return path;
+}
+
 std::string canonical(std::string path) {
   for (const std::string_view module : kLanguageModules) {
     if (path.starts_with(module) && (path.size() == module.size() || path[module.size()] == '.')) {
       return "gtscript" + path.substr(module.size());
     }
   }
-  return path;
+  return without_inner_modules(std::move(path));
 }
 
 std::optional<Number> number_in(const Value& value) {
   if (const auto* number = value.as<Number>()) return *number;
   const auto* text = value.as<std::string>();
   if (!text) return std::nullopt;
-  if (*text == "nan" || *text == "NaN") return python_float(std::numeric_limits<double>::quiet_NaN());
-  if (*text != "inf" && *text != "+inf" && *text != "-inf") return std::nullopt;
-  return python_float((*text == "-inf" ? -1 : 1) * std::numeric_limits<double>::infinity());
+  double real = 0;
+  const char* const end = text->data() + text->size();
+  std::int64_t whole = 0;
+  if (const auto [stop, error] = std::from_chars(text->data(), end, whole);
+      stop == end && error == std::errc() && whole != 0)
+    return python_int(whole);
+  if (const auto [stop, error] = std::from_chars(text->data(), end, real); stop == end && error == std::errc())
+    return python_float(real);
+  return text->starts_with('+') ? number_in({text->substr(1)}) : std::nullopt;
 }
 
 std::optional<Value> call_with_one(const std::string& path, const Value& argument, const SourcePos& pos) {
@@ -220,7 +245,9 @@ Value call_library(const Value& callee, const std::vector<Value>& arguments, con
   for (const Value& argument : arguments) require_known(argument, call.pos);
   std::optional<Value> result;
   if (callee.as<DType>() && arguments.size() == 1) {
-    if (const auto number = number_in(arguments[0])) result = {converted(*number, *callee.as<DType>(), call.pos)};
+    const bool tests_text = callee.as<DType>()->type == Type::Bool && arguments[0].as<std::string>();
+    if (const auto number = number_in(arguments[0]); number && !tests_text)
+      result = {converted(*number, *callee.as<DType>(), call.pos)};
   } else if (callee.as<Symbol>() && arguments.size() == 1) {
     result = call_with_one(callee.as<Symbol>()->path, arguments[0], call.pos);
   } else if (callee.is("collections.namedtuple") && arguments.size() == 2) {

@@ -63,6 +63,8 @@ class Module {
 
   // evaluate.cpp: expressions.
 
+  /// That which `node` names.
+  Value attribute_of(const Value& owner, const Node& node);
   Value evaluate(const Node& node, const Environment& environment);
   std::optional<Value> entry(const Dictionary& dictionary, const Value& key);
 
@@ -101,6 +103,10 @@ class Module {
   std::optional<Value> ndsl_value(const std::string& path);
   std::optional<Value> ndsl_call(const Value& callee, const std::vector<Value>& arguments);
 
+  // next/constants.cpp. Each gives nothing unless it makes a dimension, an offset or a type of gt4py.next.
+  std::optional<Value> next_call(const Value& callee, const Node& call, const Environment& environment);
+  std::optional<Value> next_subscript(const Value& owner, const Node& node, const Environment& environment);
+
   void step(const SourcePos& pos, std::int64_t steps = 1);
   const Binding* binding_in(const Line& scope, const Node& name, const Line& from, bool late);
   std::vector<const Binding*> candidates(const Line& scope, const std::string& name);
@@ -116,7 +122,6 @@ class Module {
   Value evaluate_call(const Node& node, const Environment& environment);
   Value evaluate_operation(const Node& node, const Environment& environment);
   Value evaluate_sequence(const Node& node, const Environment& environment);
-  Value attribute_of(const Value& owner, const Node& node);
   std::optional<Value> construct(const Value& callee, const Node& call, const Environment& environment);
   static Dictionary record_of(const Node& call, const std::vector<std::string>& fields, const Environment& environment);
   std::optional<Value> find_entry(const Dictionary& dictionary, const Value& key);
@@ -139,6 +144,7 @@ class Module {
   bool is_enumeration(const Line& definition);
   std::vector<std::pair<std::string, Value>> members_before(const Line& definition, std::size_t order);
   Value automatic_value(const Line& line, const SourcePos& pos);
+  std::optional<DType> mixed_in_type(const Line& definition);
   Value enumeration_value(const Line& definition, const Node& member);
   Value enumeration_member(const Line& definition, const Node& member);
   Value enumeration_length(const Line& definition, const SourcePos& pos);

@@ -7,11 +7,7 @@
 #include "support/text.h"
 
 namespace plumbline::front {
-namespace {
 
-constexpr int kNotPower = 3, kComparisonPower = 4, kSignPower = 11, kExponentPower = 12;
-
-/// How tightly an infix operator binds; 0 for any other token.
 int power_of(std::string_view op) {
   constexpr std::pair<std::string_view, int> kPowers[] = {
       {"or", 1}, {"and", 2}, {"<", 4},   {"<=", 4}, {">", 4},   {">=", 4}, {"==", 4}, {"!=", 4},
@@ -22,8 +18,6 @@ int power_of(std::string_view op) {
   }
   return 0;
 }
-
-}  // namespace
 
 std::string dotted_name(const Node& node) {
   if (node.kind == Kind::Name) return node.text;

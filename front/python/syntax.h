@@ -40,6 +40,11 @@ struct Node {
 };
 using Kind = Node::Kind;
 
+inline constexpr int kNotPower = 3, kComparisonPower = 4, kSignPower = 11, kExponentPower = 12;
+
+/// How tightly an infix operator binds; 0 for any other token.
+[[nodiscard]] int power_of(std::string_view op);
+
 /// `a.b.c` for a name or its attributes; otherwise empty.
 [[nodiscard]] std::string dotted_name(const Node& node);
 

@@ -51,7 +51,7 @@ void Module::require_unchanged(const SourcePos& made, const Member& member, Susp
 void Module::require_unreplaced(const Binding& binding, const Value& value, const Node& name) {
   const File& file = file_of(*binding.line);
   const bool is_data = !value.as<Definition>() && !value.as<Symbol>() && !value.as<DType>() && !value.as<FieldType>() &&
-                       !value.as<ir::Axes>();
+                       !value.as<ir::Axes>() && !value.as<Construct>();
   if ((!is_data && binding.how == Binding::How::Import) || unreplaced_.contains({&binding, name.text})) return;
   // A file's own functions and types are not worth reading all its imports for.
   ChangeFinder& finder = is_data || files_.size() > 1 ? changes() : changes_;

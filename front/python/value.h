@@ -77,9 +77,18 @@ struct Dictionary {
 struct Value;
 using Sequence = std::shared_ptr<const std::vector<Value>>;
 
+/// What a library makes of its arguments, as `Dimension("K")` and `tuple[float, bool]` do.
+struct Construct {
+  std::string name;
+  Sequence parts;
+
+  [[nodiscard]] const Value& operator[](std::size_t at) const;
+  bool operator==(const Construct&) const = default;
+};
+
 struct Value {
   std::variant<None, Number, std::string, Sequence, Dictionary, DType, ir::Axes, Position, FieldType, Symbol,
-               Definition>
+               Definition, Construct>
       held;
 
   template <class Alternative>
@@ -88,8 +97,14 @@ struct Value {
   }
   /// Whether it is the symbol at `path`.
   [[nodiscard]] bool is(std::string_view path) const { return as<Symbol>() && as<Symbol>()->path == path; }
+  /// Null unless it is a construct of that name.
+  [[nodiscard]] const Construct* made_by(std::string_view name) const {
+    return as<Construct>() && as<Construct>()->name == name ? as<Construct>() : nullptr;
+  }
   bool operator==(const Value&) const = default;
 };
+
+inline const Value& Construct::operator[](std::size_t at) const { return (*parts)[at]; }
 
 /// Null unless `value` is a class.
 [[nodiscard]] inline const Line* class_in(const Value& value) {

@@ -147,7 +147,7 @@ ir::Language choose_language(const Experiment& experiment, std::optional<ir::Lan
   }
   throw InputError({{},
                     fmt::format("{} does not take `--language {}`", (*first_without(candidates.front()))->name(),
-                                option_for(candidates.front())),
+                                ir::spelling_of(candidates.front())),
                     "a campaign has one language: name only backends that take it",
                     "bad-language"});
 }
@@ -164,7 +164,7 @@ void add_control(Experiment& experiment) {
 
 void respect_profiles(Experiment& experiment) {
   GeneratorSettings& generator = experiment.generator;
-  if (generator.language == ir::Language::Fortran) return;
+  if (generator.language != ir::Language::GTScript) return;
   for (const Subject& subject : experiment.subjects) {
     const backend::Profile profile = subject.setup.backend->profile();
     const FeatureSet lacked =

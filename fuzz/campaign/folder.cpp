@@ -59,7 +59,7 @@ Json to_json(const Identity& identity) {
                        {"unsteered", identity.unsteered},
                        {"rigorous", identity.rigorous},
                        {"port_ulps", identity.port_ulps},
-                       {"language", option_for(identity.language)}});
+                       {"language", ir::spelling_of(identity.language)}});
 }
 
 fs::path Folder::file_of(std::int64_t shard, std::string_view extension) const {
@@ -93,7 +93,7 @@ Identity Folder::identity() const {
   identity.rigorous = stored["rigorous"].flag();
   if (stored["port_ulps"].present()) identity.port_ulps = port_ulps_from(stored["port_ulps"]);
   if (stored["language"].present()) {
-    const std::optional<ir::Language> language = language_for(stored["language"].text());
+    const std::optional<ir::Language> language = ir::language_named(stored["language"].text());
     if (!language) stored["language"].refuse("a language");
     identity.language = *language;
   }

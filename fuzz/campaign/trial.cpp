@@ -44,6 +44,10 @@ std::int64_t programs_for_one_of_several_blocks(const Experiment& experiment) {
 
 GeneratorSettings settings_for_pack(const Experiment& experiment, GeneratorSettings settings, const Batch& batch,
                                     std::int64_t index) {
+  if (settings.language == ir::Language::Next) {
+    settings.shared = share_calls(experiment.seed, batch.leader, 1);
+    return settings;
+  }
   const std::int64_t period = programs_for_one_of_several_blocks(experiment);
   settings.one_block = (index - batch.leader) / batch.stride % period != 0 && settings.features.included.empty();
   settings.statements = settings.one_block ? (settings.statements + 1) / 2 : (settings.statements + 2) / 3;

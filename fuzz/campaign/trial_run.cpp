@@ -10,7 +10,6 @@
 
 #include "backend/failure.h"
 #include "fuzz/control.h"
-#include "fuzz/fortran/specimen.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -108,9 +107,10 @@ TrialRun::Outcome TrialRun::note(const verify::Result& result) {
   if (result.judgement && result.judgement->loose > 0) trial_.tally.totals["loose"] = 1;
   if (result.judgement && result.judgement->witnessed > 0) trial_.tally.totals["witnessed"] = 1;
   if (result.verdict == Verdict::Unsupported) return Outcome::Unsupported;
-  // Loops of no trips and early returns are there on purpose, and that every element is as it was has been checked.
+  // Loops of no trips, early returns and empty domains are there on purpose, and that every element is as it was has
+  // been checked.
   const bool writes_nothing = result.judgement && result.judgement->is_vacuous() && result.judgement->points == 0;
-  if (writes_nothing && fortran::is_fortran(generated_.program)) return Outcome::Passed;
+  if (writes_nothing && generated_.program.language != ir::Language::GTScript) return Outcome::Passed;
   if (result.verdict == Verdict::Undecided)
     return result.judgement && result.judgement->is_vacuous() ? Outcome::Vacuous : Outcome::Undecided;
   return status_of(result.verdict) == verify::Status::Fault ? Outcome::Failed : Outcome::Passed;
@@ -158,10 +158,11 @@ void TrialRun::count_coverage() {
   const auto largest = std::max_element(calls().begin(), calls().end(),
                                         [&](const ir::Call& a, const ir::Call& b) { return points(a) < points(b); });
   const ir::Program& program = generated_.program;
-  // The statements of a routine's tree are not those of its text.
-  trial_.tally.live[std::to_string(
-      fortran::is_fortran(program) ? count_statements(program) : interp::measure_liveness(program, *largest).live)] = 1;
-  std::set<std::string> names;
+  // Only in GTScript are the statements of the tree those of the text.
+  trial_.tally.live[std::to_string(program.language != ir::Language::GTScript
+                                       ? count_statements(program)
+                                       : interp::measure_liveness(program, *largest).live)] = 1;
+  std::set<std::string> names = generated_.parts;
   for (const Feature feature : generated_.features.list()) names.emplace(name_of(feature));
   for (const fortran::Hazard hazard : generated_.hazards) names.emplace(name_of(hazard));
   for (auto first = names.begin(); first != names.end(); ++first) {

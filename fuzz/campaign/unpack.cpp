@@ -4,6 +4,7 @@
 #include "backend/failure.h"
 #include "fuzz/campaign/pack.h"
 #include "fuzz/campaign/trial_run.h"
+#include "fuzz/next/pack.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -59,6 +60,7 @@ class Unpacker {
     std::vector<Member> parts;
     for (const TrialRun* member : members)
       parts.push_back({as_given_to(*setup_.backend, member->specimen()).program, &member->calls()});
+    if (parts.front().program.script) return next::make_pack(parts);
     return make_pack(parts, setup_.backend->profile().dense_packs);
   }
 

@@ -9,6 +9,7 @@
 #include "fuzz/generator/calls.h"
 #include "fuzz/generator/choices.h"
 #include "fuzz/generator/draw.h"
+#include "fuzz/next/choices.h"
 
 namespace plumbline::fuzz {
 namespace {
@@ -32,6 +33,7 @@ std::uint64_t generator::any_bits() { return at_full_size(rc::gen::noShrink(rc::
 
 rc::Gen<Generated> programs(const GeneratorSettings& settings) {
   return rc::gen::exec([settings] {
+    if (settings.language == ir::Language::Next) return next::any_program(settings);
     return settings.language == ir::Language::Fortran ? fortran::any_routine(settings)
                                                       : generator::any_program(settings);
   });

@@ -19,8 +19,8 @@ Json to_json(const Finding& finding) {
        {"shrunk", finding.shrunk},
        {"statements", finding.statements},
        {"original_statements", finding.original_statements},
-       {"language", option_for(finding.language)},
-       {"domain", finding.language == ir::Language::Fortran ? Json() : Json::array({domain.i, domain.j, domain.k})},
+       {"language", ir::spelling_of(finding.language)},
+       {"domain", finding.language != ir::Language::GTScript ? Json() : Json::array({domain.i, domain.j, domain.k})},
        {"source", finding.saved.source->text},
        {"report", finding.report},
        {"command", saved ? Json(command_for(finding)) : Json()}});

@@ -74,9 +74,9 @@ Facts facts_of(const Summary& summary) {
   facts.emplace_back("needing witnesses", of_programs("witnessed"));
   facts.emplace_back("calls",
                      fmt::format("{}, and {} discarded", tally.total("calls"), tally.total("discarded_calls")));
-  const bool is_fortran = std::ranges::count(summary.campaigns, ir::Language::Fortran, &Identity::language) > 0;
-  facts.emplace_back(is_fortran ? "statements" : "live statements",
-                     fmt::format("{} at the median", tally.median_live()));
+  const bool are_live = std::ranges::all_of(
+      summary.campaigns, [](const Identity& each) { return each.language == ir::Language::GTScript; });
+  facts.emplace_back(are_live ? "live statements" : "statements", fmt::format("{} at the median", tally.median_live()));
   const std::size_t features = features_counted_in(summary).size();
   facts.emplace_back("feature pairs", fmt::format("{} of {}", tally.pairs.size(), features * (features - 1) / 2));
   return facts;
@@ -85,7 +85,7 @@ Facts facts_of(const Summary& summary) {
 Facts facts_of(const Finding& finding) {
   const front::Case& saved = finding.saved;
   Facts facts;
-  if (finding.language != ir::Language::Fortran)
+  if (finding.language == ir::Language::GTScript)
     facts.emplace_back("domain", fmt::format("{}x{}x{}", saved.domain.i, saved.domain.j, saved.domain.k));
   for (const ir::Field& field : finding.parameters) {
     const auto array = saved.inputs.arrays.find(field.name);

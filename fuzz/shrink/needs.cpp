@@ -5,6 +5,7 @@
 
 #include "fuzz/fortran/shrink.h"
 #include "fuzz/fortran/specimen.h"
+#include "fuzz/next/shrink.h"
 #include "fuzz/shrink/arrays.h"
 #include "fuzz/shrink/edits.h"
 #include "interp/oracle.h"
@@ -187,6 +188,7 @@ class Rewriter {
 Forms measure_needs(const Specimen& shrunk, const Fails& fails) { return Experiment(shrunk, fails).run(); }
 
 std::optional<Specimen> rewrite_away(Specimen specimen, const std::string& form) {
+  if (specimen.program.script) return next::rewrite_away(specimen, form);
   if (fortran::is_fortran(specimen.program)) return fortran::rewrite_away(specimen, form);
   return Rewriter(std::move(specimen), form).run();
 }

@@ -9,6 +9,7 @@
 
 #include "fuzz/fortran/shrink.h"
 #include "fuzz/fortran/specimen.h"
+#include "fuzz/next/shrink.h"
 #include "fuzz/shrink/arrays.h"
 #include "fuzz/shrink/edits.h"
 #include "fuzz/shrink/search.h"
@@ -271,6 +272,7 @@ class Shrinker {
 }  // namespace
 
 Shrunk shrink(Specimen failing, Evidence evidence, const Test& test, const ShrinkOptions& options) {
+  if (failing.program.script) return next::shrink(std::move(failing), test, options);
   if (fortran::is_fortran(failing.program)) return fortran::shrink(std::move(failing), test, options);
   return Shrinker(std::move(failing), evidence, test, options).run();
 }

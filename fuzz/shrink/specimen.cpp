@@ -6,6 +6,7 @@
 #include "front/parse.h"
 #include "fuzz/fortran/forms.h"
 #include "fuzz/fortran/specimen.h"
+#include "fuzz/next/forms.h"
 #include "fuzz/shrink/arrays.h"
 #include "fuzz/shrink/rebuild.h"
 #include "ir/print.h"
@@ -150,6 +151,7 @@ std::vector<Specimen> settle(const Specimen& before, const Draft& draft) {
 }
 
 int count_statements(const Program& program) {
+  if (program.script) return next::count_statements(program);
   if (fortran::is_fortran(program)) return fortran::count_statements(fortran::outline_of(program));
   int count = 0;
   for_each_stmt(program, [&](const Stmt&) { ++count; });

@@ -155,6 +155,14 @@ Arrays run_ieee(const ir::Program& program, const ir::Call& call, const Limits& 
   return std::move(outputs).by_name();
 }
 
+Settle settler_for(const Mesh& mesh) {
+  return [&mesh](const ir::Expr& expr) {
+    WatchedIeee arithmetic(Remainder::Divisor);
+    State state(mesh.binding, arithmetic, Limits{}, &mesh);
+    return evaluate(state, expr).number.integer;
+  };
+}
+
 void declare_arrays(const ir::Program& program, const ir::Call& call, const FitArray& fit) {
   const Binding binding(program, call);
   WatchedIeee arithmetic(Remainder::Divisor);

@@ -45,6 +45,8 @@ struct Following : CertainArithmetic<Following, Followed> {
     const auto* read = std::get_if<ir::Read>(&expr.node);
     const data::Mask* mask = read && !x.is_stored ? masks[read->access.field] : nullptr;
     if (mask) x.is_fed |= (*mask)[index_of(read->access, point)];
+    const auto* fetch = ir::pointwise_as<ir::Fetch>(expr);
+    if (fetch && masks[fetch->field]) x.is_fed |= (*masks[fetch->field])[named];
   }
 
   [[nodiscard]] std::int64_t index_of(const ir::Access& access, ir::Index3 point) const {

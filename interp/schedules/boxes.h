@@ -1,9 +1,11 @@
 // GTScript's schedule: which points of which statement run when, so as to compute one box of columns.
+// A Fortran routine is a program of one point, and gt4py.next is handed on to `stores.h`.
 #pragma once
 
 #include "interp/reductions.h"
 #include "interp/scans.h"
 #include "interp/schedules/plan.h"
+#include "interp/schedules/stores.h"
 
 namespace plumbline::interp {
 
@@ -11,11 +13,12 @@ template <Arithmetic A>
 class BoxSchedule {
  public:
   BoxSchedule(const Plan& plan, A& arithmetic, const Limits& limits)
-      : plan_(plan), state_(plan, arithmetic, limits), totals_(plan.steps.size()) {}
+      : plan_(plan), state_(plan, arithmetic, limits, plan.mesh ? &*plan.mesh : nullptr), totals_(plan.steps.size()) {}
 
   /// Computes the columns of `box`, and calls `visit(place, number)` for each element of a parameter written there.
   template <class Visit>
   void run(Box box, const Visit& visit) {
+    if (plan_.mesh) return run_stores(state_, box, visit);
     if (box != plan_.domain) gather_reductions();
     try {
       run_blocks(plan_.cone_of(box));

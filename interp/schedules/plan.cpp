@@ -65,6 +65,10 @@ Boxes boxes_of(const Columns& columns, ir::Index3 domain) {
 }  // namespace
 
 Plan::Plan(const ir::Program& program, const ir::Call& call) : Binding(program, call) {
+  if (program.script) {
+    mesh.emplace(static_cast<const Binding&>(*this));
+    return;
+  }
   const ir::Extents extents = ir::compute_extents(program);
   for (std::size_t c = 0; c < program.computations.size(); ++c) {
     const ir::Computation& computation = program.computations[c];
@@ -129,6 +133,9 @@ Cone Plan::close(std::vector<Box> columns, std::size_t first_unknown) const {
 
 std::int64_t Plan::columns_within(std::int64_t cells) const {
   if (program.language == ir::Language::Fortran) return 1;
+  // Temporaries are found by hashing, which is quick only while they fit the caches.
+  constexpr std::int64_t kMostKept = 1 << 15;
+  if (mesh) return std::max<std::int64_t>(1, std::min(cells, kMostKept) / (std::ssize(program.fields) * call.domain.k));
   double column = 1;
   for (ir::FieldId id = 0; id < shapes.size(); ++id) {
     if (written[id])

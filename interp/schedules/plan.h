@@ -1,7 +1,7 @@
 // Where each statement runs, and what a box of columns depends on.
 #pragma once
 
-#include "interp/binding.h"
+#include "interp/mesh.h"
 #include "interp/oracle.h"
 
 namespace plumbline::interp {
@@ -44,6 +44,10 @@ class Plan : public Binding {
  public:
   Plan(const ir::Program& program, const ir::Call& call);
 
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+
+  std::optional<Mesh> mesh;  ///< For gt4py.next, which has no steps and no cones.
   std::vector<Step> steps;
   std::vector<Stage> stages;
 

@@ -14,8 +14,8 @@ from plumbline.command import InputError, NoVerdict, Report, invoke
 from plumbline.values import as_python, save_arrays
 from plumbline.watch import Unchecked, watching
 
-# A GTScript or Fortran file, a case folder, the text of a GTScript file, a GT4Py stencil object, or a function that
-# defines a stencil.
+# A Python or Fortran file, a case folder, the text of a Python file, a GT4Py stencil object, a function that defines a
+# stencil, or a program or operator of gt4py.next.
 Stencil = str | os.PathLike[str] | Callable[..., Any]
 Origin = Sequence[int] | Mapping[str, Sequence[int]]
 Policy = Literal["strict", "contract", "port", "fast"]
@@ -47,7 +47,11 @@ def subject(
     """A scratch folder, the path to give a command, and its options."""
     with tempfile.TemporaryDirectory(prefix="plumbline-") as scratch:
         folder, externals = Path(scratch), dict(externals or {})
-        if callable(stencil):
+        if hasattr(stencil, "definition_stage"):
+            from plumbline.next.describe import describe_entry
+
+            stencil, name = describe_entry(stencil)
+        elif callable(stencil):
             from plumbline.live import describe
 
             stencil, externals = describe(stencil, externals).text, {}
@@ -144,7 +148,7 @@ def fuzz(
 
 
 def assert_correct(stencil: Callable[..., Any], /, *positional: Any, **arguments: Any) -> None:
-    """Calls a GT4Py stencil as usual, and raises `AssertionError` unless its result is right.
+    """Calls a GT4Py stencil, program or operator as usual, and raises `AssertionError` unless its result is right.
 
     `stencil` may also be any function that calls stencils. Where there is no verdict, the error is a `NoVerdict`.
     """

@@ -1,23 +1,22 @@
-"""Records a call of a cartesian stencil, and judges it later."""
+"""A call that has been recorded, and is judged later."""
 
+import abc
 import contextlib
-import itertools
 import json
 import tempfile
 import warnings
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 import gt4py
 import numpy as np
-from gt4py.cartesian.definitions import AccessKind
 
 from plumbline.command import InputError, Report, invoke
-from plumbline.live import Description, build_of, describe
-from plumbline.values import on_host, save_arrays, share_memory
-from plumbline.watch import Unchecked, name_of
+from plumbline.source import Description
+from plumbline.values import save_arrays
+from plumbline.watch import Unchecked
 
 
 @dataclass
@@ -33,7 +32,7 @@ class Call:
     description: Description
     was_build_seen: bool
     backend: str
-    domain: list[int]
+    domain: list[int] | None  # gt4py.next has none.
     origins: dict[str, list[int]]
     before: dict[str, np.ndarray]
     after: dict[str, np.ndarray]
@@ -45,7 +44,8 @@ class Call:
     def save(self, folder: Path, policy: str) -> None:
         """As a case, with what came back in `actual.npz`."""
         found = {"backend": self.backend, "version": f"GT4Py {gt4py.__version__}", "policy": policy}
-        case = {"format": 1, "domain": self.domain, "origin": self.origins, "found": {**found, "verdict": "wrong"}}
+        kind = {"format": 1, "domain": self.domain} if self.domain else {"format": 2, "language": "next"}
+        case = {**kind, "origin": self.origins, "found": {**found, "verdict": "wrong"}}
         (folder / "stencil.py").write_text(self.description.text, "utf-8")
         save_arrays(folder / "inputs.npz", self.before)
         save_arrays(folder / "actual.npz", self.after)
@@ -55,7 +55,8 @@ class Call:
         with tempfile.TemporaryDirectory(prefix="plumbline-") as folder:
             self.save(Path(folder), policy)
             try:
-                report = invoke("compare", [folder], actual=f"{folder}/actual.npz", policy=policy, axes="IJK")
+                axes = "IJK" if self.domain else None
+                report = invoke("compare", [folder], actual=f"{folder}/actual.npz", policy=policy, axes=axes)
             except InputError as error:
                 raise InputError(str(error).replace(f"{folder}/", "")) from None
         text = report.text.split("actual.npz: ", 1)[-1].rstrip()
@@ -82,21 +83,15 @@ class Call:
             return Judgement("unchecked", str(error) or repr(error))
 
 
-def description_of(stencil: Any) -> Description:
-    """A build that was seen is described only once."""
-    build = build_of(stencil)
-    build.description = build.description or describe(stencil)
-    return build.description
+class Recording(abc.ABC):
+    """Made just before a call. The code that makes the call sees no error or warning from it."""
 
+    def __init__(self, name: str) -> None:
+        self.name, self.obstacle = name, ""
 
-class Recording:
-    """Made just before a stencil runs. The code that called the stencil sees no error or warning from it."""
-
-    def __init__(self, stencil: Any, domain: Any, origins: Any, arguments: dict[str, Any]) -> None:
-        self.stencil, self.domain, self.origins, self.obstacle = stencil, domain, origins, ""
-        self.given = {name: value for name, value in arguments.items() if value is not None}
-        with self.quietly():
-            self.before = {name: on_host(value).copy() for name, value in self.given.items()}
+    @abc.abstractmethod
+    def call(self) -> Call:
+        """Once it has returned."""
 
     @contextlib.contextmanager
     def quietly(self) -> Iterator[None]:
@@ -111,28 +106,4 @@ class Recording:
         if not self.obstacle:
             with self.quietly():
                 return self.call()
-        return Unchecked(name_of(self.stencil), self.obstacle)
-
-    def call(self) -> Call:
-        stencil = self.stencil
-        fields = {name: info for name, info in stencil.field_info.items() if info and name in self.given}
-        after = {name: on_host(self.given[name]).copy() for name in fields}
-        self.require_apart(after)
-        return Call(
-            name=name_of(stencil),
-            description=description_of(stencil),
-            was_build_seen=build_of(stencil).is_recorded,
-            backend=f"gt4py:{stencil.backend}",
-            domain=[int(size) for size in self.domain],
-            origins={name: [int(at) for at in self.origins[name][: len(info.axes)]] for name, info in fields.items()},
-            before=self.before,
-            after=after,
-        )
-
-    def require_apart(self, after: dict[str, np.ndarray]) -> None:
-        """The oracle gives each parameter memory of its own."""
-        written = {name for name in after if self.stencil.field_info[name].access & AccessKind.WRITE}
-        written |= {name for name in after if self.before[name].tobytes() != after[name].tobytes()}
-        for a, b in itertools.combinations(sorted(after), 2):
-            if {a, b} & written and share_memory(self.given[a], self.given[b]):
-                raise InputError(f"`{a}` and `{b}` share memory, which the call changes")
+        return Unchecked(self.name, self.obstacle)

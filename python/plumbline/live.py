@@ -8,7 +8,6 @@ import ast
 import enum
 import inspect
 import numbers
-import textwrap
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,6 +16,7 @@ import numpy as np
 from gt4py.cartesian import gtscript
 
 from plumbline.command import InputError
+from plumbline.source import Description, look_up, parse, scope_of
 from plumbline.values import as_python
 
 HEADER = """\
@@ -27,12 +27,6 @@ from gt4py.cartesian.gtscript import IJ, IJK, IK, JK, Field, GlobalTable, I, J, 
 CASTS = {"bool", "int", "float", "int32", "int64", "float32", "float64"}
 # What the file itself needs, so that no constant or function may be called so.
 RESERVED = {"np", "gtscript", "GlobalTable", *CASTS, *gtscript.builtins}
-
-
-@dataclass
-class Description:
-    text: str
-    doubt: str = ""  # What may differ from the build, so that a wrong result need not be the backend's fault.
 
 
 @dataclass
@@ -69,37 +63,6 @@ def build_of(stencil: Any) -> Build:
     }
     constants = {name: own.get(name, value) for name, value in known["nonlocals"].items()}
     return Build({**known["externals"], **own}, {}, constants, is_recorded=False)
-
-
-def scope_of(function: Any) -> dict[str, Any]:
-    scope = dict(function.__globals__)
-    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or ()):
-        try:
-            scope[name] = cell.cell_contents
-        except ValueError:
-            continue
-    return scope
-
-
-def look_up(dotted: str, scope: Mapping[str, Any]) -> Any:
-    if dotted in scope:
-        return scope[dotted]
-    owner, _, attribute = dotted.rpartition(".")
-    if not owner:
-        raise InputError(f"there is no value for `{dotted}`")
-    return getattr(look_up(owner, scope), attribute)
-
-
-def parse(function: Any) -> ast.FunctionDef:
-    try:
-        text = inspect.getsource(function)
-    except (OSError, TypeError) as error:
-        raise InputError(f"the text of `{function.__name__}` is in no file") from error
-    # Under a statement of its own, since a comment or a string at the margin would keep it from being dedented.
-    tree = ast.parse(f"if 1:\n{textwrap.indent(text, ' ')}")
-    definition = next(node for node in ast.walk(tree) if isinstance(node, ast.FunctionDef))
-    definition.decorator_list, definition.returns = [], None
-    return definition
 
 
 def type_text(annotation: Any, dtypes: Mapping[Any, Any], integers: str) -> str:

@@ -26,7 +26,7 @@ def array_text(array: np.ndarray) -> str:
 
 def check_text(field: dict[str, Any], origin: list[int], is_fortran: bool) -> str:
     worst = field["worst"]
-    index = (*(at + by for at, by in zip(origin, worst["point"])), *worst["indices"])
+    index = (*(at + by for at, by in zip(origin or [0] * len(worst["point"]), worst["point"])), *worst["indices"])
     lo, hi = worst["allowed"]
     test = f"{lo} <= actual <= {hi}" + (" or actual != actual" if worst["may_be_nan"] else "")
     if lo == hi == worst["actual"]:
@@ -56,7 +56,7 @@ def script_for(finding: Path, backend: str | None = None) -> str:
     call = judged.data["stencils"][0]
     version = invoke("backends", [backend]).data["backends"][0]["detail"]
     module = invoke("emit", [finding], backend=backend, policy=policy, after="script").data["text"]
-    is_fortran = call["domain"] is None
+    is_fortran = not (finding / "stencil.py").exists()
     arrays = inputs_of(finding, is_fortran)
     origins = {name: tuple(call["origin"].get(name, ())) for name in arrays}
 

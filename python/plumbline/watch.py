@@ -77,9 +77,9 @@ def hide_time(exec_info: dict[str, Any], before: float, after: float) -> None:
 def recorded_run(run: Method, stencil: Any, /, _domain_: Any, _origin_: Any, exec_info: Any, **arguments: Any) -> None:
     __tracebackhide__ = True
     entered = perf_counter()
-    from plumbline.calls import Recording
+    from plumbline.cartesian_recording import StencilRecording
 
-    recording = Recording(stencil, _domain_, _origin_, arguments)
+    recording = StencilRecording(stencil, _domain_, _origin_, arguments)
     started = perf_counter()
     try:
         run(stencil, _domain_, _origin_, exec_info, **arguments)
@@ -108,17 +108,45 @@ def counted_sdfg(convert: Method, stencil: Any, /, *positional: Any, **arguments
     return convert(stencil, *positional, **arguments)
 
 
-def counted_next(call: Method, program: Any, /, *positional: Any, **arguments: Any) -> Any:
+@contextlib.contextmanager
+def inside_next() -> Iterator[None]:
     """Embedded programs call their operators in the same way, and only the outermost call counts."""
-    __tracebackhide__ = True
-    if not is_inside_next.get():
-        definition = getattr(getattr(program, "definition_stage", program), "definition", None)
-        tell(Unchecked(full_name(definition), "it is written in gt4py.next, which Plumbline does not read"))
     token = is_inside_next.set(True)
     try:
-        return call(program, *positional, **arguments)
+        yield
     finally:
         is_inside_next.reset(token)
+
+
+def recorded_next(call: Method, entry: Any, /, *positional: Any, **arguments: Any) -> Any:
+    __tracebackhide__ = True
+    if is_inside_next.get():
+        return call(entry, *positional, **arguments)
+    from plumbline.next.recording import EntryRecording
+
+    recording = EntryRecording(entry, positional, arguments)
+    try:
+        with inside_next():
+            recording.result = call(entry, *positional, **arguments)
+    except Exception as error:
+        tell(Unchecked(recording.name, f"it raised {type(error).__name__}"))
+        raise
+    tell(recording.finish())
+    return recording.result
+
+
+def counted_iterator(call: Method, program: Any, /, *positional: Any, **arguments: Any) -> Any:
+    __tracebackhide__ = True
+    if not is_inside_next.get():
+        tell(Unchecked(full_name(program.definition), "it is written in GT4Py's iterator IR, which Plumbline does not read"))
+    with inside_next():
+        return call(program, *positional, **arguments)
+
+
+def watch_entries(module: ModuleType) -> None:
+    """A subclass that binds arguments ends in the call of its base, with all of them."""
+    for name in ("Program", "FieldOperator"):
+        wrap(getattr(module, name, None), "__call__", recorded_next)
 
 
 def watch_stencils(module: ModuleType) -> None:
@@ -148,8 +176,8 @@ HOOKS = {
     "gt4py.cartesian.stencil_builder": watch_methods(["StencilBuilder"], "build", recorded_build),
     "gt4py.cartesian.backend.dace_stencil_object": watch_methods(["DaCeFrozenStencil"], "__sdfg__", counted_sdfg),
     "gt4py.cartesian.backend.dace_lazy_stencil": watch_methods(["DaCeLazyStencil"], "__sdfg__", counted_sdfg),
-    "gt4py.next.ffront.decorator": watch_methods(["Program", "FieldOperator"], "__call__", counted_next),
-    "gt4py.next.iterator.runtime": watch_methods(["FendefDispatcher"], "__call__", counted_next),
+    "gt4py.next.ffront.decorator": watch_entries,
+    "gt4py.next.iterator.runtime": watch_methods(["FendefDispatcher"], "__call__", counted_iterator),
 }
 
 

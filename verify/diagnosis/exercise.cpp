@@ -48,7 +48,8 @@ bool differ_in_value(const Array& a, const Array& b) {
 bool is_constant(const ir::ExprRef& expr) {
   bool constant = true;
   ir::for_each_expr(expr, [&](const ir::Expr& node) {
-    constant &= !std::holds_alternative<ir::Read>(node.node) && !std::holds_alternative<ir::Level>(node.node);
+    constant &= !std::holds_alternative<ir::Read>(node.node) && !std::holds_alternative<ir::Level>(node.node) &&
+                !std::holds_alternative<ir::Pointwise>(node.node);
   });
   return constant;
 }
@@ -163,7 +164,8 @@ class Survey {
     std::vector<const ir::Expr*> selects;
     ir::for_each_expr(program_, [&](const ir::Expr& expr) {
       const auto* select = std::get_if<ir::Select>(&expr.node);
-      if (!select || is_constant(select->condition) || !judge_.coverage().outcomes.contains(select->condition.get()))
+      if (!select || expr.pos.length == 0 || is_constant(select->condition) ||
+          !judge_.coverage().outcomes.contains(select->condition.get()))
         return;
       if (!ways.contains(key_of(expr))) selects.push_back(&expr);
       ways[key_of(expr)] |= judge_.coverage().outcomes.at(select->condition.get());

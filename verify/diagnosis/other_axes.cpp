@@ -37,7 +37,7 @@ bool passes_with(const data::DataLayout& layout, const Loader& loader, const std
 std::string axes_that_pass(const Loader& loader, const Subject& subject, const Judge& judge, const Result& result,
                            const VerifyOptions& options, const Criteria& criteria) {
   const bool are_inputs_unnamed = !loader.inputs.empty() && !data::is_netcdf(loader.inputs);
-  if (judge.program().routine) return "";
+  if (judge.program().language != ir::Language::GTScript) return "";
   if (result.verdict != Verdict::Wrong || (!are_inputs_unnamed && data::is_netcdf(loader.actual))) return "";
   const std::vector<FieldReport>& fields = result.judgement->fields;
   const auto wrong = std::ranges::find_if(fields, [&](const FieldReport& field) {

@@ -19,7 +19,7 @@ constexpr double kBlamedShare = 0.05;
 
 ExprRef narrowed(const ExprRef& expr) {
   ir::Expr copy = *ir::map_operands(expr, narrowed);
-  const bool is_leaf = std::holds_alternative<ir::Read>(copy.node) || std::holds_alternative<ir::Literal>(copy.node);
+  const bool is_leaf = ir::field_read_by(copy) || std::holds_alternative<ir::Literal>(copy.node);
   if (copy.type == Type::Float64 && !is_leaf) copy.type = Type::Float32;
   const ExprRef rebuilt = std::make_shared<const ir::Expr>(std::move(copy));
   if (rebuilt->type != Type::Float64) return rebuilt;

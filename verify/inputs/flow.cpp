@@ -10,7 +10,7 @@ using Fields = std::vector<ir::FieldId>;
 
 void add_reads(const ir::Expr& expr, Fields& fields) {
   ir::for_each_expr(std::make_shared<const ir::Expr>(expr), [&](const ir::Expr& inner) {
-    if (const auto* read = std::get_if<ir::Read>(&inner.node)) fields.push_back(read->access.field);
+    if (const std::optional<ir::FieldId> field = ir::field_read_by(inner)) fields.push_back(*field);
   });
 }
 

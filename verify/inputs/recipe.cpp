@@ -142,8 +142,8 @@ void fill(const ir::Field& field, const IndexUse& use, const ValueRange* given, 
   std::int64_t per_level = 1;
   for (const std::int64_t length : field.data_dims) per_level *= length;
   std::int64_t stored_levels = field.axes.k ? ir::from_axes(field.axes, array.shape).k : 1;
-  // In Fortran the levels are taken to be the last dimension.
-  if (!field.lower_bounds.empty()) per_level = 1, stored_levels = array.shape.back();
+  // In the other languages the levels are taken to be the last dimension.
+  if (!field.lower_bounds.empty() || !field.dimensions.empty()) per_level = 1, stored_levels = array.shape.back();
   const bool is_usual_integer = !given && is_integer(field.type);
   const bool by_level = is_usual_integer || range.kind != ValueRange::Kind::Uniform;
 

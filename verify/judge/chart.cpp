@@ -31,7 +31,8 @@ Chart::Direction direction_of(const ir::Grid& domain, const ir::Grid& grid, ir::
 
 std::int64_t cell_at(const ir::Position& position, const Chart::Direction& direction, std::int64_t cells) {
   const std::int64_t points = direction.axis.points;
-  const std::int64_t first = direction.axis.kind == ir::Axis::Kind::Subscript ? -direction.axis.origin : 0;
+  const std::int64_t first =
+      direction.axis.kind == ir::Axis::Kind::Subscript ? -direction.axis.origin : direction.axis.start.value_or(0);
   return direction.place ? std::clamp<std::int64_t>(position[*direction.place] - first, 0, points - 1) * cells / points
                          : 0;
 }

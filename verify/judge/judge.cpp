@@ -194,7 +194,8 @@ Judgement Judge::judge(const Arrays& actual, const Criteria& criteria) {
   std::vector<OpenPoint> open;
   for (FieldResult& result : results) {
     if (bounds.contains(result.field.name)) result.bounds = &bounds.at(result.field.name);
-    FieldTally& tally = tallies.try_emplace(result.id, result, ir::grid_of(call_), criteria, judgement).first->second;
+    const ir::Grid domain = program_.script ? result.grid : ir::grid_of(call_);
+    FieldTally& tally = tallies.try_emplace(result.id, result, domain, criteria, judgement).first->second;
     tally.add_all(elements_in_play(*this, result, criteria), open);
   }
   hear_appeals(*this, criteria, open);
@@ -215,6 +216,9 @@ void require_output(const ir::Program& program) {
     throw InputError({program.pos, "this routine writes no numeric argument or module variable, so it has no result",
                       "choose another with `--routine NAME`", "no-output"});
   }
+  if (program.script)
+    throw InputError({program.pos, "this program has no statement, so it has no result", "call an operator with `out=`",
+                      "no-output"});
   throw InputError({program.pos, "this stencil writes no parameter, so it has no result",
                     "assign to a parameter; any other name makes a temporary", "no-output"});
 }

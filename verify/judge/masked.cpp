@@ -26,10 +26,7 @@ InputError never_written(const std::string& path, const std::string& name, const
 
 bool is_read(const ir::Program& program, ir::FieldId id) {
   bool found = false;
-  ir::for_each_expr(program, [&](const ir::Expr& expr) {
-    const auto* read = std::get_if<ir::Read>(&expr.node);
-    found |= read && read->access.field == id;
-  });
+  ir::for_each_expr(program, [&](const ir::Expr& expr) { found |= ir::field_read_by(expr) == id; });
   return found;
 }
 

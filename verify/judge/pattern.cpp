@@ -23,7 +23,8 @@ void PointPattern::add(ir::Position position) {
     Span& span = spans_[n];
     span.least = std::min(span.least, position[n]);
     span.most = std::max(span.most, position[n]);
-    is_outside |= !span.is_subscript() && (position[n] < 0 || position[n] >= span.axis.points);
+    is_outside |=
+        !span.is_subscript() && (position[n] < span.first() || position[n] >= span.first() + span.axis.points);
     is_on_boundary |= span.is_horizontal() && span.is_end(position[n]);
   }
   last_ = std::move(position);
@@ -67,15 +68,17 @@ std::pair<std::string, std::string> PointPattern::name_and_phrase(std::int64_t w
   if (spans_[0].is_subscript())
     return fills(volume) ? std::pair{"block", "in the block " + spell(spans_)}
                          : std::pair{"scattered", "scattered over " + spell(spans_)};
-  if (column.size() == axes_of_a_column_) return {"one-column", "in the column " + spell(column)};
+  if (!column.empty() && column.size() == axes_of_a_column_) return {"one-column", "in the column " + spell(column)};
   for (const Span& span : spans_) {
-    if (!span.is_horizontal() && span.is_slice()) return {"one-level", "on level " + spell({span})};
+    if (span.axis.kind == ir::Axis::Kind::Vertical && span.is_slice())
+      return {"one-level", "on level " + spell({span})};
   }
   for (const Span& span : column) {
-    if (span.is_slice() && span.is_end(span.least)) return {"one-face", "on the face " + spell({span})};
+    if (!span.axis.start && span.is_slice() && span.is_end(span.least))
+      return {"one-face", "on the face " + spell({span})};
   }
   if (fills(volume)) return {"block", "in the block " + spell(spans_)};
-  if (lie_on_the_boundary()) return {"boundary", "on the side faces of the domain"};
+  if (!spans_[0].axis.start && lie_on_the_boundary()) return {"boundary", "on the side faces of the domain"};
   return {"scattered", "scattered over " + spell(spans_)};
 }
 

@@ -23,7 +23,8 @@ class PointPattern {
 
     [[nodiscard]] bool is_horizontal() const { return axis.kind == ir::Axis::Kind::Horizontal; }
     [[nodiscard]] bool is_subscript() const { return axis.kind == ir::Axis::Kind::Subscript; }
-    [[nodiscard]] bool is_end(std::int64_t at) const { return at == 0 || at == axis.points - 1; }
+    [[nodiscard]] bool is_end(std::int64_t at) const { return at == first() || at == first() + axis.points - 1; }
+    [[nodiscard]] std::int64_t first() const { return axis.start.value_or(0); }
     /// Whether they lie at one of several positions.
     [[nodiscard]] bool is_slice() const { return least == most && axis.points > 1; }
   };

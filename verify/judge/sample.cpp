@@ -17,6 +17,7 @@ constexpr std::int64_t kPatchWidth = 5, kPatchHeight = 3;
 constexpr std::int64_t kLeastInPatches = 240;
 
 bool writes_only_columns(const ir::Program& program, const ir::Call& call) {
+  if (program.script) return true;
   const std::vector<bool> written = ir::written_fields(program);
   const std::size_t axes = ir::grid_of(call).axes_of(kHorizontal).size();
   for (ir::FieldId id = 0; id < written.size(); ++id) {
@@ -89,7 +90,7 @@ std::vector<bool> elements_to_judge(const ir::Program& program, const ir::Call& 
   std::vector<bool> judged = interp::writable_elements(program, call, id);
   judged.flip();
   const ir::Grid grid = ir::grid_of(program, call, id);
-  for (std::int64_t column = 0; column < std::ssize(sample); ++column) {
+  for (std::int64_t column = 0; column < std::min(std::ssize(sample), grid.count(kHorizontal)); ++column) {
     if (sample[column]) std::fill_n(judged.begin() + grid.start_of_column(column), grid.column_length(), true);
   }
   return judged;

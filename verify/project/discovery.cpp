@@ -92,6 +92,17 @@ class Search {
 
 }  // namespace
 
+ir::Language language_of(const Located& located) {
+  const bool is_case = front::is_case(located.path);
+  const fs::path file = is_case ? front::source_of_case(located.path) : fs::path(located.path);
+  try {
+    return front::is_fortran(file) ? ir::Language::Fortran
+                                   : front::language_of(front::read_source(file), located.stencil);
+  } catch (const InputError&) {
+    return ir::Language::GTScript;
+  }
+}
+
 std::vector<Located> locate(const std::vector<std::string>& paths, const std::string& stencil,
                             const FindStencils& find) {
   Search search(stencil, find);

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "ir/program.h"
+
 namespace plumbline::verify {
 
 /// A case, or one stencil of a file.
@@ -23,5 +25,8 @@ using FindStencils = std::function<std::vector<std::string>(const std::string& p
 /// Fortran files, unless the folder holds nothing else.
 [[nodiscard]] std::vector<Located> locate(const std::vector<std::string>& paths, const std::string& stencil,
                                           const FindStencils& find);
+
+/// GTScript for what cannot be read.
+[[nodiscard]] ir::Language language_of(const Located& located);
 
 }  // namespace plumbline::verify

@@ -68,7 +68,8 @@ ir::Call call_on_file(Subject& subject, const CallRequest& request, data::Digits
   const std::vector<Diagnostic> doubts = data::doubt_order(data, ir::parameters_of(program), subject.settings.layout);
   subject.parsed.warnings.insert(subject.parsed.warnings.end(), doubts.begin(), doubts.end());
   try {
-    return infer_call(program, std::move(data), request);
+    return program.script ? ir::make_call(program, std::move(data), request.origins.value_or(ir::Origins{}), {})
+                          : infer_call(program, std::move(data), request);
   } catch (const InputError& error) {
     const ir::Index3 least = least_origin(program);
     Diagnostic advised = error.diagnostic();
@@ -119,6 +120,17 @@ void require_parameters(const Subject& subject) {
                       "unknown-parameter",
                       {{program.pos, "the stencil is here"}}});
   }
+}
+
+void require_fitting_options(const Settings& typed, bool has_inputs) {
+  if (!typed.layout.axes.empty())
+    throw usage_error("`--axes` does not apply to gt4py.next",
+                      "an array has its field's dimensions in their order; NetCDF's go by their names");
+  if (has_inputs && typed.domain)
+    throw usage_error("in gt4py.next `--domain` only sizes random inputs",
+                      "the program's own `domain=` says which points it computes");
+  if (!has_inputs && typed.origins)
+    throw usage_error("in gt4py.next `--origin` goes with `--inputs`", "random inputs bring their own origins");
 }
 
 }  // namespace
@@ -210,6 +222,7 @@ void Loader::bind(Subject& subject) const {
   const CallRequest request{settings.domain, settings.origins, seed, settings.ranges, seeks_tight_bounds};
   subject.inputs = inputs;
   if (program.routine) require_no_domain(own);
+  if (program.script) require_fitting_options(own, !inputs.empty());
   if (!inputs.empty()) {
     // Results that were computed elsewhere came from the inputs as they were before they were saved.
     const data::Digits digits = actual.empty() ? data::Digits::Any : data::Digits::All;
@@ -222,8 +235,9 @@ void Loader::bind(Subject& subject) const {
     if (actual.empty()) std::ranges::move(warnings_on_masks(subject), std::back_inserter(subject.parsed.warnings));
     return;
   }
-  RandomCall random =
-      program.routine ? random_routine_call(subject.parsed.program, request) : random_call(program, request);
+  RandomCall random = program.routine  ? random_routine_call(subject.parsed.program, request)
+                      : program.script ? random_script_call(program, request)
+                                       : random_call(program, request);
   subject.seed = seed;
   subject.call = std::move(random.call);
   settings.ranges = std::move(random.ranges);

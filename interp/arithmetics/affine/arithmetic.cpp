@@ -148,8 +148,7 @@ Correlated AffineArithmetic::binary(BinaryOp op, Type type, const Correlated& a,
 
 void AffineArithmetic::evaluated(Correlated& x, const ir::Expr& expr, const ir::Index3& point) const {
   intervals_.evaluated(x.bounds, expr, point);
-  const auto* read = std::get_if<ir::Read>(&expr.node);
-  if (read && (read->access.offset.i != 0 || read->access.offset.j != 0)) x.form = nullptr;
+  if (ir::leaves_column(expr)) x.form = nullptr;
 }
 
 void AffineArithmetic::stored_in(Correlated& x, const Place& place, const ir::Stmt& stmt) {

@@ -65,7 +65,7 @@ Bounded whole(IntegerRange range, bool float32) {
 }  // namespace
 
 BoundsArithmetic::BoundsArithmetic(const ErrorModel& model, const ir::Program& program)
-    : model_(model), recomputable_(recomputable_fields(program)) {}
+    : model_(model), recomputable_(recomputable_fields(program)), recomputes_scans_(program.script != nullptr) {}
 
 Bounded BoundsArithmetic::anything(Type type, Cause) {
   return is_float(type) ? Bounded{.real = Interval::anything()} : Bounded{.integer = range_of(type)};

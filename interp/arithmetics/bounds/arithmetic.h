@@ -73,8 +73,7 @@ class BoundsArithmetic : public Heedless<Bounded> {
 
   /// A tile may compute a neighbour's value anew, and round it differently.
   void evaluated(Bounded& x, const ir::Expr& expr, const ir::Index3&) const {
-    const auto* read = std::get_if<ir::Read>(&expr.node);
-    if (read && (read->access.offset.i | read->access.offset.j) != 0 && !is_fast()) x.identity = 0;
+    if (ir::leaves_column(expr) && !is_fast()) x.identity = 0;
   }
   void stored_by(Bounded& x, Type, const ir::Stmt& stmt) {
     if (!is_fast() && (x.identity == 0 || x.is_fickle)) x.identity = ++identities_;
@@ -88,7 +87,8 @@ class BoundsArithmetic : public Heedless<Bounded> {
 
   [[nodiscard]] bool is_recomputable(const ir::Stmt& stmt) const {
     const auto* assign = std::get_if<ir::Assign>(&stmt.node);
-    return assign && !recomputable_.empty() && recomputable_[assign->target.field];
+    if (!assign) return recomputes_scans_;
+    return !recomputable_.empty() && recomputable_[assign->target.field];
   }
 
   /// A value that backends take as it is.
@@ -102,6 +102,7 @@ class BoundsArithmetic : public Heedless<Bounded> {
 
   ErrorModel model_;
   std::vector<bool> recomputable_;  ///< By field.
+  bool recomputes_scans_ = false;   ///< In gt4py.next their arguments are expressions, which may be inlined.
   std::uint64_t identities_ = 0;
 };
 

@@ -5,8 +5,6 @@
 
 namespace plumbline::interp {
 
-constexpr IntegerRange hull(IntegerRange a, IntegerRange b) { return {std::min(a.lo, b.lo), std::max(a.hi, b.hi)}; }
-
 /// The values of a bool that may be false, true, or both.
 constexpr IntegerRange bools(bool may_be_false, bool may_be_true) {
   return {may_be_false ? 0 : 1, may_be_true ? 1 : 0};

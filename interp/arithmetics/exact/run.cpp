@@ -34,7 +34,8 @@ class Attempt {
     try {
       return arithmetic_.rounded(x, field.type);
     } catch (const Fault& fault) {
-      stop_at(fault, {field.pos, plan_.program.routine ? std::nullopt : std::optional(place.point)});
+      stop_at(fault, {field.pos,
+                      plan_.program.language == ir::Language::GTScript ? std::optional(place.point) : std::nullopt});
     }
   }
 

@@ -39,7 +39,19 @@ TraceStep* last_store(Trace& trace) {
   return found == trace.steps.rend() ? nullptr : &*found;
 }
 
+ir::Location location_on_dimensions(const Binding& binding, const Place& place) {
+  const ir::Field& field = binding.program.fields[place.field];
+  if (ir::is_parameter(field.role))
+    return ir::locate(binding.program, binding.call, {place.field, binding.index_of(place)});
+  ir::Location location{field.name, {}, {place.point.i, place.point.j, place.point.k, place.component}};
+  location.position.resize(field.dimensions.size());
+  for (const ir::DimensionId id : field.dimensions)
+    location.axes.push_back({.name = binding.program.dimensions[id].name, .start = 0});
+  return location;
+}
+
 ir::Location location_of(const Binding& binding, const TraceStep& step) {
+  if (binding.program.script) return location_on_dimensions(binding, {step.field.value(), step.point, step.component});
   if (binding.program.routine) return step.location;
   if (!step.field) return {"", ir::grid_of(binding.call).axes, ir::on_axes(ir::kIJK, step.point)};
   const ir::Field& field = binding.program.fields[*step.field];

@@ -67,7 +67,7 @@ def json_in(path: Path) -> Node:
 class Job:
     """A program to build. Requests with equal jobs share one build.
 
-    GTScript has a `program` and Fortran a `routine`, and the other is empty.
+    GTScript has a `program`, Fortran a `routine` and gt4py.next a `signature`, and the others are empty.
     """
 
     text: str
@@ -78,6 +78,8 @@ class Job:
     stop_after: str
     timed: bool
     routine: Node
+    signature: Node
+    origins: Origins  # In gt4py.next: those that are not 0, which a build may rely on.
     lower_bounds: Origins = dataclasses.field(compare=False)
 
     @staticmethod
@@ -85,6 +87,8 @@ class Job:
         folder = Path(request["case"])
         routine = json_in(folder / "routine.json")
         arrays = routine.pop("arrays", {})
+        signature = json_in(folder / "signature.json")
+        origins = json_in(folder / "case.json").get("origin", {}) if signature else {}
         return Job(
             text=(folder / ("kernel.f90" if routine else "stencil.py")).read_text("utf-8", "replace"),
             program=json_in(folder / "program.json"),
@@ -94,6 +98,8 @@ class Job:
             stop_after=request.get("stop_after", ""),
             timed="repeats" in request,
             routine=routine,
+            signature=signature,
+            origins={name: tuple(origin) for name, origin in origins.items()},
             lower_bounds={name: tuple(array["lower"]) for name, array in arrays.items()},
         )
 

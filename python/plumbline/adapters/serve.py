@@ -47,12 +47,14 @@ def origins_of(job: Job, origin: list[int] | dict[str, list[int]]) -> Origins:
 
 
 def read_case(job: Job, request: Node) -> tuple[Arrays, Origins, tuple[int, ...]]:
-    """A Fortran routine has its arrays' lower bounds for origins, and no domain."""
+    """A Fortran routine has its arrays' lower bounds for origins. Only GTScript has a domain."""
     folder = Path(request["case"])
     with np.load(folder / "inputs.npz") as inputs:
         arrays = dict(inputs)
     if job.routine:
         return arrays, Job.of(request).lower_bounds, ()
+    if job.signature:
+        return arrays, job.origins, ()
     case = json.loads((folder / "case.json").read_bytes())
     return arrays, origins_of(job, case["origin"]), tuple(case["domain"])
 

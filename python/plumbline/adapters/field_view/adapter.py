@@ -1,4 +1,4 @@
-"""Runs what the field view can express on one of the backends of gt4py.next."""
+"""One of the backends of gt4py.next. It gets a program of that language as it is, and GTScript translated."""
 
 import importlib
 import importlib.metadata
@@ -7,6 +7,7 @@ import shutil
 import warnings
 
 from plumbline.adapters.compiler_errors import refusal
+from plumbline.adapters.field_view import own_text, toolchains
 from plumbline.adapters.field_view.module import Module
 from plumbline.adapters.job import Arrays, Failure, Job, Node, Origins, Runner, failure_from, import_text
 
@@ -37,17 +38,21 @@ class FieldView:
         hello = {"version": version, "lacks": LACKS, "favours": ["fold"], "remainder": "divisor"}
         return {
             **hello,
+            "languages": ["next", "gtscript"],
+            "options": toolchains.OPTIONS[self.name],
             "wants": ["program", "unrolled"],
             "build_timeout": BUILD_TIMEOUT,
             "pack": 8 if self.is_compiled else 1,
         }
 
     def emit(self, job: Job, stage: str) -> str:
-        return Module(job).text(self.name)
+        return own_text.script_for(job, self.name) if job.signature else Module(job).text(self.name)
 
     def build(self, job: Job) -> Runner:
         if job.strict:
             os.environ["CXXFLAGS"] = "-fPIC -O2 -ffp-contract=off"
+        if job.signature:
+            return own_text.build(job, self.name)
         text = self.emit(job, "script")
         try:
             module = import_text(text)

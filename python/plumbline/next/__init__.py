@@ -1,0 +1,1 @@
+"""Live programs and operators of gt4py.next."""

@@ -65,6 +65,9 @@ Item Lowering::call_builtin(const std::string& name, const Node& call) {
 
 Item Lowering::call_type(DType type, const Node& call) {
   require_count(call, 1);
+  if (active_.empty())
+    illegal(call.pos, "not-in-language", fmt::format("a program cannot call `{}`", call[0].text),
+            "pass the value as an argument");
   const Node& argument = call[1].kind == Kind::Unary ? call[1][0] : call[1];
   const std::string dotted = dotted_name(argument);
   if (argument.kind != Kind::Number && argument.kind != Kind::String &&

@@ -34,7 +34,7 @@ Shift Lowering::shift_along(const ir::Dimension& line, const Node& node) {
   const auto* literal = std::get_if<ir::Literal>(&step.expr->node);
   const double by = (node.text == "-" ? -1 : 1) *
                     (literal ? std::visit([](auto x) { return static_cast<double>(x); }, literal->value) : 0.25);
-  if (step.is_field || 2 * by != std::floor(2 * by) || std::abs(by) > kMaxBound)
+  if (step.is_field || step.type() == Type::Bool || 2 * by != std::floor(2 * by) || std::abs(by) > kMaxBound)
     illegal(node[1].pos, "not-a-literal", "a shift is by a literal, which is whole or a half",
             "for a field of offsets, use `as_offset`");
   const bool staggers = by != std::floor(by);

@@ -42,6 +42,7 @@ class TextCounter {
       note("direct", definition.name() == manuscript_.entry && !definition.is("program"));
       note("several-statements", definition.is("program") && definition.function.body.size() > 1);
       add_name(definition.name());
+      for_each_node(definition.decorator, [&](const Node& node) { note("enum@init", is_enum_member(node)); });
       bound_.clear();
       for (const front::Parameter& parameter : definition.function.parameters) add_name(parameter.name.text);
       add(definition.function.body, false);
@@ -51,6 +52,15 @@ class TextCounter {
  private:
   void note(const std::string& form, bool present = true) {
     if (present && !form.empty()) forms_.insert(form);
+  }
+
+  [[nodiscard]] bool is_defined_with(const Node& name, const char* word) const {
+    const auto chunk = std::ranges::find(manuscript_.chunks, name.text, &Chunk::defines);
+    return name.kind == Kind::Name && chunk != manuscript_.chunks.end() && chunk->words.contains(word);
+  }
+  [[nodiscard]] bool is_dimension(const Node& node) const { return is_defined_with(node, "Dimension"); }
+  [[nodiscard]] bool is_enum_member(const Node& node) const {
+    return node.kind == Kind::Attribute && is_defined_with(node[0], "Enum");
   }
 
   void add_name(const std::string& name) {
@@ -63,6 +73,7 @@ class TextCounter {
       note(definition_->is("scan_operator") ? "if@scan" : "if", statement.form == Form::If);
       note("early-return", statement.form == Form::Return && is_nested);
       const bool assigns = statement.form == Form::Assign || statement.form == Form::Declare;
+      note("annotated-field", statement.form == Form::Declare && statement.parts[1].kind == Kind::Subscript);
       note("unpacking", assigns && statement.parts[0].kind == Kind::Tuple);
       if (assigns)
         for_each_node(statement.parts[0], [&](const Node& node) {
@@ -87,8 +98,9 @@ class TextCounter {
     for (const Node& argument : std::span(call.parts).subspan(1)) {
       const bool is_keyword = argument.kind == Kind::Keyword;
       note("keyword", is_keyword && argument.text != "out" && argument.text != "domain");
-      note("tuple-argument", (is_keyword ? argument[0] : argument).kind == Kind::Tuple && argument.text != "out" &&
-                                 argument.text != "domain");
+      note(definition_->is("program") ? "tuple-argument@program" : "tuple-argument",
+           (is_keyword ? argument[0] : argument).kind == Kind::Tuple && argument.text != "out" &&
+               argument.text != "domain");
       note(argument.text == "out" ? "tuple-out" : "own-domains",
            is_keyword && argument[0].kind == Kind::Tuple && front::is_among(argument.text, "out domain"));
     }
@@ -98,6 +110,8 @@ class TextCounter {
     if (node.kind == Kind::Call) add_call(node);
     note(node.text, node.kind == Kind::Binary && front::is_among(node.text, "// % ** ^"));
     note("scalar-arithmetic", node.kind == Kind::Binary && definition_->is("program"));
+    note("enum@shift", node.kind == Kind::Binary && is_enum_member(node[1]) && is_dimension(node[0]));
+    note("~", node.kind == Kind::Unary && node.text == "~");
     note("conditional", node.kind == Kind::Conditional);
     note("slice", node.kind == Kind::Subscript && front::members_of(node[1]).front()->kind == Kind::Slice);
     note("special-values", node.kind == Kind::String && front::is_among(node.text, "inf -inf nan"));

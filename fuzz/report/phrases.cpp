@@ -32,6 +32,11 @@ std::string values_of(const Array& array) {
 std::string describe(const ir::Field& field, const Array& array, const ir::Origins& origins) {
   std::string text = values_of(array);
   if (!array.shape.empty()) text += fmt::format("; shape ({})", fmt::join(array.shape, ", "));
+  if (!field.dimensions.empty()) {
+    const auto given = origins.by_field.find(field.name);
+    const bool is_moved = given != origins.by_field.end() && std::ranges::any_of(given->second, std::identity());
+    return is_moved ? fmt::format("{}, origin ({})", text, fmt::join(given->second, ", ")) : text;
+  }
   if (const ir::Index3 origin = ir::origin_of(field, origins); origin != ir::Index3{} && field.axes != ir::Axes{}) {
     text += fmt::format(", origin ({}, {}, {})", origin.i, origin.j, origin.k);
   }

@@ -50,10 +50,15 @@ Want Author::any_result() {
   return want;
 }
 
+/// A program cannot call a type, so its literals are those of Python.
 std::string Author::program_scalar(const Want& want) {
-  if (want.type == Type::Bool || !uses("scalar-arithmetic", 35))
-    return want.value || chance(20) ? leaf(want) : variable(want);
-  if (!want.value) return fmt::format("{} * {}(2)", variable(want), name_of(want.type));
+  const char* literal = want.type == Type::Float64 ? "2.5" : want.type == Type::Int32 ? "2" : nullptr;
+  if (want.type == Type::Bool) return chance(15) ? one_of({"True", "False"}) : variable(want);
+  if (!uses("scalar-arithmetic", 35)) return want.value ? leaf(want) : literal && chance(15) ? literal : variable(want);
+  if (!want.value) {
+    const std::string first = variable(want);
+    return fmt::format("{} {} {}", first, one_of({"*", "+", "-"}), literal ? literal : variable(want));
+  }
   const int kind = between(0, 2);
   const std::string name = variable({.type = Type::Int32,
                                      .value = *want.value + (kind == 0   ? -1
@@ -63,11 +68,11 @@ std::string Author::program_scalar(const Want& want) {
 }
 
 std::string Author::domain_of(const Box& box) {
-  const std::optional<Dim> emptied =
-      uses("empty-range", 60) ? std::optional(chance(60) ? box.rbegin()->first : box.begin()->first) : std::nullopt;
+  const bool is_empty = uses("empty-range", 60);
+  const Dim emptied = chance(60) ? box.rbegin()->first : box.begin()->first;
   std::vector<std::string> entries;
   for (const auto& [dim, range] : box) {
-    const int stop = dim != emptied ? range.hi : range.lo - (range.lo > 0 && chance(30));
+    const int stop = !is_empty || dim != emptied ? range.hi : range.lo - (range.lo > 0 && chance(30));
     const std::string start = program_scalar({.type = Type::Int32, .value = range.lo});
     entries.push_back(
         fmt::format("{}: ({}, {})", name_of(dim), start, program_scalar({.type = Type::Int32, .value = stop})));

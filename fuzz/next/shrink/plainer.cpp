@@ -67,6 +67,32 @@ void drop_keywords(Manuscript& manuscript) {
   }
 }
 
+void write_out_bounds(Manuscript& manuscript) {
+  Definition& entry = *manuscript.find(manuscript.entry);
+  for_each_node_in(entry, [&](Node& node) {
+    const auto given = node.kind == Kind::Name ? manuscript.inputs.find(node.text) : manuscript.inputs.end();
+    if (given != manuscript.inputs.end() && given->second.shape.empty() && given->second.type == Type::Int32)
+      node = front::parse_expression("", std::to_string(given->second.as<std::int32_t>()[0]));
+  });
+}
+
+/// An operator that only passes its parameters on gives way to the one that it calls.
+void skip_wrappers(Manuscript& manuscript) {
+  for (const Definition& wrapper : std::vector(manuscript.definitions)) {
+    const front::Function& function = manuscript.find(wrapper.name())->function;
+    if (function.body.size() != 1 || function.body[0].form != Form::Return) continue;
+    const Node call = function.body[0].parts[0];
+    const auto is_passed = [](const Node& argument, const front::Parameter& own) {
+      return argument.is_name(own.name.text);
+    };
+    if (call.kind != Kind::Call || !manuscript.find(call[0].text) ||
+        !manuscript.find(call[0].text)->is("field_operator") ||
+        !std::ranges::equal(std::span(call.parts).subspan(1), function.parameters, is_passed))
+      continue;
+    manuscript.for_each_call(wrapper.name(), [&](Node& outer) { outer.parts[0] = call[0]; });
+  }
+}
+
 void run_forwards(Manuscript& manuscript) {
   for (Definition& definition : manuscript.definitions) {
     if (Node* forward = keyword_of(definition.decorator, "forward")) *forward = {Kind::Name, "True"};
@@ -91,7 +117,8 @@ void count_in_floats(Manuscript& manuscript) {
 }  // namespace
 
 Edits plainer_forms(const Manuscript&) {
-  Edits edits{{inline_names}, {drop_keywords}, {run_forwards}, {fill_skips}, {count_in_floats}};
+  Edits edits{{inline_names}, {drop_keywords}, {skip_wrappers},  {write_out_bounds},
+              {run_forwards}, {fill_skips},    {count_in_floats}};
   edits.push_back({[](Manuscript& edited) { rename(edited, "float32", "float64"); }});
   edits.push_back({[](Manuscript& edited) { rename(edited, "int64", "int32"); }});
   for (const std::string_view odd : kOddNames)

@@ -67,6 +67,22 @@ Words words_of(const Definition& definition) {
   return words;
 }
 
+/// Makes one line of those that import from the same module. An edit may have brought in the name of a type.
+void gather_imports(std::vector<Chunk>& chunks) {
+  constexpr std::string_view kFromPackage = "from gt4py.next import";
+  if (std::ranges::count(chunks, kFromPackage, &Chunk::text) == 0 && !chunks.empty())
+    chunks.insert(chunks.begin() + 1, Chunk{std::string(kFromPackage)});
+  const auto first = std::ranges::find(chunks, kFromPackage, &Chunk::text);
+  if (first == chunks.end()) return;
+  Words names{"float32", "float64", "int32", "int64"};
+  for (const Chunk& chunk : chunks) names.erase(chunk.defines);
+  for (Chunk& chunk : chunks) {
+    if (chunk.text == kFromPackage) names.insert(chunk.imports.begin(), chunk.imports.end()), chunk.imports.clear();
+  }
+  first->imports.assign(names.begin(), names.end());
+  std::erase_if(chunks, [&](const Chunk& chunk) { return chunk.text == kFromPackage && chunk.imports.empty(); });
+}
+
 /// Goes backwards through the file.
 void drop_unreached(Manuscript& manuscript) {
   Words used{manuscript.entry};
@@ -92,6 +108,7 @@ void drop_unreached(Manuscript& manuscript) {
 Manuscript tidied(Manuscript manuscript) {
   // Each stands before those that call it.
   for (Definition& definition : manuscript.definitions) tidy_definition(manuscript, definition);
+  gather_imports(manuscript.chunks);
   drop_unreached(manuscript);
   return manuscript;
 }

@@ -22,6 +22,8 @@ Timer = Callable[[Arrays, Origins, tuple[int, ...]], TimedRun]
 
 # Not the libraries under a compiler, nor the code that it generates: many faults come to light at one line of those.
 OWN_SOURCE = re.compile(r".*/((?:gt4py/cartesian|gt4py/next|psyclone|loki)/[\w/]*\.py)$")
+# A program of gt4py.next, or what `roundtrip` makes of it. Its functions have the names that its author gave them.
+NEXT_PROGRAM = re.compile(r"/tmp\w+/stencil\.py$|^<(string|roundtrip)>$")
 
 
 class Failure(Exception):
@@ -53,7 +55,7 @@ def failure_from(error: BaseException, status: str, stage: str = "") -> Failure:
         return Failure("unavailable", f"{type(error).__name__}: {error}")
     # Where the stack happens to run out says nothing.
     frames = [] if isinstance(error, RecursionError) else traceback.extract_tb(error.__traceback__)
-    cause = type(error).__name__ + (f" in {frames[-1].name}" if frames else "")
+    cause = type(error).__name__ + (f" in {frames[-1].name}" if frames and not NEXT_PROGRAM.search(frames[-1].filename) else "")
     place = OWN_SOURCE.search(frames[-1].filename) if frames and status == "refused" else None
     raised = f"\nraised at {place[1]}:{frames[-1].lineno}" if place else ""
     return Failure(status, f"{cause}: {str(error).strip()[:2000]}{raised}", cause=cause, stage=stage)

@@ -145,8 +145,9 @@ class Writer:
             source, target = self.dimension(value.source), ", ".join(map(self.dimension, value.target))
             return self.constant(str(value.value), f"gtx.FieldOffset({value.value!r}, source={source}, target=({target},))")
         if isinstance(value, fbuiltins.BuiltInFunction):
-            self.imports.add(value.name)
-            return str(value.name)
+            name = str(value.name).rsplit(".", 1)[-1]
+            self.imports.add(name)
+            return name
         if hasattr(value, "definition_stage"):
             return self.define(value)
         if text := self.type_text(value):

@@ -16,6 +16,7 @@ from plumbline.adapters.guards import guard_zones
 
 def load(source: str) -> Any:
     """GT4Py reads a function's text from its file, so there must be one."""
+    gtx.config.BUILD_JOBS = 0  # Its pool of processes would run this script again in each.
     folder = tempfile.TemporaryDirectory(dir=".")
     path = Path(folder.name, "stencil.py").resolve()
     path.write_text(source, "utf-8")

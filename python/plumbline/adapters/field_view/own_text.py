@@ -23,7 +23,9 @@ def run(arrays, origins, domain):
     call_entry(entry, module, SIGNATURE, arrays, origins)
 """
 # Embedded execution works forwards, on whole boxes. It says so where a program needs more than those.
-LIMITS_OF_EMBEDDED = re.compile(r"IndexOutOfBounds|NonContiguousDomain|.*(infinite|finite domain|unbounded)", re.IGNORECASE)
+LIMITS_OF_EMBEDDED = re.compile(
+    r"IndexOutOfBounds|NonContiguousDomain|.*(infinite|finite domain|unbounded|open 'UnitRange'|non-contiguous or empty)", re.IGNORECASE
+)
 # The last step of each toolchain, which calls the C++ compiler.
 COMPILERS = {
     "gtfn": "gt4py.next.otf.compilation.compiler.CPPCompiler",

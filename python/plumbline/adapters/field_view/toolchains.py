@@ -21,7 +21,7 @@ OPTIMISER = {
 }
 OPTIONS = {
     "embedded": [],
-    "roundtrip": [*STATIC, option("passes", ["default", "with_temporaries", "no_transforms", "gtir"], "which of its variants")],
+    "roundtrip": [*STATIC, option("passes", ["default", "with_temporaries", "gtir"], "which of its variants")],
     "gtfn": [*STATIC, *MESH, option("build", ["release", "debug", "min_size_rel"], "CMake's build type")],
     "dace": [
         *STATIC,

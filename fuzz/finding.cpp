@@ -50,6 +50,8 @@ void note_program(const ir::Program& program, Finding& finding) {
 void note_needs(const Forms& needs, Finding& finding) {
   finding.needs_measured = std::ranges::includes(finding.forms, needs);
   if (finding.needs_measured) finding.needs = needs;
+  // Shrinking cannot change a type or a dimension there, so much is left that the fault does without.
+  if (finding.needs_measured && finding.language == ir::Language::Next) finding.pattern = needs;
 }
 
 /// Every option but `python` takes one of a few values that the backend lists, or is checked by its adapter.

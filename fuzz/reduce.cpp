@@ -237,7 +237,7 @@ std::string blame(const Failure& failure, Clock::time_point deadline, const std:
 }
 
 std::optional<Forms> needs_of(const Failure& failure, Clock::time_point deadline) {
-  if (failure.setup.backend->profile().pack > 1 || failure.specimen.program.language != ir::Language::GTScript)
+  if (failure.setup.backend->profile().pack > 1 || failure.specimen.program.language == ir::Language::Fortran)
     return std::nullopt;
   const std::string symptom = symptom_of(failure.seen.result);
   const Setup setup = impatient(failure);

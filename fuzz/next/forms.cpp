@@ -39,7 +39,6 @@ class TextCounter {
           note("collection", chunk.words.contains("NamedTuple") || chunk.words.contains("dataclass"));
     for (const Definition& definition : manuscript_.definitions) {
       definition_ = &definition;
-      note("direct", definition.name() == manuscript_.entry && !definition.is("program"));
       note("several-statements", definition.is("program") && definition.function.body.size() > 1);
       add_name(definition.name());
       for_each_node(definition.decorator, [&](const Node& node) { note("enum@init", is_enum_member(node)); });

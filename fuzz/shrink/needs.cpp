@@ -185,7 +185,9 @@ class Rewriter {
 
 }  // namespace
 
-Forms measure_needs(const Specimen& shrunk, const Fails& fails) { return Experiment(shrunk, fails).run(); }
+Forms measure_needs(const Specimen& shrunk, const Fails& fails) {
+  return shrunk.program.script ? next::measure_needs(shrunk, fails) : Experiment(shrunk, fails).run();
+}
 
 std::optional<Specimen> rewrite_away(Specimen specimen, const std::string& form) {
   if (specimen.program.script) return next::rewrite_away(specimen, form);

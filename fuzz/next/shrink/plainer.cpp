@@ -93,6 +93,25 @@ void skip_wrappers(Manuscript& manuscript) {
   }
 }
 
+/// Each output of the entry gets a parameter of its own. Those that then lie unused are tidied away.
+void separate_outputs(Manuscript& manuscript) {
+  front::Function& function = manuscript.find(manuscript.entry)->function;
+  const auto separate = [&](Node& name) {
+    const auto own = std::ranges::find(function.parameters, name.text, [](const auto& each) { return each.name.text; });
+    if (name.kind != Kind::Name || own == function.parameters.end() || !manuscript.inputs.contains(name.text)) return;
+    const std::string fresh = "out" + std::to_string(function.parameters.size());
+    manuscript.inputs[fresh] = manuscript.inputs.at(name.text);
+    if (manuscript.origins.by_field.contains(name.text))
+      manuscript.origins.by_field[fresh] = manuscript.origins.by_field.at(name.text);
+    name.text = function.parameters.emplace_back(front::Parameter(*own)).name.text = fresh;
+    function.positional = function.parameters.size();
+  };
+  for (Statement& statement : function.body) {
+    if (Node* out = statement.form == Form::Expression ? keyword_of(statement.parts[0], "out") : nullptr)
+      for_each_node(*out, separate);
+  }
+}
+
 void run_forwards(Manuscript& manuscript) {
   for (Definition& definition : manuscript.definitions) {
     if (Node* forward = keyword_of(definition.decorator, "forward")) *forward = {Kind::Name, "True"};
@@ -117,8 +136,11 @@ void count_in_floats(Manuscript& manuscript) {
 }  // namespace
 
 Edits plainer_forms(const Manuscript&) {
-  Edits edits{{inline_names}, {drop_keywords}, {skip_wrappers},  {write_out_bounds},
-              {run_forwards}, {fill_skips},    {count_in_floats}};
+  Edits edits;
+  for (const auto edit : {inline_names, drop_keywords, skip_wrappers, write_out_bounds, separate_outputs, run_forwards,
+                          fill_skips, count_in_floats})
+    edits.push_back({edit});
+  edits.push_back({[](Manuscript& edited) { edited.origins.by_field.clear(); }});
   edits.push_back({[](Manuscript& edited) { rename(edited, "float32", "float64"); }});
   edits.push_back({[](Manuscript& edited) { rename(edited, "int64", "int32"); }});
   for (const std::string_view odd : kOddNames)

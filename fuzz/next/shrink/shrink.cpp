@@ -30,7 +30,10 @@ std::optional<Specimen> variant_of(const Specimen& before, const Manuscript& man
 
 std::size_t key_of(const Specimen& specimen) {
   std::size_t key = std::hash<std::string>()(specimen.source);
-  for (const ir::Argument& argument : specimen.call.arguments) key = key * 31 + hash_of(argument.array.bytes);
+  for (const ir::Argument& argument : specimen.call.arguments) {
+    key = key * 31 + hash_of(argument.array.bytes);
+    for (const std::int64_t start : argument.starts) key = key * 31 + static_cast<std::size_t>(start);
+  }
   return key;
 }
 
@@ -72,7 +75,9 @@ class ScriptShrinker {
       search_.mind_deadline();
       Manuscript candidate = best_;
       edit(candidate);
-      if (candidate.text() == best_.text() && candidate.inputs == best_.inputs && tested_.size() > 1) continue;
+      if (candidate.text() == best_.text() && candidate.inputs == best_.inputs &&
+          candidate.origins.by_field == best_.origins.by_field && tested_.size() > 1)
+        continue;
       std::optional<Specimen> variant =
           variant_of(search_.best(), keeps_tidy_ ? tidied(std::move(candidate)) : candidate);
       if (!variant) continue;
@@ -128,6 +133,18 @@ std::optional<Specimen> with_less_of(const std::string& form, const Specimen& sp
 
 Shrunk shrink(Specimen failing, const Test& test, const ShrinkOptions& options) {
   return ScriptShrinker(std::move(failing), test, options).run();
+}
+
+Forms measure_needs(Specimen shrunk, const Fails& fails) {
+  Forms needs = forms_of(shrunk.program);
+  for (const std::string& form : Forms(needs)) {
+    std::optional<Specimen> variant = needs.contains(form) ? next::rewrite_away(shrunk, form) : std::nullopt;
+    if (!variant || !fails(*variant)) continue;
+    const Forms left = forms_of(variant->program);
+    std::erase_if(needs, [&](const std::string& need) { return !left.contains(need); });
+    shrunk = std::move(*variant);
+  }
+  return needs;
 }
 
 std::optional<Specimen> rewrite_away(const Specimen& specimen, const std::string& form) {

@@ -55,7 +55,8 @@ def failure_from(error: BaseException, status: str, stage: str = "") -> Failure:
         return Failure("unavailable", f"{type(error).__name__}: {error}")
     # Where the stack happens to run out says nothing.
     frames = [] if isinstance(error, RecursionError) else traceback.extract_tb(error.__traceback__)
-    cause = type(error).__name__ + (f" in {frames[-1].name}" if frames and not NEXT_PROGRAM.search(frames[-1].filename) else "")
+    function = frames and ("program" if NEXT_PROGRAM.search(frames[-1].filename) else frames[-1].name)
+    cause = type(error).__name__ + (f" in {function}" if function else "")
     place = OWN_SOURCE.search(frames[-1].filename) if frames and status == "refused" else None
     raised = f"\nraised at {place[1]}:{frames[-1].lineno}" if place else ""
     return Failure(status, f"{cause}: {str(error).strip()[:2000]}{raised}", cause=cause, stage=stage)

@@ -38,6 +38,23 @@ bool is_rare(const Finding& finding, std::int64_t shards) {
   return !is_external(finding.signature) && finding.program.value_or(0) / shards >= kProgramsToFindAFrequentFault;
 }
 
+/// A shrunk finding keeps only the options that its fault needs. Those that the campaign may choose can be spared.
+backend::Settings defaults_that_cure(const Finding& finding, const Experiment& experiment) {
+  backend::Settings defaults;
+  for (const Subject& subject : experiment.subjects) {
+    const backend::Backend& backend = *subject.setup.backend;
+    if (finding.language != ir::Language::Next || backend.name() != finding.signature.backend ||
+        backend.profile().pack > 1 || !finding.found().backend.starts_with(backend.name()))
+      continue;
+    const backend::Settings needed = options_in(finding.found().backend, backend);
+    for (const backend::Switch& option : backend.switches()) {
+      if (needed.contains(option.name) && !subject.setup.options.contains(option.name))
+        defaults[option.name] = option.values.front();
+    }
+  }
+  return defaults;
+}
+
 /// A transformer has so many faults that few routines would be left which show none. So where it has other passes to
 /// test, the routine stays and the pass at fault goes.
 Obstacle obstacle_of(const Finding& finding, const Experiment& experiment) {
@@ -49,7 +66,8 @@ Obstacle obstacle_of(const Finding& finding, const Experiment& experiment) {
   };
   const bool has_detour =
       finding.language == ir::Language::Fortran && std::ranges::any_of(experiment.subjects, can_spare_it);
-  return {finding.pattern, finding.signature.backend, has_detour ? pass : ""};
+  return {finding.pattern, finding.signature.backend,
+          has_detour ? backend::Settings{{pass, "off"}} : defaults_that_cure(finding, experiment)};
 }
 
 }  // namespace
@@ -75,7 +93,7 @@ Batch Steering::batch_at(std::int64_t position, const std::vector<Finding>& find
   }
   if (pack_ == 1 && position % period_ == period_ - 1) return batch;
   for (const Obstacle& obstacle : obstacles_at(position, findings)) {
-    obstacle.pass.empty() ? batch.shunned.push_back(obstacle.pattern) : batch.detours.push_back(obstacle);
+    obstacle.detour.empty() ? batch.shunned.push_back(obstacle.pattern) : batch.detours.push_back(obstacle);
   }
   return batch;
 }

@@ -73,12 +73,12 @@ GeneratorSettings steered(const Experiment& experiment, const std::vector<Patter
   return settings;
 }
 
-backend::Settings passes_to_spare(const Batch& batch, const backend::Backend& backend, const ir::Program& program) {
+backend::Settings detours_for(const Batch& batch, const backend::Backend& backend, const ir::Program& program) {
   const Pattern pattern = batch.detours.empty() ? Pattern() : pattern_of(program);
   backend::Settings options;
   for (const Obstacle& obstacle : batch.detours) {
     if (obstacle.backend == backend.name() && std::ranges::includes(pattern, obstacle.pattern))
-      options[obstacle.pass] = "off";
+      options.insert(obstacle.detour.begin(), obstacle.detour.end());
   }
   return options;
 }
@@ -103,7 +103,7 @@ std::vector<Trial> run_batch(const Experiment& experiment, const Batch& batch, c
     for (std::size_t n = 0; n < runs.size(); ++n) {
       const bool is_packed = packs && batch.indices[n] != batch.leader;
       if (is_packed || runs[n].calls().empty()) continue;
-      const backend::Settings spared = passes_to_spare(batch, backend, runs[n].program());
+      const backend::Settings spared = detours_for(batch, backend, runs[n].program());
       runs[n].test(subject, setup_for(experiment, batch.indices[n], subject, spared));
     }
     if (packs) test_packed(packed, subject, setup_for(experiment, batch.leader + 1, subject, profile.pack_options));

@@ -39,7 +39,7 @@ struct Trial {
 struct Obstacle {
   Pattern pattern;
   std::string backend;
-  std::string pass;  ///< If there is one, programs with the pattern run without it, and are not passed over.
+  backend::Settings detour;  ///< If there is one, programs with the pattern run with these, and are not passed over.
 };
 
 /// Programs that one process works on. All but the leader go into one stencil for the backends that want packs.

@@ -1,42 +1,99 @@
-"""The adapter for gt4py.next, on the real thing."""
+"""Programs of gt4py.next on its own backends, and its live calls."""
 
+import json
+import shutil
 from pathlib import Path
 
 import pytest
-from conftest import CASES, plumbline, verdicts
+from conftest import FINDINGS, ROOT, plumbline, verdicts
 
-COLUMN = """
-@scan_operator(axis=K, forward=False, init=(0.0, 0))
-def fall(carry, x):
-    return 0.5 * carry[0] + x, carry[1] + 1
+EXAMPLES = ROOT / "examples/next"
+MODEL = """
+import numpy as np
+import plumbline
+import pytest
+import gt4py.next as gtx
+from gt4py.next import astype
 
-def column(a: Field[float], modes: Field[IJK, (float, (3,))], out: Field[float], count: Field[int]):
-    with computation(PARALLEL), interval(1, None):
-        total = 0.0
-        for n in range(3):
-            total = total + a[1, 0, 0] * modes[0, 0, 0][n]
-        flux, count = fall(total if a > 1.0 else a[0, -1, 0])
-        out = out + flux
+gtx.config.BUILD_JOBS = 0
+X = gtx.Dimension("X")
+Row = gtx.Field[gtx.Dims[X], gtx.float64]
+
+@gtx.field_operator
+def scale(a: Row, n: gtx.int32) -> Row:
+    return astype(n, gtx.float64) * a
+
+@gtx.program
+def step(a: Row, n: gtx.int32, out: Row):
+    scale(a, n, out=out)
+
+@gtx.field_operator
+def flip(a: Row, keep: bool) -> Row:
+    return -a if ~keep else a
+
+def rows():
+    return gtx.as_field([X], np.ones(3)), gtx.as_field([X], np.zeros(3))
 """
 
 
-def test_embedded_agrees_with_every_case_that_it_can_express():
-    found = verdicts(plumbline("verify", CASES, "-b", "gt4py-next:embedded", status=3))
-    assert found["ext-scan-tuple-carry"] == found["chained-temporaries-widen-extents"] == ["identical"]
-    assert {verdict for each in found.values() for verdict in each} == {"identical", "unsupported"}
+@pytest.fixture
+def run(pytester):
+    def run_tests(tests, *options):
+        pytester.makepyfile(test_model=MODEL + tests)
+        return pytester.runpytest_subprocess("-p", "plumbline.pytest_plugin", *options)
+
+    return run_tests
 
 
-@pytest.mark.parametrize("backend", ["embedded", "gtfn", "dace"])
-def test_a_scan_a_shift_a_where_and_a_fold(backend):
-    Path("column.py").write_text(COLUMN)
-    plumbline("verify", "column.py", "-b", f"gt4py-next:{backend}", "--domain=3,2,4")
+def test_every_call_of_the_examples_is_checked(pytester, run):
+    shutil.copytree(EXAMPLES / "tests", pytester.path, dirs_exist_ok=True)
+    result = run("", "--plumbline", "--plumbline-strict")
+    assert result.ret == 0
+    result.stdout.fnmatch_lines(["5 stencil calls: 5 right, 0 wrong, 0 not checked"])
 
 
-def test_a_fold_is_a_reduction_of_the_field_view():
-    Path("column.py").write_text(COLUMN)
-    text = plumbline("emit", "column.py", "-b", "gt4py-next:embedded")["text"]
-    assert all(word in text for word in ("neighbor_sum((", "forward=False", "where(", "(J - 1)"))
+def test_programs_operators_and_precompiled_calls_are_judged(run):
+    tests = """
+def test_calls():
+    a, out = rows()
+    step(a, 2, out, offset_provider={})
+    scale(out, 3, out=out, domain={X: (1, 3)}, offset_provider={})
+    step.with_backend(gtx.itir_python).compile(n=[4], offset_provider={})(out, 4, a, offset_provider={})
+    assert a.asnumpy().tolist() == [8, 24, 24]
+"""
+    result = run(tests, "--plumbline")
+    assert result.ret == 0
+    result.stdout.fnmatch_lines(["3 stencil calls: 3 right, 0 wrong, 0 not checked"])
 
 
-def test_a_short_campaign():
-    assert plumbline("fuzz", "-b", "gt4py-next:embedded", "--programs", 8, "--jobs", 1, "--out", "c")["passed"] >= 4
+def test_a_wrong_call_fails_its_test_and_is_saved_as_a_case(pytester, run):
+    result = run("def test_flip():\n    a, out = rows()\n    flip(a, True, out=out)\n", "--plumbline")
+    assert result.ret == 1
+    result.stdout.fnmatch_lines(["1 stencil calls: 0 right, 1 wrong, 0 not checked"])
+    (case,) = (pytester.path / "plumbline-failures").iterdir()
+    assert verdicts(plumbline("verify", case, "-b", "gt4py-next:embedded", status=1)) == {case.name: ["wrong"]}
+
+
+def test_assert_correct(run):
+    tests = """
+def test_both():
+    a, out = rows()
+    plumbline.assert_correct(step, a, 2, out, offset_provider={})
+    with pytest.raises(AssertionError, match="`out` is wrong at 3 points"):
+        plumbline.assert_correct(flip, a, True, out=out)
+"""
+    run(tests).assert_outcomes(passed=1)
+
+
+@pytest.mark.parametrize("backend", ["embedded", "gtfn", "dace,unroll-scans=yes,static=integers"])
+def test_the_example_on_a_generated_mesh(backend):
+    plumbline("verify", EXAMPLES / "mixing.py", "-b", f"gt4py-next:{backend}", "--domain=7,1,4")
+
+
+def test_a_campaign_finds_and_shrinks_a_fault_and_then_knows_it():
+    campaign = ["fuzz", "-b", "gt4py-next:embedded", "--features=integer-division", "--programs=8", "--no-steering"]
+    report = plumbline(*campaign, "--out=new", status=1)
+    findings = [json.loads(path.read_text())["found"] for path in Path("new/findings").glob("*/case.json")]
+    assert any(found["verdict"] == "wrong" and "integer-division" in found["needs"] for found in findings)
+    assert report["passed"] > 0
+    plumbline(*campaign, "--out=again", "--known", "new/findings", "--known", FINDINGS / "gt4py-next-greek-name")

@@ -80,28 +80,6 @@ def test_literals_are_single_and_mocks_see_nothing():
     assert "plumbline" not in type(stencil_object.__loader__).__module__
 """
 
-FIELD_VIEW = """
-import numpy as np
-import gt4py.next as gtx
-
-X = gtx.Dimension("X")
-Row = gtx.Field[gtx.Dims[X], gtx.float64]
-
-@gtx.field_operator
-def twice(a: Row) -> Row:
-    return 2.0 * a
-
-@gtx.program
-def step(a: Row, out: Row):
-    twice(a, out=out)
-
-def test_next():
-    a, out = gtx.as_field([X], np.ones(3)), gtx.as_field([X], np.zeros(3))
-    step(a, out, offset_provider={})
-    twice(out, out=a, offset_provider={})
-    assert a.asnumpy().tolist() == [4, 4, 4]
-"""
-
 
 @pytest.fixture
 def run(pytester):
@@ -159,13 +137,3 @@ def test_the_plugin_changes_nothing_in_the_run(pytester, run):
     result = run("--plumbline")
     assert result.ret == 0
     result.stdout.fnmatch_lines(["1 stencil calls: 1 right, 0 wrong, 0 not checked"])
-
-
-def test_calls_of_the_field_view_are_counted_and_do_not_pass(pytester, run):
-    pytester.makepyfile(test_model=FIELD_VIEW)
-    result = run("--plumbline")
-    result.assert_outcomes(passed=1)
-    assert result.ret == 1
-    result.stdout.fnmatch_lines(
-        ["2 stencil calls: 0 right, 0 wrong, 2 not checked", "not checked: test_model.step *gt4py.next*"]
-    )

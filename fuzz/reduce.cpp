@@ -67,7 +67,10 @@ class Reducer {
     best_.specimen = as_given_to(*best_.setup.backend, best_.specimen);
     best_.setup.stop_after = best_.seen.result.stage;
     options_.reads_text = best_.setup.backend->reads_text();
-    options_.one_round = best_.setup.backend->profile().pack > 1 && best_.setup.stop_after.empty();
+    // The optimisers of gt4py.next take as long as a compiler.
+    const bool is_slow =
+        best_.setup.stop_after.empty() || (best_.specimen.program.script && best_.setup.stop_after != "parse");
+    options_.one_round = best_.setup.backend->profile().pack > 1 && is_slow;
     std::erase_if(options_.shunned,
                   [&](const Pattern& pattern) { return shows_any(best_.specimen.program, {pattern}); });
   }

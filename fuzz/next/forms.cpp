@@ -63,7 +63,7 @@ class TextCounter {
   }
 
   void add_name(const std::string& name) {
-    note("name:" + name, std::ranges::count(kOddNames, name) > 0);
+    note(form_of_name(name));
     note("rebinding", !bound_.insert(name).second);
   }
 
@@ -137,6 +137,11 @@ class TreeCounter {
       const Inner inner = add(assign ? assign->value : std::get<ir::Store>(std::get<ir::Action>(stmt.node).node).value);
       if (assign) within_[assign->target.field] = inner;
     });
+    for (ir::FieldId id = 0; id < written.size() && ir::is_parameter(program_.fields[id].role); ++id) {
+      const std::vector<ir::DimensionId>& own = program_.fields[id].dimensions;
+      note("column-output",
+           written[id] && own.size() == 1 && program_.dimensions[own[0]].kind == ir::Dimension::Kind::Vertical);
+    }
     for (const ir::FieldId id : read_) note("in-place", ir::is_parameter(program_.fields[id].role) && written[id]);
   }
 

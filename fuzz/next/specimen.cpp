@@ -34,6 +34,7 @@ void note_ranges(const ir::Program& program, const ir::Call& call, std::set<std:
   }
   for (const auto& [scan, levels] : mesh.scan_levels) {
     if (!stored_levels.contains({levels.lo, levels.hi})) circumstances.emplace("scan-range");
+    if (levels.lo != 0) circumstances.emplace("scan-not-from-0");
   }
 } catch (const NoMeaning&) {
   // The oracle will say so.

@@ -162,16 +162,14 @@ I = gtx.Dimension("I")
 
 
 @gtx.field_operator
-def op1(a0: Field[Dims[I, K], int32], a3: Field[Dims[I], int32], a4: Field[Dims[I], int32]):
-    return a0 / (a0 + a0) != a3 * a4 + a0
+def op1(a0: Field[Dims[I, K], int32]):
+    return a0 * (a0 / int32(4))
 """
 SIGNATURE = {'parameters': [{'name': 'a0',
                  'type': 'int32',
                  'dimensions': [{'name': 'I', 'kind': 'horizontal'}, {'name': 'K', 'kind': 'vertical'}]},
-                {'name': 'a3', 'type': 'int32', 'dimensions': [{'name': 'I', 'kind': 'horizontal'}]},
-                {'name': 'a4', 'type': 'int32', 'dimensions': [{'name': 'I', 'kind': 'horizontal'}]},
                 {'name': 'out',
-                 'type': 'bool',
+                 'type': 'int32',
                  'dimensions': [{'name': 'I', 'kind': 'horizontal'}, {'name': 'K', 'kind': 'vertical'}]}],
  'tables': []}
 
@@ -186,12 +184,10 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'a0': np.array([[-4, 0, -2], [-8, -1, 7], [3, 9, -4]], np.int32),
-    'a3': np.array([-3, -2], np.int32),
-    'a4': np.array([-3, -2], np.int32),
-    'out': np.full((2, 3), False, np.bool),
+    'a0': np.array([[3, 0, 1, 2, 7, -1], [-6, -1, 9, 9, 0, 7], [4, 5, -6, -8, 8, 3], [-3, 2, -6, 4, 6, 8], [-8, -2, -7, 2, 5, 3], [-8, -1, 1, -1, 4, -8], [8, 1, 2, -1, 5, -4], [-8, 1, -5, -6, -7, 4], [-8, 4, 6, -2, -2, -2]], np.int32),
+    'out': np.full((2, 2), 0, np.int32),
 }
-run(arrays, {'a0': (-2, 0), 'a3': (-3,), 'a4': (-3,), 'out': (-3, 0)}, ())
-actual = arrays['out'][(1, 2)].item()
-print("out(1, 2) is", actual, "and should be 0")
-raise SystemExit(0 if 0 <= actual <= 0 else 1)
+run(arrays, {'a0': (), 'out': ()}, ())
+actual = arrays['out'][(1, 0)].item()
+print("out(1, 0) is", actual, "and should be 6")
+raise SystemExit(0 if 6 <= actual <= 6 else 1)

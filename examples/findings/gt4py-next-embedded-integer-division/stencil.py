@@ -6,5 +6,5 @@ I = gtx.Dimension("I")
 
 
 @gtx.field_operator
-def op1(a0: Field[Dims[I, K], int32], a3: Field[Dims[I], int32], a4: Field[Dims[I], int32]):
-    return a0 / (a0 + a0) != a3 * a4 + a0
+def op1(a0: Field[Dims[I, K], int32]):
+    return a0 * (a0 / int32(4))

@@ -169,7 +169,7 @@ class Constants_int32(int32, enum.Enum):
 
 @gtx.field_operator
 def op1(m2: Field[Dims[Edge, K], bool]):
-    return m2(K + Constants_int32.A)(K + 2)
+    return m2(K + Constants_int32.A)
 """
 SIGNATURE = {'parameters': [{'name': 'm2',
                  'type': 'bool',
@@ -190,7 +190,7 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'm2': np.array([[False, True, True], [False, False, True], [True, False, False], [True, False, True]], np.bool),
-    'out': np.full((4, 2), False, np.bool),
+    'm2': np.array([[False, True]], np.bool),
+    'out': np.array([[False]], np.bool),
 }
-run(arrays, {'m2': (0, -5), 'out': (0, -3)}, ())
+run(arrays, {'m2': (), 'out': ()}, ())

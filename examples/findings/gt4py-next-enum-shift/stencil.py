@@ -13,4 +13,4 @@ class Constants_int32(int32, enum.Enum):
 
 @gtx.field_operator
 def op1(m2: Field[Dims[Edge, K], bool]):
-    return m2(K + Constants_int32.A)(K + 2)
+    return m2(K + Constants_int32.A)

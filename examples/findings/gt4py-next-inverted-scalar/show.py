@@ -155,36 +155,17 @@ def call_entry(
 
 SOURCE = """\
 import gt4py.next as gtx
-from gt4py.next import Dims, Field, float64
-
-K = gtx.Dimension("K", kind=gtx.DimensionKind.VERTICAL)
-Cell = gtx.Dimension("Cell")
-Edge = gtx.Dimension("Edge")
-C2EDim = gtx.Dimension("C2E", kind=gtx.DimensionKind.LOCAL)
-C2E = gtx.FieldOffset("C2E", source=Edge, target=(Cell, C2EDim))
 
 
 @gtx.field_operator
-def op2(m0: bool, a0: Field[Dims[Edge, K], float64], a2: Field[Dims[Cell, K], float64]):
-    if ~m0:
-        t0 = a0(C2E[1])
-    else:
-        t0 = a2
+def op2(m2: bool):
+    t0 = 3
+    if ~m2:
+        t0 = 4
     return t0
 """
-SIGNATURE = {'parameters': [{'name': 'm0', 'type': 'bool'},
-                {'name': 'a0',
-                 'type': 'float64',
-                 'dimensions': [{'name': 'Edge', 'kind': 'horizontal'}, {'name': 'K', 'kind': 'vertical'}]},
-                {'name': 'a2',
-                 'type': 'float64',
-                 'dimensions': [{'name': 'Cell', 'kind': 'horizontal'}, {'name': 'K', 'kind': 'vertical'}]},
-                {'name': 'out',
-                 'type': 'float64',
-                 'dimensions': [{'name': 'Cell', 'kind': 'horizontal'}, {'name': 'K', 'kind': 'vertical'}]}],
- 'tables': [{'name': 'C2E',
-             'dimensions': [{'name': 'Cell', 'kind': 'horizontal'}, {'name': 'C2E', 'kind': 'local'}],
-             'neighbours': {'name': 'Edge', 'kind': 'horizontal'}}]}
+SIGNATURE = {'parameters': [{'name': 'm2', 'type': 'bool'}, {'name': 'out', 'type': 'int32', 'dimensions': []}],
+ 'tables': []}
 
 module = load(SOURCE)
 backend = None
@@ -197,13 +178,10 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'C2E': np.array([[3, 0, 1], [4, 0, 2], [3, 1, 2], [4, 1, 4]], np.int64),
-    'a0': np.array([[1.0, 2.0, 3.0, 4.0, 5.0, 6.0], [7.0, 8.0, 9.0, 10.0, 11.0, 12.0], [13.0, 14.0, 15.0, 16.0, 17.0, 18.0], [19.0, 20.0, 21.0, 22.0, 23.0, 24.0], [25.0, 26.0, 27.0, 28.0, 29.0, 30.0]], np.float64),
-    'a2': np.array([[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0], [8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0], [15.0, 16.0, 17.0, 18.0, 19.0, 20.0, 21.0], [22.0, 23.0, 24.0, 25.0, 26.0, 27.0, 28.0]], np.float64),
-    'm0': np.array(True, np.bool),
-    'out': np.array([[1.0, 2.0, 3.0, 4.0], [5.0, 6.0, 7.0, 8.0], [9.0, 10.0, 11.0, 12.0], [13.0, 14.0, 15.0, 16.0]], np.float64),
+    'm2': np.array(True, np.bool),
+    'out': np.array(0, np.int32),
 }
-run(arrays, {'C2E': (), 'a0': (), 'a2': (), 'm0': (), 'out': ()}, ())
-actual = arrays['out'][(3, 0)].item()
-print("out(3, 0) is", actual, "and should be 22.0")
-raise SystemExit(0 if 22.0 <= actual <= 22.0 else 1)
+run(arrays, {'m2': (), 'out': ()}, ())
+actual = arrays['out'][()].item()
+print("out() is", actual, "and should be 3")
+raise SystemExit(0 if 3 <= actual <= 3 else 1)

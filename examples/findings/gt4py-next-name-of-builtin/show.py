@@ -1,4 +1,4 @@
-# A parameter that has the name of one of the IR's built-ins, such as `deref`, takes its place, and type inference raises `TypeError`.
+# A parameter that has the name of one of the IR's built-ins, such as `deref` or `plus`, takes its place, and one pass or another raises.
 # Seen with GT4Py 1.2.6.
 import contextlib
 import ctypes

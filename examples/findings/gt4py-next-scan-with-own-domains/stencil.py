@@ -1,4 +1,3 @@
-import dataclasses
 import gt4py.next as gtx
 from gt4py.next import Dims, Field, float64
 
@@ -6,21 +5,14 @@ K = gtx.Dimension("K", kind=gtx.DimensionKind.VERTICAL)
 Cell = gtx.Dimension("Cell")
 
 
-@dataclasses.dataclass
-class Data_f64_f64_f64:
-    u: float64
-    v: float64
-    w: float64
-
-
-@gtx.scan_operator(axis=K, forward=True, init=Data_f64_f64_f64(1e-3, 2.0, 1.0))
-def sweep2(carry: Data_f64_f64_f64, a0: float64):
+@gtx.scan_operator(axis=K, forward=True, init=1.0)
+def sweep2(carry: float64, a0: float64):
     return carry
 
 
 @gtx.field_operator
 def op2(a0: Field[Dims[Cell, K], float64], a2: Field[Dims[Cell, K], float64]):
-    return sweep2(a0).u, a2
+    return sweep2(a0), a2
 
 
 @gtx.program(grid_type=gtx.GridType.UNSTRUCTURED)

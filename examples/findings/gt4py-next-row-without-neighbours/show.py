@@ -1,4 +1,4 @@
-# A scan's column is indexed by its absolute first level, so a tuple carry on a range that does not start at 0 can raise `IndexError`.
+# A row whose slots are all skipped raises `IndexError`.
 # Seen with GT4Py 1.2.6.
 import contextlib
 import ctypes
@@ -155,20 +155,17 @@ def call_entry(
 
 SOURCE = """\
 import gt4py.next as gtx
-from gt4py.next import Dims, Field, float64
+from gt4py.next import Dims, Field, float64, neighbor_sum
 
 K = gtx.Dimension("K", kind=gtx.DimensionKind.VERTICAL)
 Cell = gtx.Dimension("Cell")
-
-
-@gtx.scan_operator(axis=K, forward=True, init=(-1.5,))
-def sweep1(carry: tuple[float64,], a0: float64):
-    return a0,
+C2CDim = gtx.Dimension("C2C", kind=gtx.DimensionKind.LOCAL)
+C2C = gtx.FieldOffset("C2C", source=Cell, target=(Cell, C2CDim))
 
 
 @gtx.field_operator
 def op1(a0: Field[Dims[Cell, K], float64]):
-    return sweep1(a0)[0](K + 1)
+    return neighbor_sum(a0(C2C), axis=C2CDim)
 """
 SIGNATURE = {'parameters': [{'name': 'a0',
                  'type': 'float64',
@@ -176,11 +173,13 @@ SIGNATURE = {'parameters': [{'name': 'a0',
                 {'name': 'out',
                  'type': 'float64',
                  'dimensions': [{'name': 'Cell', 'kind': 'horizontal'}, {'name': 'K', 'kind': 'vertical'}]}],
- 'tables': []}
+ 'tables': [{'name': 'C2C',
+             'dimensions': [{'name': 'Cell', 'kind': 'horizontal'}, {'name': 'C2C', 'kind': 'local'}],
+             'neighbours': {'name': 'Cell', 'kind': 'horizontal'}}]}
 
 module = load(SOURCE)
 from gt4py.next.program_processors.runners import roundtrip
-backend = roundtrip.default
+backend = roundtrip.gtir
 entry = getattr(module, 'op1').with_backend(backend)
 
 
@@ -190,7 +189,8 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'a0': np.array([[1.0], [2.0], [3.0]], np.float64),
-    'out': np.array([[1.0], [2.0], [3.0]], np.float64),
+    'C2C': np.array([[2, 1, 3], [-1, -1, -1], [3, -1, 2], [1, 3, 3]], np.int32),
+    'a0': np.array([[1.0, 2.0, 3.0], [4.0, 5.0, 6.0], [7.0, 8.0, 9.0], [10.0, 11.0, 12.0]], np.float64),
+    'out': np.array([[1.0, 2.0, 3.0], [4.0, 5.0, 6.0], [7.0, 8.0, 9.0]], np.float64),
 }
-run(arrays, {'a0': (0, -2), 'out': (0, -1)}, ())
+run(arrays, {'C2C': (), 'a0': (0, -2), 'out': (-1, -2)}, ())

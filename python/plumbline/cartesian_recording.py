@@ -3,6 +3,7 @@
 import itertools
 from typing import Any
 
+import numpy as np
 from gt4py.cartesian.definitions import AccessKind
 
 from plumbline.calls import Call, Recording

@@ -138,7 +138,11 @@ def recorded_next(call: Method, entry: Any, /, *positional: Any, **arguments: An
 def counted_iterator(call: Method, program: Any, /, *positional: Any, **arguments: Any) -> Any:
     __tracebackhide__ = True
     if not is_inside_next.get():
-        tell(Unchecked(full_name(program.definition), "it is written in GT4Py's iterator IR, which Plumbline does not read"))
+        tell(
+            Unchecked(
+                full_name(program.definition), "it is written in GT4Py's iterator IR, which Plumbline does not read"
+            )
+        )
     with inside_next():
         return call(program, *positional, **arguments)
 

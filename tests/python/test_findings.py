@@ -41,8 +41,12 @@ for number, script in enumerate(sys.argv[1:]):
 """
 
 
+def case_in(finding):
+    return json.loads((finding / "case.json").read_bytes())
+
+
 def found_in(finding):
-    return json.loads((finding / "case.json").read_bytes())["found"]
+    return case_in(finding)["found"]
 
 
 def complaint_in(message):
@@ -54,7 +58,7 @@ def complaint_in(message):
 
 
 HAS_FLANG = any(map(shutil.which, COMMANDS["flang"]))
-LEFT_OUT = r"gt4py:(gt|dace)" + ("" if HAS_FLANG else "|flang")
+LEFT_OUT = r"gt4py(-next)?:(gt|dace)" + ("" if HAS_FLANG else "|flang")
 QUICK = [finding for finding in ALL if not re.match(LEFT_OUT, found_in(finding)["backend"])]
 
 FORTRAN = [finding for finding in QUICK if (finding / "kernel.f90").exists()]
@@ -82,7 +86,7 @@ def test_each_is_shrunk_and_so_steers_a_campaign():
 
 
 def test_our_own_backend_agrees_with_the_oracle_on_each():
-    stencils = [finding for finding in ALL if (finding / "stencil.py").exists()]
+    stencils = [finding for finding in ALL if (finding / "stencil.py").exists() and "language" not in case_in(finding)]
     assert len(plumbline("verify", *stencils, "-b", "cpu")["stencils"]) == len(stencils)
 
 

@@ -39,4 +39,9 @@ def test_a_fold_is_a_reduction_of_the_field_view():
 
 
 def test_a_short_campaign():
-    assert plumbline("fuzz", "-b", "gt4py-next:embedded", "--language=gtscript", "--programs", 8, "--jobs", 1, "--out", "c")["passed"] >= 4
+    assert (
+        plumbline(
+            "fuzz", "-b", "gt4py-next:embedded", "--language=gtscript", "--programs", 8, "--jobs", 1, "--out", "c"
+        )["passed"]
+        >= 4
+    )

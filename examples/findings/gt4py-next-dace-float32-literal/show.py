@@ -1,4 +1,4 @@
-# A float32 literal in a scan keeps the digits of its float64, so `float32(0.001) - init` is not 0 for the same `init`.
+# `float32(0.001)` is not the same number in a scan's body and as its `init`, so their difference is not 0.
 # Seen with GT4Py 1.2.6, DaCe 2.0.0b2.
 import contextlib
 import ctypes

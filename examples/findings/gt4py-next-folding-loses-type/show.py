@@ -1,4 +1,4 @@
-# `a - a` is folded to an int32 zero whatever the type of `a`, and type inference then fails an assertion.
+# `maximum(a, a + b)` is folded to `a + maximum(b, 0)` with an int32 zero, whatever the type of `a`, and type inference fails an assertion.
 # Seen with GT4Py 1.2.6.
 import contextlib
 import ctypes

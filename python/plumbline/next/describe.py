@@ -68,7 +68,9 @@ def callees_of(entry: Any, seen: set[Any]) -> Iterator[Any]:
 class Writer:
     def __init__(self, entry: Any) -> None:
         codes = [each.definition.__code__ for each in callees_of(entry, set())]
-        self.taken = {"gtx", "typing", "dataclasses", "FrozenNamespace", NAMESPACE}.union(*(code.co_varnames for code in codes))
+        self.taken = {"gtx", "typing", "dataclasses", "FrozenNamespace", NAMESPACE}.union(
+            *(code.co_varnames for code in codes)
+        )
         self.imports: set[str] = set()
         self.names: dict[Any, str] = {}
         self.header: list[str] = []
@@ -78,7 +80,10 @@ class Writer:
         self.changed: list[str] = []  # The free names that stood for something else when their operator was defined.
 
     def text(self) -> str:
-        imports = [f"from gt4py.next{'.ffront.experimental' * (name in EXPERIMENTAL)} import {name}" for name in sorted(self.imports)]
+        imports = [
+            f"from gt4py.next{'.ffront.experimental' * (name in EXPERIMENTAL)} import {name}"
+            for name in sorted(self.imports)
+        ]
         namespace = [f"{NAMESPACE} = FrozenNamespace({', '.join(self.members)})"] * bool(self.members)
         return "\n\n\n".join([HEADER + "\n".join([*imports, "", *self.header, *namespace]), *self.definitions]) + "\n"
 
@@ -114,7 +119,11 @@ class Writer:
         if kind not in self.names:
             name, hints = self.names.setdefault(kind, self.fresh(kind.__name__)), typing.get_type_hints(kind)
             body = "".join(f"    {member}: {self.text_of(hints[member])}\n" for member in members_of(kind) or ())
-            heading = f"@dataclasses.dataclass\nclass {name}" if dataclasses.is_dataclass(kind) else f"class {name}(typing.NamedTuple)"
+            heading = (
+                f"@dataclasses.dataclass\nclass {name}"
+                if dataclasses.is_dataclass(kind)
+                else f"class {name}(typing.NamedTuple)"
+            )
             self.header.append(f"\n\n{heading}:\n{body}\n")
         return self.names[kind]
 
@@ -125,7 +134,9 @@ class Writer:
         if origin is tuple:
             return f"tuple[{', '.join(map(self.text_of, parts))}]"
         if origin is gtx.Field:
-            return self.field_type(parts[0] if isinstance(parts[0], (list, tuple)) else typing.get_args(parts[0]), parts[1])
+            return self.field_type(
+                parts[0] if isinstance(parts[0], (list, tuple)) else typing.get_args(parts[0]), parts[1]
+            )
         if is_scalar_type(hint):
             self.imports |= {str(np.dtype(hint))} - {"bool"}
             return str(np.dtype(hint))
@@ -143,7 +154,9 @@ class Writer:
         if isinstance(value, gtx.FieldOffset):
             self.tables.add(str(value.value))
             source, target = self.dimension(value.source), ", ".join(map(self.dimension, value.target))
-            return self.constant(str(value.value), f"gtx.FieldOffset({value.value!r}, source={source}, target=({target},))")
+            return self.constant(
+                str(value.value), f"gtx.FieldOffset({value.value!r}, source={source}, target=({target},))"
+            )
         if isinstance(value, fbuiltins.BuiltInFunction):
             name = str(value.name).rsplit(".", 1)[-1]
             self.imports.add(name)
@@ -153,7 +166,9 @@ class Writer:
         if text := self.type_text(value):
             return text
         if (members := members_of(value)) is not None:
-            return f"{self.collection(type(value))}({', '.join(self.text_of(getattr(value, each)) for each in members)})"
+            return (
+                f"{self.collection(type(value))}({', '.join(self.text_of(getattr(value, each)) for each in members)})"
+            )
         if isinstance(value, tuple):
             return f"({', '.join(map(self.text_of, value))},)"
         raise InputError(f"an operator cannot use {value!r}")
@@ -193,10 +208,16 @@ class Rewriter(ast.NodeTransformer):
 
     def function(self) -> ast.FunctionDef:
         hints, arguments = hints_of(self.live), self.tree.args
-        arguments.args = [each for each in (*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs) if each.arg not in self.merged]
+        arguments.args = [
+            each
+            for each in (*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs)
+            if each.arg not in self.merged
+        ]
         for each in arguments.args:
             each.annotation = ast.Name(self.writer.text_of(hints[each.arg]))
-        defaults = (each.default for each in inspect.signature(self.live).parameters.values() if each.default is not each.empty)
+        defaults = (
+            each.default for each in inspect.signature(self.live).parameters.values() if each.default is not each.empty
+        )
         arguments.defaults = [ast.Name(self.writer.text_of(each)) for each in defaults]
         arguments.posonlyargs, arguments.kwonlyargs, arguments.kw_defaults = [], [], []
         self.tree.returns = ast.Name(self.writer.text_of(hints["return"])) if hints.get("return") else None
@@ -217,7 +238,9 @@ class Rewriter(ast.NodeTransformer):
     def resolved(self, dotted: str) -> ast.AST:
         value = look_up(dotted, self.scope)
         text = self.writer.text_of(value)
-        return ast.Name(self.writer.member(dotted, text) if isinstance(value, (enum.Enum, int, float, np.generic, tuple)) else text)
+        return ast.Name(
+            self.writer.member(dotted, text) if isinstance(value, (enum.Enum, int, float, np.generic, tuple)) else text
+        )
 
 
 def describe_entry(entry: Any) -> tuple[str, str]:

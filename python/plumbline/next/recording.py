@@ -55,7 +55,11 @@ def entries_of(name: str, table: Any) -> np.ndarray:
 
 
 def outputs_in(program: Any) -> set[str]:
-    outs = (node.value for node in ast.walk(parse(program.definition)) if isinstance(node, ast.keyword) and node.arg == "out")
+    outs = (
+        node.value
+        for node in ast.walk(parse(program.definition))
+        if isinstance(node, ast.keyword) and node.arg == "out"
+    )
     return {node.id for out in outs for node in ast.walk(out) if isinstance(node, ast.Name)}
 
 
@@ -91,7 +95,10 @@ class Wrapper:
         if isinstance(given, tuple) and not hasattr(given, "dims"):
             return f"({', '.join(map(self.domain, given))},)"
         box = gtx.domain(given)
-        ranges = (f"{self.writer.dimension(dim)}: ({int(each.start)}, {int(each.stop)})" for dim, each in zip(box.dims, box.ranges))
+        ranges = (
+            f"{self.writer.dimension(dim)}: ({int(each.start)}, {int(each.stop)})"
+            for dim, each in zip(box.dims, box.ranges)
+        )
         return f"{{{', '.join(ranges)}}}"
 
     def write(self, operator: Any, given: Mapping[str, Any], out: Any, domain: Any) -> None:
@@ -111,9 +118,12 @@ class EntryRecording(Recording):
             named = dict(arguments)
             self.provider = named.pop("offset_provider", None) or {}
             named.pop("enable_jit", None)
-            self.out, self.domain = (None, None) if is_program(entry) else (named.pop("out", None), named.pop("domain", None))
+            self.out: Any = None if is_program(entry) else named.pop("out", None)
+            self.domain: Any = None if is_program(entry) else named.pop("domain", None)
             self.given = self.bind(positional, named)
-            fields = (leaf for value in (*self.given.values(), self.out) for _, leaf in leaves_of("", value) if is_field(leaf))
+            fields = (
+                leaf for value in (*self.given.values(), self.out) for _, leaf in leaves_of("", value) if is_field(leaf)
+            )
             self.before = {id(field): on_host(field.ndarray).copy() for field in fields}
 
     def bind(self, positional: Sequence[Any], named: Mapping[str, Any]) -> dict[str, Any]:
@@ -132,7 +142,11 @@ class EntryRecording(Recording):
         outputs = outputs_in(self.entry)
         merged: dict[str, str] = {}
         for output in (name for name in self.given if name in outputs and name not in merged):
-            merged |= {name: output for name, value in self.given.items() if name != output and is_same_field(value, self.given[output])}
+            merged |= {
+                name: output
+                for name, value in self.given.items()
+                if name != output and is_same_field(value, self.given[output])
+            }
         writer.define(self.entry, merged)
         parameters = {name: value for name, value in self.given.items() if name not in merged}
         return parameters, [value for name, value in parameters.items() if name in outputs]
@@ -148,7 +162,10 @@ class EntryRecording(Recording):
         fields = {name: leaf for name, leaf in leaves.items() if is_field(leaf)}
         require_apart(fields, {id(leaf) for output in outputs for _, leaf in leaves_of("", output)})
         tables = {name: table for name, table in self.provider.items() if name in writer.tables and is_field(table)}
-        before = {name: self.start_of(leaf) if name in fields else np.asarray(getattr(leaf, "value", leaf)) for name, leaf in leaves.items()}
+        before = {
+            name: self.start_of(leaf) if name in fields else np.asarray(getattr(leaf, "value", leaf))
+            for name, leaf in leaves.items()
+        }
         is_stale = writer.changed and backend_of(self.entry) != "embedded"
         doubt = f"`{writer.changed[0]}` has changed since its operator was defined" if is_stale else ""
         return Call(

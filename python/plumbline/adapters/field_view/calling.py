@@ -64,13 +64,22 @@ class Arguments:
                 zeros = np.zeros(field.ndarray.shape[:2], np.int32)
                 provider[local.value] = gtx.as_connectivity([rows, local], rows, zeros, allocator=self.backend)
         for table in tables:
-            neighbours, entries = dimension_of(table["neighbours"] or table["dimensions"][0]), self.arrays[table["name"]]
-            provider[table["name"]] = gtx.as_connectivity(self.domain_of(table), neighbours, entries, allocator=self.backend)
+            neighbours, entries = (
+                dimension_of(table["neighbours"] or table["dimensions"][0]),
+                self.arrays[table["name"]],
+            )
+            provider[table["name"]] = gtx.as_connectivity(
+                self.domain_of(table), neighbours, entries, allocator=self.backend
+            )
         return provider
 
 
 def call_entry(
-    entry: Any, module: Any, signature: dict[str, Any], arrays: dict[str, np.ndarray], origins: dict[str, tuple[int, ...]]
+    entry: Any,
+    module: Any,
+    signature: dict[str, Any],
+    arrays: dict[str, np.ndarray],
+    origins: dict[str, tuple[int, ...]],
 ) -> None:
     with guard_zones() as guarded:
         given = Arguments(module, entry.backend, arrays, origins, guarded)

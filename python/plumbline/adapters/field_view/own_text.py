@@ -8,7 +8,17 @@ from typing import Any
 from plumbline.adapters.compiler_errors import refusal
 from plumbline.adapters.embedding import quoted, text_of
 from plumbline.adapters.field_view import toolchains
-from plumbline.adapters.job import Arrays, Failure, Job, Origins, Runner, failure_from, import_text, root_of, unsupported
+from plumbline.adapters.job import (
+    Arrays,
+    Failure,
+    Job,
+    Origins,
+    Runner,
+    failure_from,
+    import_text,
+    root_of,
+    unsupported,
+)
 
 SCRIPT = """{calling}
 
@@ -24,7 +34,9 @@ def run(arrays, origins, domain):
 """
 # Embedded execution works forwards, on whole boxes. It says so where a program needs more than those.
 LIMITS_OF_EMBEDDED = re.compile(
-    r"IndexOutOfBounds|NonContiguousDomain|.*(infinite|finite domain|unbounded|open 'UnitRange'|non-contiguous or empty)", re.IGNORECASE
+    r"IndexOutOfBounds|NonContiguousDomain"
+    r"|.*(infinite|finite domain|unbounded|open 'UnitRange'|non-contiguous or empty)",
+    re.IGNORECASE,
 )
 # The last step of each toolchain, which calls the C++ compiler.
 COMPILERS = {
@@ -54,7 +66,9 @@ class Attempt:
         if self.name == "embedded" and LIMITS_OF_EMBEDDED.match(f"{type(root).__name__}: {root}"):
             return unsupported(f"embedded execution does not take this: {type(root).__name__}: {root}")
         if self.name not in COMPILERS or isinstance(root, self.module.OutOfBounds):
-            return failure_from(error, "crashed" if self.name == "embedded" or isinstance(root, self.module.OutOfBounds) else "refused")
+            return failure_from(
+                error, "crashed" if self.name == "embedded" or isinstance(root, self.module.OutOfBounds) else "refused"
+            )
         if "error: " in str(error):
             return refusal("the generated C++ does not compile", str(error))
         return failure_from(error, "refused", self.stage)

@@ -1,6 +1,6 @@
 """The options of gt4py.next's backends, and the Python that builds a backend with them."""
 
-from plumbline.adapters.job import Job, Node, option
+from plumbline.adapters.job import Job, option
 
 NO_YES = ["no", "yes"]
 STATIC = [
@@ -13,7 +13,10 @@ MESH = [
 ]
 # Those of DaCe's that are an argument of its optimiser, with the value for `yes`.
 OPTIMISER = {
-    "blocking": ("blocking_dims=[gtx.Dimension('K', gtx.DimensionKind.VERTICAL)], blocking_size=2", "K is cut into blocks"),
+    "blocking": (
+        "blocking_dims=[gtx.Dimension('K', gtx.DimensionKind.VERTICAL)], blocking_size=2",
+        "K is cut into blocks",
+    ),
     "unroll-scans": ("scan_loop_unrolling=True", "the loops of scans are unrolled"),
     "fuse-tasklets": ("fuse_tasklets=True", "tasklets are fused"),
     "keep-maps-whole": ("disable_splitting=True", "maps are never split"),
@@ -56,7 +59,9 @@ def gtfn_lines(options: dict[str, str]) -> list[str]:
 
 def dace_lines(options: dict[str, str], starts_at_zero: bool) -> list[str]:
     optimises = options["auto-optimize"] == "on"
-    config = arguments(auto_optimize=str(optimises), unstructured_horizontal_has_unit_stride=options["unit-stride"] == "yes")
+    config = arguments(
+        auto_optimize=str(optimises), unstructured_horizontal_has_unit_stride=options["unit-stride"] == "yes"
+    )
     chosen = ", ".join(text for name, (text, _) in OPTIMISER.items() if options[name] == "yes")
     translation = arguments(
         auto_optimize_args=optimises and chosen and f"dict({chosen})",
@@ -75,9 +80,14 @@ def backend_lines(job: Job, name: str) -> list[str]:
     if name == "embedded":
         return ["backend = None"]
     if name == "roundtrip":
-        return ["from gt4py.next.program_processors.runners import roundtrip", f"backend = roundtrip.{job.options['passes']}"]
+        return [
+            "from gt4py.next.program_processors.runners import roundtrip",
+            f"backend = roundtrip.{job.options['passes']}",
+        ]
     if is_plain(job, name):
-        return [f"from gt4py.next.program_processors.runners.{name} import run_{name}{'_cpu' * (name == 'dace')} as backend"]
+        return [
+            f"from gt4py.next.program_processors.runners.{name} import run_{name}{'_cpu' * (name == 'dace')} as backend"
+        ]
     return gtfn_lines(job.options) if name == "gtfn" else dace_lines(job.options, not job.origins)
 
 

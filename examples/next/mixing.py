@@ -26,5 +26,5 @@ def mix(q: CellK, weight: PerNeighbour, share: float64) -> CellK:
 
 
 @gtx.program
-def step(q: CellK, weight: PerNeighbour, share: float64, new: CellK, cells: int32, levels: int32):
-    mix(q, weight, share, out=new, domain={Cell: (0, cells), K: (0, levels)})
+def step(q: CellK, weight: PerNeighbour, share: float64, after: CellK, cells: int32, levels: int32):
+    mix(q, weight, share, out=after, domain={Cell: (0, cells), K: (0, levels)})

@@ -208,7 +208,7 @@ class Reading(NextTest):
 
 class Commands(NextTest):
     def test_the_example_on_a_generated_mesh(self):
-        found = self.output_of(MIXING, "--save-inputs", "in.npz", "--domain=9,1,4")["new"]
+        found = self.output_of(MIXING, "--save-inputs", "in.npz", "--domain=9,1,4")["after"]
         given = load(self.folder / "in.npz")
         q, table = given["q"], given["C2C"]
         self.assertTrue((table == -1).any() and table.max() < len(q) == 9)
@@ -222,13 +222,15 @@ class Commands(NextTest):
     def test_a_wrong_point_is_found_in_either_format_and_by_a_sample_of_cells(self):
         self.plumbline("run", MIXING, "--save-inputs", "in.nc", "-o", "out.nc")
         self.plumbline("compare", MIXING, "--inputs", "in.nc", "--actual", "out.nc")
-        new = self.output_of(MIXING, "--inputs", "in.nc")["new"]
-        new[:, 4] *= 1 + 1e-12
-        comparing = ["compare", MIXING, "--inputs", "in.nc", "--actual", self.save("bad.npz", new=new)]
-        self.assertRegex(self.plumbline(*comparing, status=1).stdout, r"wrong at 17 points(?s:.*)new\(Cell=\d+, K=4\)")
+        after = self.output_of(MIXING, "--inputs", "in.nc")["after"]
+        after[:, 4] *= 1 + 1e-12
+        comparing = ["compare", MIXING, "--inputs", "in.nc", "--actual", self.save("bad.npz", after=after)]
+        self.assertRegex(
+            self.plumbline(*comparing, status=1).stdout, r"wrong at 17 points(?s:.*)after\(Cell=\d+, K=4\)"
+        )
         self.assertIn("wrong at 3 points", self.plumbline(*comparing, "--sample", 3, status=1).stdout)
 
     def test_explain_follows_a_point_through_the_scan(self):
         said = self.plumbline("explain", MIXING, "--point", "3,1").stdout
-        for words in ("new(Cell=3, K=1) comes from", "mixed(Cell=3, K=0)", "held = q + above[1]"):
+        for words in ("after(Cell=3, K=1) comes from", "mixed(Cell=3, K=0)", "held = q + above[1]"):
             self.assertIn(words, said)

@@ -106,7 +106,7 @@ def test_the_time_of_copying_is_on_none_of_gt4pys_clocks():
         return array
 
     with mock.patch("time.perf_counter", lambda: now[0]), mock.patch("plumbline.watch.perf_counter", lambda: now[0]):
-        with mock.patch("plumbline.calls.on_host", copy_slowly):
+        with mock.patch("plumbline.cartesian_recording.on_host", copy_slowly):
             plumbline.assert_correct(fill, np.zeros((1, 1, 1)), exec_info=stamps)
     assert [value for key, value in stamps.items() if key.endswith("_time")] == [200] * 6
 

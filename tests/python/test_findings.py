@@ -52,7 +52,7 @@ def found_in(finding):
 def complaint_in(message):
     """The exception and its words, or else a compiler's error. The names of generated files vary."""
     if raised := re.match(r"(?:\w+: )?(\w+) in \w+: (.*)", message):
-        varying = r" \(m_\w+\.py, line \d+\)| on written fields.*|(?<=depth exceeded).*"
+        varying = r" \(m_\w+\.py, line \d+\)| on written fields.*|(?<=depth exceeded).*|(?<= object) at 0x.*"
         return f"{raised[1]}: {re.sub(varying, '', raised[2])}".strip(": ")
     return re.search(r"Error: .*|(?<=\): ).*", message)[0]
 

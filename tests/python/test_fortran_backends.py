@@ -45,7 +45,7 @@ def job_for(body, **options):
     argument |= {"value": False, "optional": False, "absent": False, "components": []}
     routine = {"name": "s", "module": None, "default_real": 4, "arguments": [argument], "result": None, "globals": []}
     text = f"subroutine s(a)\nreal(8) :: a(*)\n{body}\nend subroutine\n"
-    return Job(text, {}, None, {"flags": "-O0", **options}, "contract", "", False, routine, {})
+    return Job(text, {}, None, {"flags": "-O0", **options}, "contract", "", False, routine, {}, {}, {})
 
 
 def result_of(run, *values):

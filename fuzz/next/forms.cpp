@@ -139,7 +139,7 @@ class TreeCounter {
     });
     for (ir::FieldId id = 0; id < written.size() && ir::is_parameter(program_.fields[id].role); ++id) {
       const std::vector<ir::DimensionId>& own = program_.fields[id].dimensions;
-      note("column-output",
+      note("column@out",
            written[id] && own.size() == 1 && program_.dimensions[own[0]].kind == ir::Dimension::Kind::Vertical);
     }
     for (const ir::FieldId id : read_) note("in-place", ir::is_parameter(program_.fields[id].role) && written[id]);

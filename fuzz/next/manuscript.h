@@ -1,6 +1,8 @@
 // The text of a program of gt4py.next, in pieces that can be edited and written out again.
 #pragma once
 
+#include <functional>
+
 #include "front/python/unparse.h"
 #include "ir/make_call.h"
 

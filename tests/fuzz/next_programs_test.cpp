@@ -38,7 +38,9 @@ TEST(NextPrograms, DependOnTheSeedAndTheIndexAlone) {
 }
 
 TEST(NextPrograms, ShrinkToAFewLinesThatNeedOnlyTheFault) {
-  const fuzz::Test test = [](const Specimen& candidate) { return has_scan(candidate) ? std::optional(Evidence{}) : std::nullopt; };
+  const fuzz::Test test = [](const Specimen& candidate) {
+    return has_scan(candidate) ? std::optional(Evidence{}) : std::nullopt;
+  };
   for (std::uint64_t index = 0; index < 5; ++index) {
     const Specimen small = shrink(specimen_with({"scan", "where", "call"}, index), {}, test, {}).specimen;
     EXPECT_LE(count_statements(small.program), 4) << small.source;

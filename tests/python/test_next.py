@@ -5,7 +5,7 @@ import shutil
 from pathlib import Path
 
 import pytest
-from conftest import FINDINGS, ROOT, plumbline, verdicts
+from conftest import ROOT, plumbline, verdicts
 
 EXAMPLES = ROOT / "examples/next"
 MODEL = """
@@ -90,10 +90,17 @@ def test_the_example_on_a_generated_mesh(backend):
     plumbline("verify", EXAMPLES / "mixing.py", "-b", f"gt4py-next:{backend}", "--domain=7,1,4")
 
 
+def test_a_unit_stride_is_promised_only_where_it_holds():
+    Path("plane.py").write_text(MODEL.replace("Dims[X]", 'Dims[X, gtx.Dimension("Y")]'))
+    for program, is_promised in ((["plane.py"], False), ([EXAMPLES / "mixing.py"], True)):
+        text = plumbline("emit", *program, "-b", "gt4py-next:gtfn,unit-stride=yes")["text"]
+        assert ("has_unit_stride=True" in text) == is_promised
+
+
 def test_a_campaign_finds_and_shrinks_a_fault_and_then_knows_it():
     campaign = ["fuzz", "-b", "gt4py-next:embedded", "--features=integer-division", "--programs=8", "--no-steering"]
     report = plumbline(*campaign, "--out=new", status=1)
     findings = [json.loads(path.read_text())["found"] for path in Path("new/findings").glob("*/case.json")]
     assert any(found["verdict"] == "wrong" and "integer-division" in found["needs"] for found in findings)
     assert report["passed"] > 0
-    plumbline(*campaign, "--out=again", "--known", "new/findings", "--known", FINDINGS / "gt4py-next-greek-name")
+    plumbline(*campaign, "--out=again", "--known", "new/findings")

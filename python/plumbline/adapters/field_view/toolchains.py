@@ -46,6 +46,12 @@ def is_plain(job: Job, name: str) -> bool:
     return all(job.options[each["name"]] == each["values"][0] for each in OPTIONS[name][len(STATIC) :])
 
 
+def has_one_horizontal(parameters: list[Node]) -> bool:
+    """A stride of 1 is a promise, which a field with two horizontal dimensions cannot keep."""
+    counts = ([each["kind"] for each in field.get("dimensions", ())].count("horizontal") for field in parameters)
+    return max(counts, default=0) <= 1 and all(has_one_horizontal(each.get("members", [])) for each in parameters)
+
+
 def gtfn_lines(options: dict[str, str]) -> list[str]:
     build = options["build"] != "release" and f"gtx.config.CMakeBuildType.{options['build'].upper()}"
     config = arguments(cmake_build_type=build, unstructured_horizontal_has_unit_stride=options["unit-stride"] == "yes")
@@ -88,7 +94,8 @@ def backend_lines(job: Job, name: str) -> list[str]:
         return [
             f"from gt4py.next.program_processors.runners.{name} import run_{name}{'_cpu' * (name == 'dace')} as backend"
         ]
-    return gtfn_lines(job.options) if name == "gtfn" else dace_lines(job.options, not job.origins)
+    options = job.options if has_one_horizontal(job.signature["parameters"]) else {**job.options, "unit-stride": "no"}
+    return gtfn_lines(options) if name == "gtfn" else dace_lines(options, not job.origins)
 
 
 def entry_lines(job: Job) -> list[str]:

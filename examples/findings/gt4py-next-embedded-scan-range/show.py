@@ -131,19 +131,32 @@ class Arguments:
     def offset_provider(self, tables: list[dict[str, Any]]) -> dict[str, Any]:
         """Compiled backends want a table for each sparse field, even if only single slots are taken."""
         provider = {}
-        for field in (each for each in self.fields.values() if len(each.domain.dims) > 1):
-            rows, local = field.domain.dims[:2]
-            if local.kind == gtx.DimensionKind.LOCAL:
-                zeros = np.zeros(field.ndarray.shape[:2], np.int32)
-                provider[local.value] = gtx.as_connectivity([rows, local], rows, zeros, allocator=self.backend)
+        sparse = [
+            each.domain
+            for each in self.fields.values()
+            if any(dimension.kind == gtx.DimensionKind.LOCAL for dimension in each.domain.dims[1:2])
+        ]
+        for domain in sorted(sparse, key=lambda each: each.ranges[0].stop):
+            zeros = np.zeros((domain.ranges[0].stop, domain.shape[1]), np.int32)
+            rows, local = domain.dims[:2]
+            provider[local.value] = gtx.as_connectivity([rows, local], rows, zeros, allocator=self.backend)
         for table in tables:
-            neighbours, entries = dimension_of(table["neighbours"] or table["dimensions"][0]), self.arrays[table["name"]]
-            provider[table["name"]] = gtx.as_connectivity(self.domain_of(table), neighbours, entries, allocator=self.backend)
+            neighbours, entries = (
+                dimension_of(table["neighbours"] or table["dimensions"][0]),
+                self.arrays[table["name"]],
+            )
+            provider[table["name"]] = gtx.as_connectivity(
+                self.domain_of(table), neighbours, entries, allocator=self.backend
+            )
         return provider
 
 
 def call_entry(
-    entry: Any, module: Any, signature: dict[str, Any], arrays: dict[str, np.ndarray], origins: dict[str, tuple[int, ...]]
+    entry: Any,
+    module: Any,
+    signature: dict[str, Any],
+    arrays: dict[str, np.ndarray],
+    origins: dict[str, tuple[int, ...]],
 ) -> None:
     with guard_zones() as guarded:
         given = Arguments(module, entry.backend, arrays, origins, guarded)
@@ -155,46 +168,28 @@ def call_entry(
 
 SOURCE = """\
 import gt4py.next as gtx
-from gt4py.next import Dims, Field
+from gt4py.next import Dims, Field, float64
 from gt4py.next.ffront.experimental import concat_where
 
 K = gtx.Dimension("K", kind=gtx.DimensionKind.VERTICAL)
-Edge = gtx.Dimension("Edge")
+I = gtx.Dimension("I")
 
 
-@gtx.scan_operator(axis=K, forward=False, init=(True, True, True))
-def sweep1(carry: tuple[bool, bool, bool], m0: bool):
-    return m0, m0, m0
-
-
-@gtx.scan_operator(axis=K, forward=False, init=True)
-def sweep2(carry: bool, m0: bool):
-    return carry ^ m0
+@gtx.scan_operator(axis=K, forward=True, init=-1.5)
+def sweep2(carry: float64, a0: float64):
+    return carry * carry
 
 
 @gtx.field_operator
-def op1(m0: Field[Dims[Edge, K], bool], m5: Field[Dims[Edge, K], bool]):
-    return concat_where(K < 3, sweep1(sweep2(m0)), (m5, m5, m5))
+def op1(a0: Field[Dims[I, K], float64]):
+    return concat_where(K == 2, sweep2(a0), a0)
 """
-SIGNATURE = {'parameters': [{'name': 'm0',
-                 'type': 'bool',
-                 'dimensions': [{'name': 'Edge', 'kind': 'horizontal'}, {'name': 'K', 'kind': 'vertical'}]},
-                {'name': 'm5',
-                 'type': 'bool',
-                 'dimensions': [{'name': 'Edge', 'kind': 'horizontal'}, {'name': 'K', 'kind': 'vertical'}]},
+SIGNATURE = {'parameters': [{'name': 'a0',
+                 'type': 'float64',
+                 'dimensions': [{'name': 'I', 'kind': 'horizontal'}, {'name': 'K', 'kind': 'vertical'}]},
                 {'name': 'out',
-                 'members': [{'name': 'out.0',
-                              'type': 'bool',
-                              'dimensions': [{'name': 'Edge', 'kind': 'horizontal'},
-                                             {'name': 'K', 'kind': 'vertical'}]},
-                             {'name': 'out.1',
-                              'type': 'bool',
-                              'dimensions': [{'name': 'Edge', 'kind': 'horizontal'},
-                                             {'name': 'K', 'kind': 'vertical'}]},
-                             {'name': 'out.2',
-                              'type': 'bool',
-                              'dimensions': [{'name': 'Edge', 'kind': 'horizontal'},
-                                             {'name': 'K', 'kind': 'vertical'}]}]}],
+                 'type': 'float64',
+                 'dimensions': [{'name': 'I', 'kind': 'horizontal'}, {'name': 'K', 'kind': 'vertical'}]}],
  'tables': []}
 
 module = load(SOURCE)
@@ -208,13 +203,10 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'm0': np.array([[False, False, True, False], [True, False, False, False], [False, True, False, False], [False, True, False, False], [True, True, True, True], [True, True, False, False], [False, False, True, True]], np.bool),
-    'm5': np.array([[True, False, True, False, True, False], [True, False, True, False, True, False], [True, False, True, False, True, False], [True, False, True, False, True, False], [True, False, True, False, True, False], [True, False, True, False, True, False], [True, False, True, False, True, False]], np.bool),
-    'out.0': np.full((7, 4), False, np.bool),
-    'out.1': np.full((7, 4), False, np.bool),
-    'out.2': np.full((7, 4), False, np.bool),
+    'a0': np.array([[1.0, 2.0], [3.0, 4.0]], np.float64),
+    'out': np.array([[1.0, 2.0], [3.0, 4.0]], np.float64),
 }
-run(arrays, {'m0': (), 'm5': (), 'out.0': (), 'out.1': (), 'out.2': ()}, ())
-actual = arrays['out.0'][(4, 0)].item()
-print("out.0(4, 0) is", actual, "and should be 0")
-raise SystemExit(0 if 0 <= actual <= 0 else 1)
+run(arrays, {'a0': (-2, -1), 'out': (-2, -1)}, ())
+actual = arrays['out'][(0, 1)].item()
+print("out(0, 1) is", actual, "and should be 2.25")
+raise SystemExit(0 if 2.25 <= actual <= 2.25 else 1)

@@ -1,21 +1,16 @@
 import gt4py.next as gtx
-from gt4py.next import Dims, Field
+from gt4py.next import Dims, Field, float64
 from gt4py.next.ffront.experimental import concat_where
 
 K = gtx.Dimension("K", kind=gtx.DimensionKind.VERTICAL)
-Edge = gtx.Dimension("Edge")
+I = gtx.Dimension("I")
 
 
-@gtx.scan_operator(axis=K, forward=False, init=(True, True, True))
-def sweep1(carry: tuple[bool, bool, bool], m0: bool):
-    return m0, m0, m0
-
-
-@gtx.scan_operator(axis=K, forward=False, init=True)
-def sweep2(carry: bool, m0: bool):
-    return carry ^ m0
+@gtx.scan_operator(axis=K, forward=True, init=-1.5)
+def sweep2(carry: float64, a0: float64):
+    return carry * carry
 
 
 @gtx.field_operator
-def op1(m0: Field[Dims[Edge, K], bool], m5: Field[Dims[Edge, K], bool]):
-    return concat_where(K < 3, sweep1(sweep2(m0)), (m5, m5, m5))
+def op1(a0: Field[Dims[I, K], float64]):
+    return concat_where(K == 2, sweep2(a0), a0)

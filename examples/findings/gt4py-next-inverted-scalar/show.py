@@ -131,19 +131,32 @@ class Arguments:
     def offset_provider(self, tables: list[dict[str, Any]]) -> dict[str, Any]:
         """Compiled backends want a table for each sparse field, even if only single slots are taken."""
         provider = {}
-        for field in (each for each in self.fields.values() if len(each.domain.dims) > 1):
-            rows, local = field.domain.dims[:2]
-            if local.kind == gtx.DimensionKind.LOCAL:
-                zeros = np.zeros(field.ndarray.shape[:2], np.int32)
-                provider[local.value] = gtx.as_connectivity([rows, local], rows, zeros, allocator=self.backend)
+        sparse = [
+            each.domain
+            for each in self.fields.values()
+            if any(dimension.kind == gtx.DimensionKind.LOCAL for dimension in each.domain.dims[1:2])
+        ]
+        for domain in sorted(sparse, key=lambda each: each.ranges[0].stop):
+            zeros = np.zeros((domain.ranges[0].stop, domain.shape[1]), np.int32)
+            rows, local = domain.dims[:2]
+            provider[local.value] = gtx.as_connectivity([rows, local], rows, zeros, allocator=self.backend)
         for table in tables:
-            neighbours, entries = dimension_of(table["neighbours"] or table["dimensions"][0]), self.arrays[table["name"]]
-            provider[table["name"]] = gtx.as_connectivity(self.domain_of(table), neighbours, entries, allocator=self.backend)
+            neighbours, entries = (
+                dimension_of(table["neighbours"] or table["dimensions"][0]),
+                self.arrays[table["name"]],
+            )
+            provider[table["name"]] = gtx.as_connectivity(
+                self.domain_of(table), neighbours, entries, allocator=self.backend
+            )
         return provider
 
 
 def call_entry(
-    entry: Any, module: Any, signature: dict[str, Any], arrays: dict[str, np.ndarray], origins: dict[str, tuple[int, ...]]
+    entry: Any,
+    module: Any,
+    signature: dict[str, Any],
+    arrays: dict[str, np.ndarray],
+    origins: dict[str, tuple[int, ...]],
 ) -> None:
     with guard_zones() as guarded:
         given = Arguments(module, entry.backend, arrays, origins, guarded)
@@ -158,18 +171,15 @@ import gt4py.next as gtx
 
 
 @gtx.field_operator
-def op2(m2: bool):
-    t0 = 3
-    if ~m2:
-        t0 = 4
-    return t0
+def op1(m0: bool):
+    return ~m0
 """
-SIGNATURE = {'parameters': [{'name': 'm2', 'type': 'bool'}, {'name': 'out', 'type': 'int32', 'dimensions': []}],
+SIGNATURE = {'parameters': [{'name': 'm0', 'type': 'bool'}, {'name': 'out', 'type': 'bool', 'dimensions': []}],
  'tables': []}
 
 module = load(SOURCE)
 backend = None
-entry = getattr(module, 'op2').with_backend(backend)
+entry = getattr(module, 'op1').with_backend(backend)
 
 
 def run(arrays, origins, domain):
@@ -178,10 +188,10 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'm2': np.array(True, np.bool),
-    'out': np.array(0, np.int32),
+    'm0': np.array(True, np.bool),
+    'out': np.array(False, np.bool),
 }
-run(arrays, {'m2': (), 'out': ()}, ())
+run(arrays, {'m0': (), 'out': ()}, ())
 actual = arrays['out'][()].item()
-print("out() is", actual, "and should be 3")
-raise SystemExit(0 if 3 <= actual <= 3 else 1)
+print("out() is", actual, "and should be 0")
+raise SystemExit(0 if 0 <= actual <= 0 else 1)

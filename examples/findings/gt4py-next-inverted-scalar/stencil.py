@@ -2,8 +2,5 @@ import gt4py.next as gtx
 
 
 @gtx.field_operator
-def op2(m2: bool):
-    t0 = 3
-    if ~m2:
-        t0 = 4
-    return t0
+def op1(m0: bool):
+    return ~m0

@@ -58,11 +58,15 @@ class Arguments:
     def offset_provider(self, tables: list[dict[str, Any]]) -> dict[str, Any]:
         """Compiled backends want a table for each sparse field, even if only single slots are taken."""
         provider = {}
-        for field in (each for each in self.fields.values() if len(each.domain.dims) > 1):
-            rows, local = field.domain.dims[:2]
-            if local.kind == gtx.DimensionKind.LOCAL:
-                zeros = np.zeros(field.ndarray.shape[:2], np.int32)
-                provider[local.value] = gtx.as_connectivity([rows, local], rows, zeros, allocator=self.backend)
+        sparse = [
+            each.domain
+            for each in self.fields.values()
+            if any(dimension.kind == gtx.DimensionKind.LOCAL for dimension in each.domain.dims[1:2])
+        ]
+        for domain in sorted(sparse, key=lambda each: each.ranges[0].stop):
+            zeros = np.zeros((domain.ranges[0].stop, domain.shape[1]), np.int32)
+            rows, local = domain.dims[:2]
+            provider[local.value] = gtx.as_connectivity([rows, local], rows, zeros, allocator=self.backend)
         for table in tables:
             neighbours, entries = (
                 dimension_of(table["neighbours"] or table["dimensions"][0]),

@@ -1,6 +1,6 @@
 """The options of gt4py.next's backends, and the Python that builds a backend with them."""
 
-from plumbline.adapters.job import Job, option
+from plumbline.adapters.job import Job, Node, option
 
 NO_YES = ["no", "yes"]
 STATIC = [

@@ -215,6 +215,8 @@ Lowered Lowering::run(const Callable& entry) && {
     body_ = &program_.computations.front().blocks.emplace_back(ir::Block{.pos = program_.pos}).body;
     const Item result = run_body(entry, arguments, program_.pos);
     spec = as_fields(spec_of(result, program_.pos));
+    if (!std::ranges::all_of(terms_in(result, program_.pos), &Term::is_field))
+      lowered_.embedded_only = "it stores a scalar";
     for (const Term& target : out ? terms_in(*out, program_.pos) : std::vector<Term>())
       boxes_[parameter_in(target)] = whole_box(parameter_in(target), program_.pos);
     if (out) store(*out, result, function.returns.back());

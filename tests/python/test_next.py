@@ -98,7 +98,7 @@ def test_a_unit_stride_is_promised_only_where_it_holds():
 
 
 def test_a_campaign_finds_and_shrinks_a_fault_and_then_knows_it():
-    campaign = ["fuzz", "-b", "gt4py-next:embedded", "--features=integer-division", "--programs=8", "--no-steering"]
+    campaign = ["fuzz", "-b", "gt4py-next:embedded", "--features=integer-division,no-odd-names", "--programs=8"]
     report = plumbline(*campaign, "--out=new", status=1)
     findings = [json.loads(path.read_text())["found"] for path in Path("new/findings").glob("*/case.json")]
     assert any(found["verdict"] == "wrong" and "integer-division" in found["needs"] for found in findings)

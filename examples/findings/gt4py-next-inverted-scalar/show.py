@@ -1,4 +1,4 @@
-# `~` on a scalar bool is Python's, which gives -2 for `True`, so `if ~flag` takes the first arm always.
+# `~` on a scalar bool is Python's, which gives -2 for `True`, and so is true either way.
 # Seen with GT4Py 1.2.6.
 import contextlib
 import ctypes
@@ -168,18 +168,32 @@ def call_entry(
 
 SOURCE = """\
 import gt4py.next as gtx
+from gt4py.next import Dims, Field, float64
+
+K = gtx.Dimension("K", kind=gtx.DimensionKind.VERTICAL)
+I = gtx.Dimension("I")
 
 
 @gtx.field_operator
-def op1(m0: bool):
-    return ~m0
+def op1(m0: Field[Dims[I, K], bool], s0: float64):
+    return m0 ^ ~(s0 > 0.5)
+
+
+@gtx.program
+def prog(m0: Field[Dims[I, K], bool], out2: Field[Dims[I, K], bool]):
+    op1(m0, 2.5, out=out2, domain={I: (1, 3), K: (0, 5)})
 """
-SIGNATURE = {'parameters': [{'name': 'm0', 'type': 'bool'}, {'name': 'out', 'type': 'bool', 'dimensions': []}],
+SIGNATURE = {'parameters': [{'name': 'm0',
+                 'type': 'bool',
+                 'dimensions': [{'name': 'I', 'kind': 'horizontal'}, {'name': 'K', 'kind': 'vertical'}]},
+                {'name': 'out2',
+                 'type': 'bool',
+                 'dimensions': [{'name': 'I', 'kind': 'horizontal'}, {'name': 'K', 'kind': 'vertical'}]}],
  'tables': []}
 
 module = load(SOURCE)
 backend = None
-entry = getattr(module, 'op1').with_backend(backend)
+entry = getattr(module, 'prog').with_backend(backend)
 
 
 def run(arrays, origins, domain):
@@ -188,10 +202,10 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'm0': np.array(True, np.bool),
-    'out': np.array(False, np.bool),
+    'm0': np.array([[False, False, False, False, False], [False, True, False, False, False]], np.bool),
+    'out2': np.array([[False, False, False, False, False], [False, True, False, False, False]], np.bool),
 }
-run(arrays, {'m0': (), 'out': ()}, ())
-actual = arrays['out'][()].item()
-print("out() is", actual, "and should be 0")
+run(arrays, {'m0': (-1, 0), 'out2': (-1, 0)}, ())
+actual = arrays['out2'][(0, 0)].item()
+print("out2(0, 0) is", actual, "and should be 0")
 raise SystemExit(0 if 0 <= actual <= 0 else 1)

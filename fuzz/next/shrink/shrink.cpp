@@ -144,6 +144,8 @@ Forms measure_needs(Specimen shrunk, const Fails& fails) {
     std::erase_if(needs, [&](const std::string& need) { return !left.contains(need); });
     shrunk = std::move(*variant);
   }
+  // No edit adds a dimension, so this cannot be tried, and shrinking often brings it about.
+  if (!marks_among(needs).empty()) needs.erase("column@out");
   return needs;
 }
 

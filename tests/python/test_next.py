@@ -3,9 +3,13 @@
 import json
 import shutil
 from pathlib import Path
+from types import SimpleNamespace
 
+import numpy as np
 import pytest
 from conftest import ROOT, plumbline, verdicts
+from plumbline.adapters.field_view.own_text import Attempt
+from plumbline.adapters.job import Failure
 
 EXAMPLES = ROOT / "examples/next"
 MODEL = """
@@ -95,6 +99,17 @@ def test_a_unit_stride_is_promised_only_where_it_holds():
     for program, is_promised in ((["plane.py"], False), ([EXAMPLES / "mixing.py"], True)):
         text = plumbline("emit", *program, "-b", "gt4py-next:gtfn,unit-stride=yes")["text"]
         assert ("has_unit_stride=True" in text) == is_promised
+
+
+def test_memory_that_runs_out_is_the_machines_fault_only_on_large_arrays():
+    def allocate(*_):
+        raise MemoryError("std::bad_alloc")
+
+    attempt = Attempt(None, "gtfn", SimpleNamespace(run=allocate, OutOfBounds=IndexError))
+    for length, status in ((8, "crashed"), (1 << 45, "unavailable")):
+        with pytest.raises(Failure) as raised:
+            attempt.run({"a": np.broadcast_to(0.0, length)}, {}, ())
+        assert raised.value.reply["status"] == status
 
 
 def test_a_campaign_finds_and_shrinks_a_fault_and_then_knows_it():

@@ -5,6 +5,8 @@ import pprint
 import re
 from typing import Any
 
+import numpy as np
+
 from plumbline.adapters.compiler_errors import refusal
 from plumbline.adapters.embedding import quoted, text_of
 from plumbline.adapters.field_view import toolchains
@@ -55,6 +57,15 @@ def script_for(job: Job, name: str) -> str:
     )
 
 
+def has_room_for(arrays: Arrays) -> bool:
+    """With room for a thousand copies it is not the machine that is short, but a temporary that has a wrong size."""
+    try:
+        np.empty((1 << 30) + 1000 * sum(array.nbytes for array in arrays.values()), np.uint8)
+    except MemoryError:
+        return False
+    return True
+
+
 class Attempt:
     """One run. A refusal before the C++ compiler has a stage, so that shrinking it needs no compilation."""
 
@@ -77,6 +88,9 @@ class Attempt:
         try:
             self.module.run(arrays, origins, domain)
         except Exception as error:
+            if isinstance(error, MemoryError) and has_room_for(arrays):
+                message = f"it asked for far more memory than its arrays take: {error}"
+                raise Failure("crashed", f"MemoryError in program: {message}", cause="MemoryError in program") from None
             raise self.failure_of(error) from None
 
     def watch_compiler(self) -> None:

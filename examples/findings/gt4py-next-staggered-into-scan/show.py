@@ -1,5 +1,5 @@
-# A scan that is stored into a slice gives an invalid SDFG, since two spellings of its length are taken to differ.
-# Seen with GT4Py 1.2.6, DaCe 2.0.0b2.
+# A staggered shift under `concat_where`, as the argument of a scan, raises `KeyError`.
+# Seen with GT4Py 1.2.6.
 import contextlib
 import ctypes
 import mmap
@@ -169,36 +169,40 @@ def call_entry(
 SOURCE = """\
 import gt4py.next as gtx
 from gt4py.next import Dims, Field, float64
+from gt4py.next.ffront.experimental import concat_where
 
 K = gtx.Dimension("K", kind=gtx.DimensionKind.VERTICAL)
-Cell = gtx.Dimension("Cell")
+KHalf = gtx.flip_staggered(K)
 
 
-@gtx.scan_operator(axis=K, forward=True, init=(True,))
-def sweep1(carry: tuple[bool,], m0: bool):
-    return m0 ^ m0,
+@gtx.scan_operator(axis=K, forward=True, init=(float64(-1.5),))
+def sweep1(carry: tuple[float64,], a0: float64):
+    return a0,
 
 
 @gtx.field_operator
-def op1(a0: Field[Dims[Cell, K], float64]):
-    return sweep1(a0 < a0)[0]
+def op2(a0: Field[Dims[KHalf], float64], a1: Field[Dims[K], float64]):
+    return concat_where(K <= 0, a0(K + 0.5), a1)
 
 
-@gtx.program(grid_type=gtx.GridType.UNSTRUCTURED)
-def prog(m0: Field[Dims[Cell, K], bool], a0: Field[Dims[Cell, K], float64]):
-    op1(a0, out=m0[-5:-1, 1:])
+@gtx.field_operator
+def op5(a0: Field[Dims[KHalf], float64], a1: Field[Dims[K], float64]):
+    return sweep1(op2(a0, a1))
 """
-SIGNATURE = {'parameters': [{'name': 'm0',
-                 'type': 'bool',
-                 'dimensions': [{'name': 'Cell', 'kind': 'horizontal'}, {'name': 'K', 'kind': 'vertical'}]},
-                {'name': 'a0',
+SIGNATURE = {'parameters': [{'name': 'a0',
                  'type': 'float64',
-                 'dimensions': [{'name': 'Cell', 'kind': 'horizontal'}, {'name': 'K', 'kind': 'vertical'}]}],
+                 'dimensions': [{'name': '_StaggeredK', 'kind': 'vertical'}]},
+                {'name': 'a1', 'type': 'float64', 'dimensions': [{'name': 'K', 'kind': 'vertical'}]},
+                {'name': 'out',
+                 'members': [{'name': 'out.0',
+                              'type': 'float64',
+                              'dimensions': [{'name': 'K', 'kind': 'vertical'}]}]}],
  'tables': []}
 
 module = load(SOURCE)
-from gt4py.next.program_processors.runners.dace import run_dace_cpu as backend
-entry = getattr(module, 'prog').with_backend(backend)
+from gt4py.next.program_processors.runners import roundtrip
+backend = roundtrip.default
+entry = getattr(module, 'op5').with_backend(backend)
 
 
 def run(arrays, origins, domain):
@@ -207,7 +211,8 @@ def run(arrays, origins, domain):
 
 nan, inf = np.nan, np.inf
 arrays = {
-    'a0': np.array([[1.0, 2.0, 3.0, 4.0, 5.0, 6.0], [7.0, 8.0, 9.0, 10.0, 11.0, 12.0], [13.0, 14.0, 15.0, 16.0, 17.0, 18.0], [19.0, 20.0, 21.0, 22.0, 23.0, 24.0], [25.0, 26.0, 27.0, 28.0, 29.0, 30.0]], np.float64),
-    'm0': np.array([[True, True, False, True], [True, True, False, True], [False, False, True, False], [False, True, False, True], [True, False, False, True], [True, True, True, True]], np.bool),
+    'a0': np.array([1.0, 2.0], np.float64),
+    'a1': np.array([1.0, 2.0, 3.0, 4.0, 5.0], np.float64),
+    'out.0': np.array([1.0, 2.0, 3.0, 4.0], np.float64),
 }
-run(arrays, {'a0': (), 'm0': ()}, ())
+run(arrays, {'a0': (), 'a1': (), 'out.0': ()}, ())

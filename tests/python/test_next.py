@@ -113,9 +113,9 @@ def test_memory_that_runs_out_is_the_machines_fault_only_on_large_arrays():
 
 
 def test_a_campaign_finds_and_shrinks_a_fault_and_then_knows_it():
-    campaign = ["fuzz", "-b", "gt4py-next:embedded", "--features=integer-division,no-odd-names", "--programs=8"]
-    report = plumbline(*campaign, "--out=new", status=1)
-    findings = [json.loads(path.read_text())["found"] for path in Path("new/findings").glob("*/case.json")]
-    assert any(found["verdict"] == "wrong" and "integer-division" in found["needs"] for found in findings)
-    assert report["passed"] > 0
-    plumbline(*campaign, "--out=again", "--known", "new/findings")
+    # Unsteered, so that both run the same programs.
+    campaign = ["fuzz", "-b", "gt4py-next:embedded", "--features=integer-division", "--programs=2", "--no-steering"]
+    assert plumbline(*campaign, "--out=new", status=1)["passed"] == 1
+    (found,) = (json.loads(path.read_text())["found"] for path in Path("new/findings").glob("*/case.json"))
+    assert (found["verdict"], found["needs"]) == ("wrong", ["integer-division"])
+    assert plumbline(*campaign, "--out=again", "--known", "new/findings")["failed"] == 1

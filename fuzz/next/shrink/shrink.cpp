@@ -21,9 +21,11 @@ Manuscript manuscript_of(const Specimen& specimen) {
 std::optional<Specimen> variant_of(const Specimen& before, const Manuscript& manuscript) try {
   Specimen specimen = refitted(manuscript, before);
   static_cast<void>(interp::run_ieee(specimen.program, specimen.call));
-  const Json &limit = specimen.program.script->signature.at("embedded_only"),
-             &old_limit = before.program.script->signature.at("embedded_only");
-  return limit == "" || limit == old_limit ? std::optional(std::move(specimen)) : std::nullopt;
+  const auto limit_of = [](const Specimen& each) {
+    return each.program.script->signature.at("embedded_only").get<std::string>();
+  };
+  const bool is_as_portable = limit_of(specimen).empty() || limit_of(specimen) == limit_of(before);
+  return is_as_portable ? std::optional(std::move(specimen)) : std::nullopt;
 } catch (const InputError&) {
   return std::nullopt;
 }
@@ -78,8 +80,7 @@ class ScriptShrinker {
       if (candidate.text() == best_.text() && candidate.inputs == best_.inputs &&
           candidate.origins.by_field == best_.origins.by_field && tested_.size() > 1)
         continue;
-      std::optional<Specimen> variant =
-          variant_of(search_.best(), keeps_tidy_ ? tidied(std::move(candidate)) : candidate);
+      std::optional<Specimen> variant = variant_of(search_.best(), keeps_tidy_ ? tidied(candidate) : candidate);
       if (!variant) continue;
       if (!tested_.insert(key_of(*variant)).second || shows_any(variant->program, search_.options().shunned))
         return false;

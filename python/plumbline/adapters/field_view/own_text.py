@@ -76,10 +76,10 @@ class Attempt:
         root = root_of(error)
         if self.name == "embedded" and LIMITS_OF_EMBEDDED.match(f"{type(root).__name__}: {root}"):
             return unsupported(f"embedded execution does not take this: {type(root).__name__}: {root}")
-        if self.name not in COMPILERS or isinstance(root, self.module.OutOfBounds):
-            return failure_from(
-                error, "crashed" if self.name == "embedded" or isinstance(root, self.module.OutOfBounds) else "refused"
-            )
+        if self.name == "embedded" or isinstance(root, self.module.OutOfBounds):
+            return failure_from(error, "crashed")
+        if self.name not in COMPILERS:
+            return failure_from(error, "refused")
         if "error: " in str(error):
             return refusal("the generated C++ does not compile", str(error))
         return failure_from(error, "refused", self.stage)

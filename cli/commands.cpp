@@ -7,6 +7,7 @@ CommandEntry run_command();
 CommandEntry verify_command();
 CommandEntry compare_command();
 CommandEntry explain_command();
+CommandEntry record_command();
 CommandEntry fuzz_command();
 CommandEntry reduce_command();
 CommandEntry replay_command();
@@ -23,6 +24,7 @@ std::vector<CommandEntry> declare_commands(CLI::App& program) {
   commands.push_back(verify_command());
   commands.push_back(compare_command());
   commands.push_back(explain_command());
+  commands.push_back(record_command());
   commands.push_back(fuzz_command());
   commands.push_back(reduce_command());
   commands.push_back(replay_command());

@@ -2,6 +2,7 @@
 #include <fmt/ranges.h>
 
 #include "cli/command.h"
+#include "cli/explain_difference.h"
 #include "cli/judging.h"
 #include "cli/scale.h"
 #include "cli/subject_options.h"
@@ -66,25 +67,31 @@ class Explain final : public Command {
  public:
   void declare(CLI::App& app) override {
     add_path(app, path_);
+    difference_.declare(app);
+    recording_.declare(app);
     add(app, "--point", point_, "[NAME=]I,J,K", "The output point [default: the one with the widest bounds]");
     add(app, "--steps", steps_, "N", "The most steps to print; 0 for all");
     add(app, "--precision", precision_, "BITS", "In place of one point, try all outputs in this precision")
         ->check(CLI::IsMember({"32"}));
     add(app, "--max-error", max_error_, "X", "With `--precision`: the error that an output survives, over its size");
     subject_.declare(app);
-    judging_.declare_policy(app);
-    judging_.declare_port_ulps(app);
-    judging_.declare_libm(app);
-    judging_.declare_loop_steps(app);
-    scale_.declare_jobs(app);
+    judging_.declare_criteria(app);
+    judging_.declare_outputs(app);
+    scale_.declare(app);
   }
 
   Outcome run() override {
+    const bool is_recording = recording_.applies_to(path_, subject_);
+    const bool is_of_a_call = recording_.call && (!point_.empty() || !precision_.empty());
+    if (!difference_.actual.empty() || !difference_.against.empty() || (is_recording && !is_of_a_call))
+      return report_on_difference(is_recording);
+    if (difference_.reports.wants_charts() || scale_.sample || !judging_.outputs.empty())
+      throw usage_error("`--html`, `--sample` and `--outputs` go with `--actual` or `--against`");
     if (!precision_.empty() && !point_.empty())
       throw usage_error("`--precision` looks at all points, so it does not go with `--point`");
     verify::Loader loader = subject_.loader();
     loader.seeks_tight_bounds = precision_.empty();
-    const verify::Subject subject = loader.load(path_);
+    const verify::Subject subject = is_recording ? chosen_call() : loader.load(path_);
     verify::require_output(subject.parsed.program);
     const verify::VerifyOptions options = scale_.applied_to(judging_.verify_options());
     Outcome outcome;
@@ -100,6 +107,46 @@ class Explain final : public Command {
   }
 
  private:
+  [[nodiscard]] verify::Subject chosen_call() const {
+    const CallByCall calls(path_, recording_);
+    const verify::RecordedCall& call =
+        *std::ranges::find(calls.recording.calls, recording_.call, &verify::RecordedCall::number);
+    if (!call.obstacle.empty()) throw usage_error("that call could not be recorded: " + call.obstacle);
+    return calls.recording.subject_of(call);
+  }
+
+  Outcome report_on_difference(bool is_recording) {
+    if (!precision_.empty() || !point_.empty())
+      throw usage_error("`--point` and `--precision` look at one call alone",
+                        "give no `--actual` or `--against`; on a recording, give `--call N`");
+    report::StencilReports& reports = difference_.reports;
+    reports.check({subject_.inputs, difference_.actual, difference_.against, subject_.config, path_});
+    Outcome outcome = !is_recording
+                          ? explain_difference()
+                          : difference_.search_recording(path_, recording_, subject_,
+                                                         scale_.applied_to(judging_.verify_options(), subject_.seed),
+                                                         judging_.criteria());
+    if (!is_recording) reports.add({path_, subject_.stencil}, outcome);
+    reports.write(outcome);
+    return outcome;
+  }
+
+  Outcome explain_difference() {
+    verify::Loader loader = subject_.loader();
+    loader.actual = difference_.actual;
+    loader.seeds_a_sample = scale_.sample > 0;
+    const verify::Subject subject = loader.load(path_);
+    verify::require_output(subject.parsed.program);
+    const verify::VerifyOptions options = scale_.applied_to(judging_.verify_options(), loader.seed);
+    if (loader.actual.empty()) {
+      // Two sources are each other's ports.
+      if (judging_.policy.empty()) judging_.policy = name_of(interp::Policy::Port);
+      return difference_.find_parting(subject, subject_, options, judging_.criteria());
+    }
+    return difference_.find_suspects(subject, read_results(subject, loader.actual), loader.actual, options,
+                                     judging_.criteria());
+  }
+
   [[nodiscard]] Outcome explain_point(const verify::Subject& subject, const interp::Limits& limits) const {
     const ir::Program& program = subject.parsed.program;
     const verify::Criteria criteria = judging_.criteria();
@@ -125,6 +172,8 @@ class Explain final : public Command {
   std::string path_, point_, precision_;
   std::uint64_t steps_ = 30;
   double max_error_ = 1e-4;
+  DifferenceOptions difference_;
+  RecordingOptions recording_;
   SubjectOptions subject_;
   JudgingOptions judging_;
   ScaleOptions scale_;
@@ -133,8 +182,10 @@ class Explain final : public Command {
 }  // namespace
 
 CommandEntry explain_command() {
-  return {"explain", "Show how one output point came by its value, or what single precision would do",
-          "Examples:\n  plumbline explain diffusion.py --point out=3,4,5\n"
+  return {"explain", "Find the line behind a result that differs, or show how one point came by its value",
+          "Examples:\n  plumbline explain adjust.f90 --inputs before.npz --actual after.npz --policy port\n"
+          "  plumbline explain adjust.f90 --inputs before.npz --against adjust.py\n"
+          "  plumbline explain diffusion.py --point out=3,4,5\n"
           "  plumbline explain diffusion.py --inputs in.nc --origin 2,2,0 --precision 32",
           std::make_unique<Explain>()};
 }

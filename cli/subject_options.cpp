@@ -31,18 +31,6 @@ ir::Origins read_origins(const std::vector<std::string>& texts) {
   return origins;
 }
 
-Pairs read_pairs(std::string_view option, const std::vector<std::string>& texts, const char* help) {
-  Pairs pairs;
-  for (const std::string& text : texts) {
-    const std::size_t equals = text.find('=');
-    if (equals == std::string::npos || equals == 0 || equals + 1 == text.size()) {
-      throw usage_error(fmt::format("`{}` takes NAME=VALUE, not `{}`", option, text), help);
-    }
-    pairs[text.substr(0, equals)] = text.substr(equals + 1);
-  }
-  return pairs;
-}
-
 data::DataLayout read_layout(const SubjectOptions& options) {
   data::DataLayout layout{read_pairs("--variable", options.variables, "as in `--variable t=air_temperature`"),
                           read_pairs("--dimension", options.dimensions, "as in `--dimension ncol=I`")};
@@ -59,12 +47,24 @@ data::DataLayout read_layout(const SubjectOptions& options) {
   for (const auto& [name, index] : read_pairs("--select", options.selections, "as in `--select time=0`")) {
     layout.selected[name] = read_index("--select", index);
   }
-  if (!options.savepoint.empty()) layout.selected["savepoint"] = read_index("--savepoint", options.savepoint);
+  layout.savepoint = options.savepoint, layout.actual_savepoint = options.actual_savepoint;
   if (!options.rank.empty()) layout.selected["rank"] = read_index("--rank", options.rank);
   return layout;
 }
 
 }  // namespace
+
+Pairs read_pairs(std::string_view option, const std::vector<std::string>& texts, const char* help) {
+  Pairs pairs;
+  for (const std::string& text : texts) {
+    const std::size_t equals = text.find('=');
+    if (equals == std::string::npos || equals == 0 || equals + 1 == text.size()) {
+      throw usage_error(fmt::format("`{}` takes NAME=VALUE, not `{}`", option, text), help);
+    }
+    pairs[text.substr(0, equals)] = text.substr(equals + 1);
+  }
+  return pairs;
+}
 
 void add_path(CLI::App& app, std::string& path) {
   add(app, "PATH", path, "", "A .py file, a Fortran file or a case folder")->required();
@@ -86,17 +86,21 @@ void SubjectOptions::declare_program(CLI::App& app) {
 
 void SubjectOptions::declare(CLI::App& app) {
   declare_program(app);
-  add(app, "--inputs", inputs, "FILE", "An .npz or NetCDF file with each parameter [default: seeded random inputs]");
+  add(app, "--inputs", inputs, "FILE",
+      "An .npz or NetCDF file, or a Serialbox folder, with each parameter [default: seeded random inputs]");
   add(app, "--seed", seed, "N", "The seed of the random inputs [default: 0]");
   add(app, "--domain", domain, "I,J,K", "The points to compute [default: 17,13,80, or all that fit the inputs]");
   add(app, "--origin", origins, "[NAME=]I,J,K", "Where the domain starts in all arrays, or in one; may be repeated");
   add(app, "--range", ranges, "NAME=LO:HI", "Where a parameter's random values lie; may be repeated");
-  add(app, "--variable", variables, "NAME=STORED", "A parameter's name in the data files; may be repeated");
+  add(app, "--variable", variables, "NAME=STORED",
+      "A parameter's name in the data files, or its value; may be repeated");
   add(app, "--dimension", dimensions, "NAME=AXIS",
       "Which axis a NetCDF dimension is: I, J, K or the number of a data dimension; may be repeated");
   add(app, "--axes", axes, "[NAME=]KJI", "The order of axes that have no known name; may be repeated");
-  add(app, "--savepoint", savepoint, "N", "Which index of the NetCDF dimension `savepoint` to read");
-  add(app, "--rank", rank, "N", "Which index of the NetCDF dimension `rank` to read");
+  add(app, "--savepoint", savepoint, "N|NAME",
+      "Which savepoint of Serialbox, or index of the NetCDF dimension `savepoint`, to read");
+  add(app, "--actual-savepoint", actual_savepoint, "N|NAME", "Another for the results");
+  add(app, "--rank", rank, "N", "Which rank of Serialbox, or index of the NetCDF dimension `rank`, to read");
   add(app, "--select", selections, "NAME=N", "Which index of another NetCDF dimension to read; may be repeated");
 }
 

@@ -10,9 +10,13 @@ namespace plumbline::cli {
 void add_path(CLI::App& app, std::string& path);
 void add_path(CLI::App& app, std::vector<std::string>& paths);
 
+/// From texts such as `NAME=VALUE`. Throws `InputError`.
+[[nodiscard]] std::map<std::string, std::string> read_pairs(std::string_view option,
+                                                            const std::vector<std::string>& texts, const char* help);
+
 /// As they were typed.
 struct SubjectOptions {
-  std::string default_real, stencil, config, inputs, domain, savepoint, rank;
+  std::string default_real, stencil, config, inputs, domain, savepoint, actual_savepoint, rank;
   std::uint64_t seed = 0;
   std::vector<std::string> include, definitions, origins, ranges, variables, dimensions, axes, selections;
 

@@ -2,10 +2,12 @@
 
 #include "cli/command.h"
 #include "cli/judging.h"
+#include "cli/recorded_results.h"
 #include "cli/scale.h"
 #include "cli/subject_options.h"
 #include "report/stencil_reports.h"
 #include "report/subject.h"
+#include "verify/diagnosis/causes.h"
 #include "verify/registry.h"
 
 namespace plumbline::cli {
@@ -18,6 +20,7 @@ class Verify final : public Command {
     add_backend(app, backends_,
                 "A backend to judge; may be repeated [default: each of ours that is available; for Fortran, gfortran "
                 "and flang; for gt4py.next, embedded and roundtrip]");
+    recording_.declare(app);
     subject_.declare(app);
     judging_.declare_criteria(app);
     judging_.declare_backend(app);
@@ -29,11 +32,15 @@ class Verify final : public Command {
 
   Outcome run() override {
     for (const std::string& spec : judging_.on_pythons(backends_)) targets_.push_back(judging_.target(spec));
+    if (recording_.applies_to(paths_.size() == 1 ? paths_[0] : "", subject_)) return verify_recording();
     loader_ = subject_.loader();
     loader_.seeds_a_sample = scale_.sample > 0;
     const std::vector<verify::Located> located = loader_.locate_all(paths_);
     reports_.check(loader_.sources_of(located));
-    Outcome whole = choose_defaults(located);
+    std::set<ir::Language> languages;
+    for (const verify::Located& each : backends_.empty() ? std::span(located) : std::span<const verify::Located>())
+      languages.insert(verify::language_of(each));
+    Outcome whole = choose_defaults(languages);
     merge(whole, report::for_each_stencil(located, std::bind_front(&Verify::judge, this),
                                           std::bind_front(&report::StencilReports::add, &reports_)));
     reports_.write(whole);
@@ -42,10 +49,7 @@ class Verify final : public Command {
 
  private:
   /// Adds to `targets_` if none was named, and says which of the default backends were left out.
-  Outcome choose_defaults(const std::vector<verify::Located>& located) {
-    std::set<ir::Language> languages;
-    for (const verify::Located& each : backends_.empty() ? std::span(located) : std::span<const verify::Located>())
-      languages.insert(verify::language_of(each));
+  Outcome choose_defaults(const std::set<ir::Language>& languages) {
     std::vector<backend::BackendRef> defaults;
     for (const ir::Language language : languages)
       std::ranges::copy(verify::default_backends(language), std::back_inserter(defaults));
@@ -99,6 +103,70 @@ class Verify final : public Command {
     return judged.status != verify::Status::Fault;
   }
 
+  [[nodiscard]] bool is_for(const backend::Target& target, const ir::Program& program) const {
+    return !backends_.empty() || std::ranges::count(verify::default_backends(program.language), target.backend->name(),
+                                                    &backend::Backend::name) > 0;
+  }
+
+  Outcome verify_recording() {
+    reports_.check(paths_);
+    CallByCall calls(paths_[0], recording_);
+    std::set<ir::Language> languages;
+    for (const verify::RecordedCall& call : calls.recording.calls) {
+      if (backends_.empty() && call.obstacle.empty())
+        languages.insert(call.is_next ? ir::Language::Next : ir::Language::GTScript);
+    }
+    const Outcome skipped = choose_defaults(languages);
+    verify::VerifyOptions options = scale_.applied_to(judging_.verify_options(), subject_.seed);
+    options.charts = reports_.wants_charts();
+    verify::Criteria criteria = judging_.criteria();
+    criteria.charts = options.charts;
+    RecordedResults recorded(calls.recording, recording_, "", subject_, criteria, options);
+    std::vector<verify::Sequence> sequences(targets_.size(), verify::Sequence(calls.recording));
+    const auto judge_call = [&](const verify::RecordedCall& call, Outcome& outcome) {
+      const RecordedResults::Trial trial = recorded.trial_of(call);
+      report::introduce(trial.subject, outcome);
+      verify::Verifier verifier = verifier_for(trial.subject, options);
+      verify::Result result = judge_file(verifier.judge(0), trial.results.values, criteria);
+      put_causes_first(trial.subject.parsed.program, result.judgement->fields), excuse(call, result);
+      reports_.draw(trial.label, result);
+      const Outcome own = report::outcome_of(trial.label, result, criteria.model);
+      absorb(outcome, own), outcome.json["recorded"] = own.json;
+      recorded.keep(call, trial, verifier.judge(0), outcome);
+      recording_.whole ? judge_sequences(call, sequences, options, outcome) : judge_targets(verifier, outcome);
+      calls.look_for_nan(call, verifier.judge(0), outcome);
+    };
+    Outcome whole = calls.run(judge_call, reports_, recording_.whole);
+    whole.text += skipped.text, whole.json.update(skipped.json);
+    reports_.write(whole);
+    return whole;
+  }
+
+  /// A backend that is right at each call, on its own earlier results, is right on the whole.
+  void judge_sequences(const verify::RecordedCall& call, std::vector<verify::Sequence>& sequences,
+                       const verify::VerifyOptions& options, Outcome& outcome) {
+    outcome.json["results"] = Json::array();
+    for (std::size_t n = 0; n < targets_.size(); ++n) {
+      const verify::Subject subject = sequences[n].subject_of(call);
+      if (!is_for(targets_[n], subject.parsed.program)) continue;
+      verify::Verifier verifier = verifier_for(subject, options);
+      verify::Judge& judge = verifier.judge(0);
+      const backend::Execution execution =
+          execute(targets_[n], judge.program(), {&subject.call, 1}, options.timeout)[0];
+      add_result(targets_[n], judge.program(),
+                 judge_execution(judge, execution, {targets_[n].model, options.standard, options.charts}), outcome);
+      sequences[n].keep(call, subject, execution.arrays);
+    }
+  }
+
+  void add_result(const backend::Target& target, const ir::Program& program, verify::Result result, Outcome& outcome) {
+    if (result.judgement) put_causes_first(program, result.judgement->fields);
+    reports_.draw(target.spec, result);
+    const Outcome judged = report::outcome_of(target, result);
+    absorb(outcome, judged);
+    outcome.json["results"].push_back(judged.json);
+  }
+
   void judge_targets(verify::Verifier& verifier, Outcome& outcome) {
     const ir::Program& program = verifier.judge(0).program();
     if (program.routine && !passes_control(verifier, outcome)) {
@@ -106,22 +174,16 @@ class Verify final : public Command {
       return absorb(outcome, {verify::Status::NoVerdict, "undecided",
                               "  so no backend is judged: either Plumbline or gfortran misreads this routine\n"});
     }
-    Json results = Json::array();
+    outcome.json["results"] = Json::array();
     for (const backend::Target& target : targets_) {
-      if (backends_.empty() && std::ranges::count(verify::default_backends(program.language), target.backend->name(),
-                                                  &backend::Backend::name) == 0)
-        continue;
-      const verify::Result result = verifier.verify(target)[0];
-      reports_.draw(target.spec, result);
-      const Outcome judged = report::outcome_of(target, result);
-      absorb(outcome, judged);
-      results.push_back(judged.json);
+      if (is_for(target, program)) add_result(target, program, verifier.verify(target)[0], outcome);
     }
-    if (results.empty()) absorb(outcome, {verify::Status::NoVerdict, "unavailable", "  no backend is available\n"});
-    outcome.json["results"] = std::move(results);
+    if (outcome.json["results"].empty())
+      absorb(outcome, {verify::Status::NoVerdict, "unavailable", "  no backend is available\n"});
   }
 
   std::vector<std::string> paths_, backends_;
+  RecordingOptions recording_;
   SubjectOptions subject_;
   JudgingOptions judging_;
   ScaleOptions scale_;

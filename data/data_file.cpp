@@ -4,9 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <charconv>
 #include <numeric>
 
 #include "data/netcdf.h"
+#include "data/serialbox.h"
 #include "data/signatures.h"
 #include "data/views.h"
 #include "support/files.h"
@@ -65,6 +67,35 @@ Npz read_archive(const std::filesystem::path& path, const Parameters& parameters
   return named;
 }
 
+Npz read_folder(const std::filesystem::path& path, const Parameters& parameters, const DataLayout& layout,
+                Moment moment) {
+  Npz data = read_serialbox(path, parameters, layout, moment);
+  for (const Parameter& parameter : parameters) {
+    auto entry = data.arrays.extract(parameter.name);
+    try {
+      if (entry) {
+        data.arrays[parameter.name] =
+            reordered(std::move(entry.mapped()), parameter, stated_axes(parameter, layout), parameter.axes);
+      }
+    } catch (const Unusable& reason) {
+      data.unusable[parameter.name] = reason.what();
+    }
+  }
+  return data;
+}
+
+/// In NetCDF it is an index of a dimension. The choice may be meant for another file.
+DataLayout with_savepoint(DataLayout layout, Moment moment, const std::filesystem::path& path) {
+  const bool has_own = moment == Moment::After && !layout.actual_savepoint.empty();
+  const std::string& choice = has_own ? layout.actual_savepoint : layout.savepoint;
+  if (choice.empty() || !netcdf_dimensions(path).contains("savepoint")) return layout;
+  std::int64_t& index = layout.selected["savepoint"];
+  const auto read = std::from_chars(choice.data(), choice.data() + choice.size(), index);
+  if (read.ec == std::errc() && read.ptr == choice.data() + choice.size() && index >= 0) return layout;
+  throw file_error(path, fmt::format("its savepoints go by a whole number from 0, which `{}` is not", choice), "",
+                   "usage");
+}
+
 std::int64_t distance(const Shape& a, const Shape& b) {
   std::int64_t most = 0;
   for (std::size_t axis = 0; axis < a.size(); ++axis) most = std::max(most, std::abs(a[axis] - b[axis]));
@@ -93,8 +124,9 @@ bool holds_arrays(const std::filesystem::path& path) {
 }
 
 DataFile read_data(const std::filesystem::path& path, const Parameters& parameters, const DataLayout& layout,
-                   Digits digits) {
-  if (is_netcdf(path)) return read_netcdf(path, parameters, layout, digits);
+                   Digits digits, Moment moment) {
+  if (is_serialbox(path)) return {read_folder(path, parameters, layout, moment)};
+  if (is_netcdf(path)) return read_netcdf(path, parameters, with_savepoint(layout, moment, path), digits, moment);
   return {read_archive(path, parameters, layout)};
 }
 
@@ -104,11 +136,12 @@ void write_data(const std::filesystem::path& path, const Parameters& parameters,
 }
 
 std::set<std::string> dimensions_in(const std::filesystem::path& path) {
+  if (is_serialbox(path)) return {"savepoint", "rank"};
   return is_netcdf(path) ? netcdf_dimensions(path) : std::set<std::string>();
 }
 
 std::vector<Diagnostic> doubt_order(const Npz& data, const Parameters& parameters, const DataLayout& layout) {
-  if (is_netcdf(data.path) || layout.axes.contains("")) return {};
+  if (is_netcdf(data.path) || is_serialbox(data.path) || layout.axes.contains("")) return {};
   std::vector<std::pair<const Parameter*, Shape>> shapes;
   for (const Parameter& parameter : parameters) {
     const auto array = data.arrays.find(parameter.name);

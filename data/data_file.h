@@ -1,4 +1,4 @@
-// The arrays of a stencil's parameters, in an `.npz` or a NetCDF file.
+// The arrays of a stencil's parameters, in an `.npz` file, a NetCDF file or a Serialbox folder.
 #pragma once
 
 #include "data/mask.h"
@@ -28,10 +28,17 @@ struct DataLayout {
   /// By parameter, or under the empty name for all: the order of axes that have no known name, as in `KJI`.
   std::map<std::string, std::string> axes;
   std::map<std::string, std::int64_t> selected;  ///< By the name of a dimension: the one index to read.
+  std::string savepoint, actual_savepoint;  ///< As they were typed. Results have the first, unless there is a second.
 };
 
 /// By its extension: `.nc`, `.nc4`, `.cdf` or `.netcdf`.
 [[nodiscard]] bool is_netcdf(const std::filesystem::path& path);
+
+/// A folder with a `MetaData-*.json`, or that file.
+[[nodiscard]] bool is_serialbox(const std::filesystem::path& path);
+/// Whether results would be read from the very savepoint of the inputs. Throws `InputError`.
+[[nodiscard]] bool are_one_savepoint(const std::filesystem::path& inputs, const std::filesystem::path& results,
+                                     const DataLayout& layout);
 
 /// Whether the file's content is of the format that its name says.
 [[nodiscard]] bool holds_arrays(const std::filesystem::path& path);
@@ -45,9 +52,12 @@ struct DataFile {
 /// Whether values that were rounded as they were saved will do.
 enum class Digits : std::uint8_t { Any, All };
 
+/// A capture may hold the arrays both before the call and after it.
+enum class Moment : std::uint8_t { Before, After };
+
 /// An array that does not fit is noted as unusable. Throws `InputError` if the file is damaged.
 [[nodiscard]] DataFile read_data(const std::filesystem::path& path, const Parameters& parameters,
-                                 const DataLayout& layout, Digits digits);
+                                 const DataLayout& layout, Digits digits, Moment moment = Moment::Before);
 
 /// Writes what `read_data` reads back. It replaces `path` in one step, or throws `InputError` and leaves it as it was.
 void write_data(const std::filesystem::path& path, const Parameters& parameters, const Arrays& arrays,

@@ -11,7 +11,7 @@ namespace plumbline::data {
 }
 
 [[nodiscard]] DataFile read_netcdf(const std::filesystem::path& path, const Parameters& parameters,
-                                   const DataLayout& layout, Digits digits);
+                                   const DataLayout& layout, Digits digits, Moment moment);
 
 void write_netcdf(const std::filesystem::path& path, const Parameters& parameters, const Arrays& arrays,
                   const DataLayout& layout);

@@ -5,6 +5,7 @@
 #include "data/classic_size.h"
 #include "data/netcdf.h"
 #include "data/netcdf_conventions.h"
+#include "data/stored_names.h"
 #include "data/views.h"
 
 namespace plumbline::data {
@@ -117,14 +118,24 @@ std::set<std::string> netcdf_dimensions(const std::filesystem::path& path) {
 }
 
 DataFile read_netcdf(const std::filesystem::path& path, const Parameters& parameters, const DataLayout& layout,
-                     Digits digits) {
+                     Digits digits, Moment moment) {
   const Dataset file = open_whole(path);
+  const std::vector<Variable> variables = variables_of(file);
+  std::vector<std::string> names;
+  for (const Variable& variable : variables) names.push_back(variable.name);
+  const std::string ending = moment == Moment::After ? ending_of_results(parameters, layout, names) : "";
+  std::map<std::string, std::string> stored;
+  for (const Parameter& parameter : parameters) {
+    // Python tells letter case apart.
+    stored[parameter.name] =
+        parameter.is_fortran ? find_stored(parameter, layout, names, ending) : stored_name(parameter, layout) + ending;
+  }
   DataFile data{{.path = path.string()}};
   double bytes_left = kMaxNpzBytes;
-  for (const Variable& variable : variables_of(file)) {
+  for (const Variable& variable : variables) {
     bool is_taken = false;
     for (const Parameter& parameter : parameters) {
-      if (stored_name(parameter, layout) != variable.name) continue;
+      if (stored[parameter.name] != variable.name) continue;
       is_taken = true;
       try {
         read_variable(file, variable, parameter, layout, digits, bytes_left, data);
@@ -132,7 +143,7 @@ DataFile read_netcdf(const std::filesystem::path& path, const Parameters& parame
         data.values.unusable[parameter.name] = reason.what();
       }
     }
-    if (!is_taken && !layout.variables.contains(variable.name)) data.values.unusable[variable.name] = "is no parameter";
+    if (!is_taken && !stored.contains(variable.name)) data.values.unusable[variable.name] = "is no parameter";
   }
   return data;
 }

@@ -105,12 +105,28 @@ template <Arithmetic A>
   }
 }
 
+/// An element of a parameter that earlier calls have left in doubt.
+template <Arithmetic A>
+[[gnu::noinline]] Value<A> load_doubtful(State<A>& state, ir::FieldId field, std::int64_t index) {
+  const auto& [least, greatest] = *state.binding.call.arguments[field].doubt;
+  const Type type = least.type;
+  const Scalar lo = element_of(least, index), hi = element_of(greatest, index);
+  A& arithmetic = state.arithmetic;
+  if (is_float(type) ? !(lo.real <= hi.real) : lo.integer > hi.integer)
+    return {arithmetic.anything(type, Cause::Rounding)};
+  return {arithmetic.join(arithmetic.number(lo, type), arithmetic.number(hi, type), type, Cause::Rounding)};
+}
+
 /// What was last stored there, or what the call gave a parameter. Poison names `read`.
 template <Arithmetic A>
 inline Value<A> load(State<A>& state, const Place& place, const ir::Expr* read = nullptr) {
   if (!state.memory.has_level(place)) return load_unwritten(state, place, read);
   if (const Value<A>* stored = state.memory.find(place)) return *stored;
   if (!state.memory.is_given(place.field)) return load_unwritten(state, place, read);
+  if constexpr (!A::kCertain) {
+    if (state.binding.call.arguments[place.field].doubt)
+      return load_doubtful(state, place.field, state.binding.index_of(place));
+  }
   return {state.arithmetic.number(state.memory.given(place), state.field(place.field).type)};
 }
 

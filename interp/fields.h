@@ -80,6 +80,9 @@ Value<A> value_of(State<A>& state, const ir::Fetch& fetch, const ir::Expr& expr)
     const std::optional<std::int64_t> index = mesh.index_in(fetch.field, state.at);
     if (!index) return undefined_in(state, fetch.field, expr);
     state.arithmetic.naming(state.layouts.front(), {fetch.field, {}, *index});
+    if constexpr (!A::kCertain) {
+      if (state.binding.call.arguments[fetch.field].doubt) return load_doubtful(state, fetch.field, *index);
+    }
     return {state.arithmetic.number(element_of(state.binding.call.arguments[fetch.field].array, *index), expr.type)};
   }
   const Spot spot = spot_in(state, fetch.field);

@@ -15,6 +15,9 @@ struct Argument {
   Array array;    ///< The field's spatial axes in I, J, K order, then its data dimensions. A scalar is 0-d.
   Index3 origin;  ///< The element that is point (0, 0, 0). It is ignored on axes that the field lacks.
   std::vector<std::int64_t> starts;  ///< In gt4py.next: the index of the array's first element on each dimension.
+  /// If earlier calls computed it: the least and the greatest value that each element may have. Where the first lies
+  /// above the second, it may be anything.
+  std::shared_ptr<const std::pair<Array, Array>> doubt;
 };
 
 /// What a program is run on.

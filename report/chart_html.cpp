@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <set>
 
 #include "report/markup.h"
 
@@ -16,10 +17,32 @@ using Cell = Chart::Cell;
 constexpr double kSide = 240, kLeft = 52, kTop = 22, kBelow = 36, kRight = 22;
 constexpr int kShades = 4;
 
+/// The shades of the wrong points. Each spans as many powers of ten, and the last ends above the largest error.
+struct ErrorScale {
+  int last = 0, step = 1;
+
+  explicit ErrorScale(const Chart& chart) {
+    constexpr int kMostPowers = 4;
+    double least = INFINITY, most = 0;
+    for (const Cell& cell : chart.section.cells) {
+      if (cell.wrong && cell.error > 0 && std::isfinite(cell.error))
+        least = std::min(least, cell.error), most = std::max(most, cell.error);
+    }
+    if (most == 0) return;
+    last = static_cast<int>(std::floor(std::log10(most))) + 1;
+    step = std::clamp(static_cast<int>(std::ceil((last - std::log10(least)) / kShades)), 1, kMostPowers);
+  }
+
+  [[nodiscard]] int shade_of(double error) const {
+    return static_cast<int>(std::clamp<double>(std::ceil(kShades - (last - std::log10(error)) / step), 1, kShades));
+  }
+  [[nodiscard]] int power_above(int shade) const { return last - (kShades - shade) * step; }
+};
+
 /// A CSS class.
-std::string look_of(const Cell& cell) {
+std::string look_of(const Cell& cell, const ErrorScale& scale) {
   if (!cell.judged) return "skipped";
-  if (cell.wrong || cell.loose) return cell.wrong ? "wrong" : "loose";
+  if (cell.wrong || cell.loose) return cell.wrong ? fmt::format("wrong{}", scale.shade_of(cell.error)) : "loose";
   return fmt::format("used{}", static_cast<int>(std::ceil(std::min(cell.share, 1.0) * kShades)));
 }
 
@@ -39,13 +62,13 @@ std::string panel(const std::string& title, const ir::Axis& axis, const std::str
 }
 
 /// Neighbours that look alike share a rectangle.
-std::string cells_of(const Chart::Map& map, const ir::Axis& across) {
+std::string cells_of(const Chart::Map& map, const ir::Axis& across, const ErrorScale& scale) {
   std::string svg = fmt::format(R"svg(<g shape-rendering="crispEdges" transform="scale({:.4f} {:.4f})">)svg",
                                 kSide / static_cast<double>(map.width), kSide / static_cast<double>(map.height));
   for (std::int64_t y = 0; y < map.height; ++y) {
     for (std::int64_t x = 0, end = 0; x < map.width; x = end) {
-      const std::string look = look_of(map.cells[y * map.width + x]);
-      while (end < map.width && look_of(map.cells[y * map.width + end]) == look) ++end;
+      const std::string look = look_of(map.cells[y * map.width + x], scale);
+      while (end < map.width && look_of(map.cells[y * map.width + end], scale) == look) ++end;
       svg += fmt::format(R"(<rect x="{}" y="{}" width="{}" height="1" class="{}"/>)", x, map.height - 1 - y, end - x,
                          look);
     }
@@ -96,14 +119,25 @@ std::string profile_of(const Chart::Map& levels) {
          text_at(kSide / 2, kSide + 29, "middle", "distance from the ieee value");
 }
 
-std::string legend() {
-  constexpr std::pair<const char*, const char*> kKeys[] = {
-      {"used0", "identical"}, {"used1", "error up to 25% of the bound"},
-      {"used2", "50%"},       {"used3", "75%"},
-      {"used4", "100%"},      {"loose", "loose bounds"},
-      {"wrong", "wrong"},     {"skipped", "not written, or not in the sample"}};
+/// Of the looks that the chart has.
+std::string legend(const Chart& chart, const ErrorScale& scale) {
+  std::vector<std::pair<std::string, std::string>> keys{{"used0", "identical"}};
+  for (int shade = 1; shade <= kShades; ++shade)
+    keys.emplace_back(fmt::format("used{}", shade), fmt::format("up to {}% of the bound", 100 * shade / kShades));
+  keys.emplace_back("loose", "loose bounds");
+  for (int shade = 1; shade <= kShades; ++shade) {
+    keys.emplace_back(fmt::format("wrong{}", shade),
+                      shade < kShades ? fmt::format("wrong by up to 1e{}", scale.power_above(shade))
+                                      : fmt::format("wrong by over 1e{}", scale.power_above(shade - 1)));
+  }
+  keys.emplace_back("skipped", "not written, or not in the sample");
+  std::set<std::string> used;
+  for (const Chart::Map* map : {&chart.plan, &chart.section}) {
+    for (const Cell& cell : map->cells) used.insert(look_of(cell, scale));
+  }
   std::string html;
-  for (const auto& [look, meaning] : kKeys) {
+  for (const auto& [look, meaning] : keys) {
+    if (!used.contains(look)) continue;
     html += fmt::format(
         R"(<span><svg width="11" height="11"><rect width="11" height="11" class="{} key"/></svg> {}</span> )", look,
         meaning);
@@ -117,19 +151,22 @@ std::string_view chart_style() {
   return R"(
 .used0 { fill: var(--right); } .used1 { fill: #9cc3e6; } .used2 { fill: #64a0d6; } .used3 { fill: #3377bb; }
 .used4 { fill: #174d87; } .loose { fill: #e8b339; } .wrong { fill: var(--bad); } .skipped { fill: var(--page); }
+.wrong1 { fill: #fbc9b4; } .wrong2 { fill: #f4835f; } .wrong3 { fill: #d92b21; } .wrong4 { fill: #8f0f16; }
 .error { fill: var(--ink); } .frame { fill: none; stroke: var(--line); } .key { stroke: var(--line); }
 figcaption span { white-space: nowrap; margin-right: .7rem; } figcaption svg { vertical-align: baseline; }
 )";
 }
 
 std::string to_html(const Chart& chart) {
+  const ErrorScale scale(chart);
   std::string html = fmt::format("<figure>\n<div><code>{}</code></div>\n", escape(chart.field));
-  html += panel("Map: the worst point of each column", chart.along.axis, cells_of(chart.plan, chart.across.axis));
+  html +=
+      panel("Map: the worst point of each column", chart.along.axis, cells_of(chart.plan, chart.across.axis, scale));
   if (chart.upwards.place)
     html += panel("Section: the worst along " + chart.along.axis.name, chart.upwards.axis,
-                  cells_of(chart.section, chart.across.axis));
+                  cells_of(chart.section, chart.across.axis, scale));
   html += panel("Largest error (dots) and bound (bars)", chart.upwards.axis, profile_of(chart.levels));
-  return html + "<figcaption>" + legend() + "</figcaption></figure>\n";
+  return html + "<figcaption>" + legend(chart, scale) + "</figcaption></figure>\n";
 }
 
 }  // namespace plumbline::report

@@ -20,7 +20,7 @@ h1 { font-size: 1.6rem; } h2 { font-size: 1.2rem; margin-top: 2rem; overflow-wra
 h3 { font-size: 1rem; margin: 1.2rem 0 .4rem; }
 .bad { color: var(--bad); } .good { color: var(--good); } .doubt { color: var(--doubt); white-space: pre-wrap; }
 .soft, th, figcaption { color: var(--soft); font-weight: normal; }
-a { color: inherit; }
+a { color: inherit; } details { margin-top: 1rem; } summary { cursor: pointer; overflow-wrap: anywhere; }
 section { border: 1px solid var(--line); border-radius: 6px; padding: 0 1rem 1rem; margin: 1.5rem 0; }
 section h2 { margin: 1rem 0 0; }
 pre { background: var(--panel); padding: .7rem; border-radius: 4px; overflow-x: auto; font-size: 13px; }
@@ -48,6 +48,13 @@ std::string escape(std::string_view text) {
     rest.remove_prefix(size);
   }
   return escaped;
+}
+
+std::string with_code(std::string_view text) {
+  std::string html;
+  bool is_code = false;
+  for (const char c : escape(text)) html += c != '`' ? std::string(1, c) : (is_code = !is_code) ? "<code>" : "</code>";
+  return is_code ? html + "</code>" : html;
 }
 
 std::string_view class_of(verify::Status status) {

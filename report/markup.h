@@ -11,6 +11,9 @@ namespace plumbline::report {
 /// As text, or as a quoted attribute, in HTML or XML. What XML cannot hold becomes U+FFFD.
 [[nodiscard]] std::string escape(std::string_view text);
 
+/// Escaped, with what stands between backquotes as code.
+[[nodiscard]] std::string with_code(std::string_view text);
+
 /// A page that needs no other file. `style` adds to the common one.
 [[nodiscard]] std::string html_page(std::string_view headline, verify::Status status, std::string_view style,
                                     std::string_view body);

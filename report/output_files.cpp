@@ -11,6 +11,7 @@
 #include "report/outcome.h"
 #include "support/files.h"
 #include "support/streams.h"
+#include "verify/recording/recording.h"
 
 namespace plumbline::report {
 namespace {
@@ -109,6 +110,7 @@ void check_file(const OutputFile& output) {
       refuse(output, "a file of this kind may be one of the command's inputs", "output-is-input");
   }
   if (belongs_to_campaign(place, output.kind)) refuse(output, "this file belongs to a campaign", "output-is-input");
+  if (verify::is_part_of_recording(place)) refuse(output, "this file belongs to a recording", "output-is-input");
   if (belongs_to_case(place, output.kind)) refuse(output, "this file belongs to a case", "output-is-input");
   require_writable(output.path);
   if (!may_be_replaced(output))
@@ -153,6 +155,7 @@ void write_report(const OutputFile& file, std::string_view content, Outcome& out
 }
 
 void reserve_standard_output() { standard_output_is_reserved = true; }
+bool is_standard_output_reserved() { return standard_output_is_reserved; }
 
 bool is_standard_output_taken() { return standard_output_is_taken; }
 

@@ -26,6 +26,7 @@ void write_report(const OutputFile& file, std::string_view content, Outcome& out
 
 /// From now on no output may go there.
 void reserve_standard_output();
+[[nodiscard]] bool is_standard_output_reserved();
 /// Whether an output goes there, so that the usual text must not.
 [[nodiscard]] bool is_standard_output_taken();
 

@@ -57,10 +57,14 @@ std::string obstacle_to(const verify::PointReport& point) {
                      hearing.spread > hearing.rounding_size ? ", but they differ by more than rounding" : "");
 }
 
-std::string render(const verify::FieldReport& field) {
+std::string headline_of(const verify::FieldReport& field) {
+  return fmt::format("  `{}` is {} at {}{}\n", field.name, name_of(field.verdict), counted(field.count, "point"),
+                     field.count == 1 ? "" : ", " + field.where);
+}
+
+std::string details_of(const verify::FieldReport& field) {
   const verify::PointReport& worst = field.worst;
-  std::string text = fmt::format("  `{}` is {} at {}{}\n", field.name, name_of(field.verdict),
-                                 counted(field.count, "point"), field.count == 1 ? "" : ", " + field.where);
+  std::string text;
   const auto row = [&](std::string_view label, const std::string& value) {
     text += fmt::format("    {:<10}{}\n", label, value);
   };
@@ -87,6 +91,15 @@ std::string render(const verify::FieldReport& field) {
   if (field.branch)
     text += indented(plumbline::render({*field.branch, "a witness goes the other way here, and jumps"}, "note"), 4);
   return text;
+}
+
+std::string render_fields(const verify::Result& result, std::size_t in_full) {
+  if (!result.judgement || result.judgement->fields.empty()) return "";
+  const verify::Judgement& judgement = *result.judgement;
+  std::string text;
+  for (std::size_t n = 0; n < judgement.fields.size(); ++n)
+    text += headline_of(judgement.fields[n]) + (n < in_full ? details_of(judgement.fields[n]) : "");
+  return judgement.right.empty() ? text : text + fmt::format("  right: {}\n", fmt::join(judgement.right, ", "));
 }
 
 using report::to_json;
@@ -154,7 +167,7 @@ Json with_position(Json object, const SourcePos& pos) {
   return object;
 }
 
-std::string render(const verify::Result& result) {
+std::string render_verdict(const verify::Result& result) {
   if (!result.judgement) {
     const std::size_t end = std::min(result.message.find('\n'), result.message.size());
     return fmt::format("{}: {}\n{}", name_of(result.verdict), result.message.substr(0, end),
@@ -175,8 +188,17 @@ std::string render(const verify::Result& result) {
                                             counted(judgement.jumped, "point"), judgement.branch ? ", as here" : "");
     text += indented(plumbline::render({judgement.branch.value_or(SourcePos{}), message}, "note"), 2);
   }
-  for (const verify::FieldReport& field : judgement.fields) text += render(field);
   return text;
+}
+
+std::string render(const verify::FieldReport& field) { return headline_of(field) + details_of(field); }
+
+std::string render(const verify::Result& result) { return render_verdict(result) + render_fields(result, SIZE_MAX); }
+
+std::string render_explained(const std::string& label, const verify::Result& result, const std::string& answer) {
+  constexpr std::size_t kFieldsInFull = 1;
+  return indented(label + ": " + render_verdict(result) + indented(answer, 2) + render_fields(result, kFieldsInFull),
+                  2);
 }
 
 Json to_json(const verify::Result& result) {

@@ -1,4 +1,4 @@
-// The JUnit file and the HTML page of `check`, `verify` and `compare`.
+// The JUnit file and the HTML page of `check`, `verify`, `compare` and `explain`.
 #pragma once
 
 #include "report/markup.h"
@@ -21,6 +21,9 @@ class StencilReports {
 
   /// Pictures for the stencil that is added next.
   void draw(const std::string& label, const verify::Result& result);
+  /// In place of its text.
+  void explain(const Outcome& introduction, const verify::Result& result, const std::string& summary,
+               const std::vector<Note>& lines);
   void add(const verify::Located& located, const Outcome& outcome);
 
   /// One that cannot be written is an error that does not hide the verdict.
@@ -28,7 +31,7 @@ class StencilReports {
 
  private:
   JunitSuite suite_;
-  std::string pictures_, troubled_sections_, agreed_sections_;
+  std::string pictures_, explanation_, troubled_sections_, agreed_sections_;
   Clock::time_point started_ = Clock::now();
 };
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "support/source_text.h"
 #include "support/text.h"
 
 namespace plumbline {
@@ -13,15 +14,6 @@ namespace {
 constexpr std::size_t kShownCharacters = 120;
 constexpr std::size_t kShownBeforeCaret = 60;
 constexpr std::size_t kTabStop = 8;
-
-std::optional<std::string_view> line_of(std::string_view text, int line) {
-  for (; line > 1; --line) {
-    const std::size_t end = text.find('\n');
-    if (end == std::string_view::npos) return std::nullopt;
-    text.remove_prefix(end + 1);
-  }
-  return text.substr(0, text.find('\n'));
-}
 
 /// How many terminal cells a printable character takes.
 std::size_t width_of(char32_t code) {

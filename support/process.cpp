@@ -298,6 +298,12 @@ Finished run_to_end(const Command& command, Errors errors) {
   return finished;
 }
 
+int run_in_foreground(const Command& command, std::FILE* output) {
+  bp::child child = start(command, bp::std_out > output);
+  child.wait();
+  return child.native_exit_code();
+}
+
 std::string find_program(const std::string& name) {
   if (name.find('/') != std::string::npos) return name;
   // Boost by itself would take a variable `path` as well.

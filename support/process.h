@@ -1,6 +1,7 @@
 // The one way to start and supervise another process: a fork that does some work, or a command.
 #pragma once
 
+#include <cstdio>
 #include <functional>
 #include <map>
 #include <memory>
@@ -86,6 +87,10 @@ enum class Errors : std::uint8_t { Shown, InOutput };
 
 /// Runs `command` to its end, in this process's group and without input. Throws `std::system_error`.
 [[nodiscard]] Finished run_to_end(const Command& command, Errors errors);
+
+/// Runs `command` on this process's own input and errors, with its output going to `output`. Gives its wait status.
+/// Throws `std::system_error`.
+[[nodiscard]] int run_in_foreground(const Command& command, std::FILE* output);
 
 /// Empty if there is no such program.
 [[nodiscard]] std::string find_program(const std::string& name);

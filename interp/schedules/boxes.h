@@ -31,6 +31,9 @@ class BoxSchedule {
   /// Whether the last run stopped before it came to its box. Any other part of the domain would stop there too.
   [[nodiscard]] bool stopped_in_reduction() const { return gathering_; }
 
+  /// For an observer that evaluates expressions of its own.
+  [[nodiscard]] State<A>& state() { return state_; }
+
  private:
   /// Those of a reduction over I or J. They outlive a box.
   struct Totals {

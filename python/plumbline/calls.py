@@ -36,6 +36,7 @@ class Call:
     origins: dict[str, list[int]]
     before: dict[str, np.ndarray]
     after: dict[str, np.ndarray]
+    memory: dict[str, int]  # Of each field, as `memory_of` gives it.
 
     @property
     def size(self) -> int:

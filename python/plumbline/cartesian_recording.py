@@ -10,7 +10,7 @@ from plumbline.calls import Call, Recording
 from plumbline.command import InputError
 from plumbline.live import build_of, describe
 from plumbline.source import Description
-from plumbline.values import on_host, share_memory
+from plumbline.values import memory_of, on_host, share_memory
 from plumbline.watch import name_of
 
 
@@ -43,6 +43,7 @@ class StencilRecording(Recording):
             origins={name: [int(at) for at in self.origins[name][: len(info.axes)]] for name, info in fields.items()},
             before=self.before,
             after=after,
+            memory={name: memory_of(self.given[name]) for name in fields},
         )
 
     def require_apart(self, after: dict[str, np.ndarray]) -> None:

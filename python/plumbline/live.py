@@ -16,7 +16,7 @@ import numpy as np
 from gt4py.cartesian import gtscript
 
 from plumbline.command import InputError
-from plumbline.source import Description, look_up, parse, scope_of
+from plumbline.source import Description, Unparsed, look_up, parse, places_in, scope_of, unparse
 from plumbline.values import as_python
 
 HEADER = """\
@@ -84,6 +84,7 @@ class Writer:
     constants: dict[str, str] = field(default_factory=dict)
     functions: dict[Any, str] = field(default_factory=dict)
     texts: list[str] = field(default_factory=list)
+    unparsed: Unparsed = field(default_factory=dict)
     used_externals: dict[str, Any] = field(default_factory=dict)
 
     def fresh(self, hint: str, taken: set[str], value: str | None = None) -> str:
@@ -103,7 +104,7 @@ class Writer:
             name = self.functions[function] = self.fresh(dotted.split(".")[-1], taken)
             definition = Rewriter(self, function, annotations_of(function).get("nonlocals", {})).function()
             definition.name = name
-            self.texts.append(f"@gtscript.function\n{ast.unparse(definition)}")
+            self.texts.append(f"@gtscript.function\n{unparse(definition, function, self.unparsed)}")
         return self.functions[function]
 
 
@@ -221,8 +222,9 @@ def describe(stencil: Callable[..., Any], externals: Mapping[str, Any] | None = 
     constants = "".join(f"\n{name} = {value}" for name, value in writer.constants.items())
     backend = built.backend if built else "debug"
     decorator = f"@gtscript.stencil({', '.join([f'backend={backend!r}', *settings])})"
-    text = "\n\n\n".join([(HEADER + constants).rstrip(), *writer.texts, f"{decorator}\n{ast.unparse(tree)}\n"])
+    own = f"{decorator}\n{unparse(tree, definition, writer.unparsed)}\n"
+    text = "\n\n\n".join([(HEADER + constants).rstrip(), *writer.texts, own])
     unsure = [name for name, value in writer.used_externals.items() if not isinstance(value, numbers.Number)]
-    if build.is_recorded or not unsure:
-        return Description(text)
-    return Description(text, f"`{unsure[0]}` is taken from the latest stencil that was built from this definition")
+    is_sure = build.is_recorded or not unsure
+    doubt = "" if is_sure else f"`{unsure[0]}` is taken from the latest stencil that was built from this definition"
+    return Description(text, doubt, places_in(text, writer.unparsed))

@@ -1,9 +1,12 @@
 """Python's values in the forms that the command reads."""
 
+import contextlib
 import enum
 import importlib
+import itertools
 import math
 import sys
+import weakref
 import zipfile
 from collections.abc import Mapping
 from pathlib import Path
@@ -13,6 +16,9 @@ from typing import Any
 import numpy as np
 
 from plumbline.command import InputError
+
+views_by_owner: dict[int, dict[str, int]] = {}
+memory_numbers = itertools.count()
 
 
 def as_python(value: Any) -> str:
@@ -58,6 +64,20 @@ def footprint(value: Any) -> np.ndarray:
 
 def share_memory(a: Any, b: Any) -> bool:
     return a is b or np.shares_memory(footprint(a), footprint(b))
+
+
+def memory_of(value: Any) -> int:
+    """The same number for each view of the same elements, for as long as the array that owns them lives."""
+    owner = value
+    while hasattr(getattr(owner, "base", None), "base"):
+        owner = owner.base
+    if id(owner) not in views_by_owner:
+        views_by_owner[id(owner)] = {}
+        with contextlib.suppress(TypeError):
+            weakref.finalize(owner, views_by_owner.pop, id(owner))
+    layout = footprint(value).__array_interface__
+    key = repr([layout[part] for part in ("shape", "strides", "typestr")] + [layout["data"][0]])
+    return views_by_owner[id(owner)].setdefault(key, next(memory_numbers))
 
 
 def save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:

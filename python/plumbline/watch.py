@@ -28,12 +28,17 @@ class Unchecked:
     reason: str
 
 
-watchers: list[Callable[["Call | Unchecked"], None]] = []
+Watcher = Callable[["Call | Unchecked"], None]
+watchers: list[tuple[Watcher, Callable[[str], bool]]] = []
 is_inside_next = contextvars.ContextVar("is_inside_next", default=False)
 
 
-def tell(seen: "Call | Unchecked") -> None:
-    for watcher in list(watchers):
+def audience_of(name: str) -> list[Watcher]:
+    return [watcher for watcher, wants in watchers if wants(name)]
+
+
+def tell(seen: "Call | Unchecked", audience: list[Watcher] | None = None) -> None:
+    for watcher in audience_of(seen.name) if audience is None else audience:
         watcher(seen)
 
 
@@ -77,6 +82,9 @@ def hide_time(exec_info: dict[str, Any], before: float, after: float) -> None:
 def recorded_run(run: Method, stencil: Any, /, _domain_: Any, _origin_: Any, exec_info: Any, **arguments: Any) -> None:
     __tracebackhide__ = True
     entered = perf_counter()
+    if not (audience := audience_of(name_of(stencil))):
+        run(stencil, _domain_, _origin_, exec_info, **arguments)
+        return
     from plumbline.cartesian_recording import StencilRecording
 
     recording = StencilRecording(stencil, _domain_, _origin_, arguments)
@@ -84,10 +92,10 @@ def recorded_run(run: Method, stencil: Any, /, _domain_: Any, _origin_: Any, exe
     try:
         run(stencil, _domain_, _origin_, exec_info, **arguments)
     except Exception as error:
-        tell(Unchecked(name_of(stencil), f"it raised {type(error).__name__}"))
+        tell(Unchecked(name_of(stencil), f"it raised {type(error).__name__}"), audience)
         raise
     ended = perf_counter()
-    tell(recording.finish())
+    tell(recording.finish(), audience)
     if isinstance(exec_info, dict):
         hide_time(exec_info, started - entered, perf_counter() - ended)
 
@@ -122,16 +130,19 @@ def recorded_next(call: Method, entry: Any, /, *positional: Any, **arguments: An
     __tracebackhide__ = True
     if is_inside_next.get():
         return call(entry, *positional, **arguments)
-    from plumbline.next.recording import EntryRecording
+    from plumbline.next.recording import EntryRecording, name_of_entry
 
+    if not (audience := audience_of(name_of_entry(entry))):
+        with inside_next():
+            return call(entry, *positional, **arguments)
     recording = EntryRecording(entry, positional, arguments)
     try:
         with inside_next():
             recording.result = call(entry, *positional, **arguments)
     except Exception as error:
-        tell(Unchecked(recording.name, f"it raised {type(error).__name__}"))
+        tell(Unchecked(recording.name, f"it raised {type(error).__name__}"), audience)
         raise
-    tell(recording.finish())
+    tell(recording.finish(), audience)
     return recording.result
 
 
@@ -186,11 +197,11 @@ HOOKS = {
 
 
 @contextlib.contextmanager
-def watching(watcher: Callable[["Call | Unchecked"], None]) -> Iterator[None]:
-    """Gives `watcher` each call, whenever its stencil was built."""
+def watching(watcher: Watcher, wants: Callable[[str], bool] = lambda name: True) -> Iterator[None]:
+    """Gives `watcher` each call that it wants, whenever its stencil was built."""
     with after_import(HOOKS):
-        watchers.append(watcher)
+        watchers.append((watcher, wants))
         try:
             yield
         finally:
-            watchers.remove(watcher)
+            watchers.remove((watcher, wants))

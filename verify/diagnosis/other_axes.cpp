@@ -25,8 +25,7 @@ bool passes_with(const data::DataLayout& layout, const Loader& loader, const std
   parse(subject);
   loader.bind(subject);
   Verifier verifier = verifier_for(subject, options);
-  const Result result =
-      judge_masked(verifier.judge(0), subject.masks, read_data(subject, loader.actual, data::Digits::All), criteria);
+  const Result result = judge_masked(verifier.judge(0), subject.masks, read_results(subject, loader.actual), criteria);
   return status_of(result.verdict) == Status::Agreed;
 } catch (const InputError&) {
   return false;
@@ -46,7 +45,7 @@ std::string axes_that_pass(const Loader& loader, const Subject& subject, const J
   if (wrong == fields.end()) return "";
   const Settings& settings = subject.settings;
   const CallRequest request{settings.domain, settings.origins};
-  const Misread files{read_data(subject, loader.actual, data::Digits::All), settings.layout,
+  const Misread files{read_results(subject, loader.actual), settings.layout,
                       are_inputs_unnamed ? std::optional(request) : std::nullopt};
   for (const data::DataLayout& layout : likelier_layouts(judge, *wrong, files)) {
     if (passes_with(layout, loader, subject.path, options, criteria)) return spell_axes(layout);

@@ -125,6 +125,8 @@ class Inquiry {
 
 }  // namespace
 
+ir::ExprRef in_single_precision(const ir::ExprRef& expr) { return narrowed(expr); }
+
 ir::Program in_single_precision(const ir::Program& program, const Chosen& chosen) {
   ir::Program changed = program;
   for (ir::Computation& computation : changed.computations) {

@@ -10,6 +10,9 @@ namespace plumbline::verify {
 [[nodiscard]] ir::Program in_single_precision(const ir::Program& program,
                                               const std::function<bool(const ir::Stmt&)>& chosen);
 
+/// The same for one expression, which is then no float64.
+[[nodiscard]] ir::ExprRef in_single_precision(const ir::ExprRef& expr);
+
 struct Culprit {
   SourcePos pos;
   double error = 0;  ///< That of the output's worst column, with this line alone in single precision.

@@ -101,6 +101,7 @@ Ruling FieldTally::finish() {
     judgement_.points += written_;
   }
   if (chart_) judgement_.charts.push_back(std::move(*chart_));
+  if (worst_ < Ruling::Undecided && written_ > 0) judgement_.right.push_back(result_.field.name);
   if (worst_ >= Ruling::Undecided)
     judgement_.fields.push_back(report_on(worst_ == Ruling::Wrong ? wrong_ : undecided_));
   return worst_;

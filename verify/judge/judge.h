@@ -35,14 +35,13 @@ class Judge {
   /// must be untouched; further names are ignored. Throws `InputError` for a missing, mistyped or misshapen array.
   /// The bounds are computed at the first use of each error model, tightened where they are loose, and kept.
   [[nodiscard]] Judgement judge(const Arrays& actual, const Criteria& criteria = {});
+  [[nodiscard]] const interp::Bounds& bounds_for(const Criteria& criteria);
 
  private:
   struct KnownBounds {
     interp::Bounds bounds;
     interp::Columns tightened;
   };
-
-  [[nodiscard]] const interp::Bounds& bounds_for(const Criteria& criteria);
 
   const ir::Program& program_;
   const ir::Call& call_;

@@ -48,6 +48,7 @@ struct Judgement {
   std::vector<FieldReport> fields;      ///< Wrong fields first, then undecided ones.
   std::int64_t jumped = 0;              ///< The witnessed points that match a witness on another branch.
   std::optional<SourcePos> branch;      ///< The branch of the first of those.
+  std::vector<std::string> right;       ///< The outputs in which each point passes.
   std::vector<std::string> not_judged;  ///< The written parameters that were left out.
   std::int64_t sampled_columns = 0;     ///< 0 unless only some of the columns were judged.
   std::vector<Chart> charts;            ///< One for each field that is written or wrong.

@@ -29,6 +29,8 @@ void Settings::overlay(const Settings& nearer) {
   overlay_map(layout.dimensions, nearer.layout.dimensions);
   overlay_map(layout.axes, nearer.layout.axes);
   overlay_map(layout.selected, nearer.layout.selected);
+  if (!nearer.layout.savepoint.empty()) layout.savepoint = nearer.layout.savepoint;
+  if (!nearer.layout.actual_savepoint.empty()) layout.actual_savepoint = nearer.layout.actual_savepoint;
   overlay_map(dimensions, nearer.dimensions);
   parameters.insert(nearer.parameters.begin(), nearer.parameters.end());
   names.insert(names.end(), nearer.names.begin(), nearer.names.end());

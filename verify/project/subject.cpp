@@ -11,6 +11,7 @@
 #include "verify/project/config.h"
 #include "verify/project/routine.h"
 #include "verify/project/unmatched.h"
+#include "verify/project/variables.h"
 
 namespace plumbline::verify {
 namespace {
@@ -86,8 +87,8 @@ ir::Call call_on_file(Subject& subject, const CallRequest& request, data::Digits
 }
 
 bool has_parameter(const ir::Program& program, const std::string& name) {
-  return std::ranges::any_of(program.fields,
-                             [&](const ir::Field& field) { return is_parameter(field.role) && field.name == name; });
+  return std::ranges::any_of(
+      program.fields, [&](const ir::Field& field) { return is_parameter(field.role) && covers(name, field.name); });
 }
 
 bool may_have_parameter(const Loader& loader, const Located& located, const std::string& name) try {
@@ -198,6 +199,7 @@ Subject Loader::open(const std::string& path, const std::string& which) const {
 void Loader::bind(Subject& subject) const {
   const ir::Program& program = subject.parsed.program;
   require_parameters(subject);
+  expand_patterns(ir::parameters_of(program), subject.settings.layout);
   if (is_folder(subject.path)) {
     subject.inputs = "inputs.npz";
     if (program.routine) return bind_routine_to(subject, {std::move(subject.stored.inputs)});
@@ -207,6 +209,8 @@ void Loader::bind(Subject& subject) const {
   }
   const Settings& own = typed;
   require_dimensions(own, subject.settings, {inputs, actual});
+  if (data::are_one_savepoint(inputs, actual, subject.settings.layout))
+    throw usage_error("the results would be the inputs themselves", "choose theirs with `--actual-savepoint`");
   if (!inputs.empty() && ((seed != 0 && !seeds_a_sample) || !typed.ranges.empty())) {
     throw usage_error(fmt::format("`{}` chooses random inputs, so it does not go with `--inputs`",
                                   typed.ranges.empty() ? "--seed" : "--range"));
@@ -269,7 +273,15 @@ std::optional<Diagnostic> Loader::reason_to_reject(Subject& subject, const inter
 }
 
 data::DataFile read_data(const Subject& subject, const std::string& path, data::Digits digits) {
-  return data::read_data(path, ir::parameters_of(subject.parsed.program), subject.settings.layout, digits);
+  const data::Parameters parameters = ir::parameters_of(subject.parsed.program);
+  data::DataFile file = data::read_data(path, parameters, subject.settings.layout, digits);
+  add_given_numbers(parameters, subject.settings.layout, file.values);
+  return file;
+}
+
+data::DataFile read_results(const Subject& subject, const std::string& path) {
+  return data::read_data(path, ir::parameters_of(subject.parsed.program), subject.settings.layout, data::Digits::All,
+                         data::Moment::After);
 }
 
 void parse(Subject& subject) {

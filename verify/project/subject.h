@@ -65,8 +65,9 @@ struct Loader {
 /// Sets `subject.parsed`, whose warnings then include the case's, and checks the names in its settings.
 void parse(Subject& subject);
 
-/// Reads the arrays of a data file as the subject's settings lay them out.
+/// Both read a data file as the subject's settings lay it out: the arrays before the call, and after it.
 [[nodiscard]] data::DataFile read_data(const Subject& subject, const std::string& path, data::Digits digits);
+[[nodiscard]] data::DataFile read_results(const Subject& subject, const std::string& path);
 
 /// `error`, with a note if the subject's inputs are random: the fault may lie with them.
 [[nodiscard]] NoMeaning with_inputs_noted(const Subject& subject, const NoMeaning& error);

@@ -183,7 +183,8 @@ std::vector<Note> notes_on_unmatched(const Subject& subject) {
 }
 
 void require_dimensions(const Settings& typed, const Settings& all, std::initializer_list<std::string> files) {
-  if (all.layout.selected.empty() && all.layout.dimensions.empty()) return;
+  const bool has_savepoint = !all.layout.savepoint.empty() || !all.layout.actual_savepoint.empty();
+  if (all.layout.selected.empty() && all.layout.dimensions.empty() && !has_savepoint) return;
   std::set<std::string> stored;
   for (const std::string& file : files) stored.merge(data::dimensions_in(file));
   const auto require = [&](const auto& named) {
@@ -194,6 +195,7 @@ void require_dimensions(const Settings& typed, const Settings& all, std::initial
     }
   };
   require(typed.layout.selected), require(typed.layout.dimensions);
+  if (has_savepoint) require(std::map<std::string, bool>{{"savepoint", true}});
 
   // The settings may serve other data files too.
   for (const auto& [name, role] : all.layout.dimensions) {

@@ -19,7 +19,7 @@ import numpy as np
 from gt4py.next.ffront import fbuiltins
 
 from plumbline.command import InputError
-from plumbline.source import look_up, parse, scope_of
+from plumbline.source import Unparsed, look_up, parse, scope_of, unparse
 
 HEADER = "import dataclasses\nimport typing\n\nimport gt4py.next as gtx\nfrom gt4py.eve.utils import FrozenNamespace\n"
 EXPERIMENTAL = ("concat_where", "as_offset")
@@ -76,6 +76,7 @@ class Writer:
         self.header: list[str] = []
         self.members: list[str] = []
         self.definitions: list[str] = []
+        self.unparsed: Unparsed = {}
         self.tables: set[str] = set()  # The names under which a call may give one.
         self.changed: list[str] = []  # The free names that stood for something else when their operator was defined.
 
@@ -187,7 +188,7 @@ class Writer:
         if key not in self.names:
             tree = Rewriter(self, entry, merged or {}).function()
             tree.name = self.names[key] = self.fresh(tree.name)
-            self.definitions.append(f"{self.decorator_of(entry)}\n{ast.unparse(tree)}")
+            self.definitions.append(f"{self.decorator_of(entry)}\n{unparse(tree, entry.definition, self.unparsed)}")
         return self.names[key]
 
 

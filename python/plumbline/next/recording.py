@@ -12,8 +12,8 @@ import numpy as np
 from plumbline.calls import Call, Recording
 from plumbline.command import InputError
 from plumbline.next.describe import Writer, hints_of, is_program, is_scalar_type, members_of
-from plumbline.source import Description, parse
-from plumbline.values import on_host, share_memory
+from plumbline.source import Description, places_in, parse
+from plumbline.values import memory_of, on_host, share_memory
 from plumbline.watch import full_name
 
 SKIPPED, NO_INDEX = -1, -2
@@ -110,9 +110,13 @@ class Wrapper:
         self.writer.definitions.append(f"{heading}\n    {callee}({', '.join(arguments)})")
 
 
+def name_of_entry(entry: Any) -> str:
+    return f"{full_name(getattr(entry, 'definition', None))} on {backend_of(entry)}"
+
+
 class EntryRecording(Recording):
     def __init__(self, entry: Any, positional: Sequence[Any], arguments: Mapping[str, Any]) -> None:
-        super().__init__(f"{full_name(getattr(entry, 'definition', None))} on {backend_of(entry)}")
+        super().__init__(name_of_entry(entry))
         self.entry, self.result = entry, None
         with self.quietly():
             named = dict(arguments)
@@ -170,13 +174,14 @@ class EntryRecording(Recording):
         doubt = f"`{writer.changed[0]}` has changed since its operator was defined" if is_stale else ""
         return Call(
             name=self.name,
-            description=Description(writer.text(), doubt),
+            description=Description(text := writer.text(), doubt, places_in(text, writer.unparsed)),
             was_build_seen=True,
             backend=f"gt4py-next:{backend_of(self.entry)}",
             domain=None,
             origins={name: origin_of(field) for name, field in {**tables, **fields}.items() if any(origin_of(field))},
             before={**{name: entries_of(name, table) for name, table in tables.items()}, **before},
             after={name: on_host(field.ndarray).copy() for name, field in fields.items()},
+            memory={name: memory_of(field.ndarray) for name, field in fields.items()},
         )
 
 

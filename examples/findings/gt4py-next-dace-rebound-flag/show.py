@@ -1,0 +1,225 @@
+# On DaCe, a conditional expression takes the wrong arm where its condition holds a flag that an `if` binds again
+# Seen with GT4Py 1.2.6, DaCe 2.0.0b2.
+import contextlib
+import ctypes
+import mmap
+import sys
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+LEAST_ZONE, MOST_ZONE, FENCE = 64 << 10, 16 << 20, 16 << 20
+
+
+class OutOfBounds(Exception):
+    pass
+
+
+def fenced(size: int) -> np.ndarray:
+    """Bytes between two stretches of memory that end the process when they are touched."""
+    whole = np.frombuffer(mmap.mmap(-1, size + 2 * FENCE, mmap.MAP_PRIVATE), np.uint8)
+    for fence in (whole[:FENCE], whole[-FENCE:]):
+        if ctypes.CDLL(None).mprotect(ctypes.c_void_p(fence.ctypes.data), ctypes.c_size_t(FENCE), 0) != 0:
+            raise MemoryError("no guard zone could be set up")
+    return whole[FENCE:-FENCE]
+
+
+class Guarded:
+    """A copy of an array of NumPy's or CuPy's, with its strides and alignment, amid signalling NaNs."""
+
+    def __init__(self, name: str, array: Any, number: int) -> None:
+        self.name, self.is_on_host = name, isinstance(array, np.ndarray)
+        # Each array has its own, or a copy from one zone to another would not show.
+        self.canary = (0x7FA4A502 if array.dtype == np.float32 else 0x7FF4A502) + number % 250
+        self.span = array.itemsize + sum(max(n - 1, 0) * step for n, step in zip(array.shape, array.strides))
+        pages, zone = -(-self.span // mmap.PAGESIZE) + 1, min(max(self.span, LEAST_ZONE), MOST_ZONE) // mmap.PAGESIZE
+        self.start = zone * mmap.PAGESIZE + (array.ctypes.data if self.is_on_host else array.data.ptr) % mmap.PAGESIZE
+        size = (pages + 2 * zone) * mmap.PAGESIZE
+        self.memory: Any = fenced(size) if self.is_on_host else sys.modules["cupy"].empty(size, np.uint8)
+        self.memory.view(np.uint32)[...] = self.canary
+        if self.is_on_host:
+            self.array: Any = np.ndarray(array.shape, array.dtype, self.memory, self.start, array.strides)
+        else:
+            placed = sys.modules["cupy"].ndarray(array.shape, array.dtype, self.memory.data + self.start, array.strides)
+            self.array = placed if type(placed) is type(array) else placed.view(type(array))
+        self.array[...] = array
+
+    def check(self) -> None:
+        size, found = self.array.itemsize, self.memory if self.is_on_host else self.memory.get()
+        wanted = np.full(found.size // 4, self.canary, np.uint32).view(np.uint8)
+        wanted_elements, found_elements = (
+            np.ndarray(self.array.shape, f"u{size}", each, self.start, self.array.strides) for each in (wanted, found)
+        )
+        wanted_elements[...] = found_elements
+        if (changed := np.flatnonzero(found != wanted)).size:
+            strays = np.unique((changed - self.start) // size)
+            first, end = strays[0], self.span // size
+            where = f"{-first} before its start" if first < 0 else f"{first - end + 1} past its end"
+            where = "in the padding between two of its rows" if 0 <= first < end else where
+            count, which = ("1 element", "") if strays.size == 1 else (f"{strays.size} elements", "the first ")
+            raise OutOfBounds(f"it wrote {count} outside the array `{self.name}`, {which}{where}")
+
+
+@contextlib.contextmanager
+def guard_zones() -> Iterator[Callable[[str, Any], Any]]:
+    """Gives a function from a name and an array to a guarded copy, and checks all copies at the end."""
+    copies: list[Guarded] = []
+
+    def guarded(name: str, array: Any) -> Any:
+        copies.append(Guarded(name, array, len(copies)))
+        return copies[-1].array
+
+    yield guarded
+    for each in copies:
+        each.check()
+
+
+import dataclasses
+import sys
+import tempfile
+import types
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import gt4py.next as gtx
+import numpy as np
+
+
+def load(source: str) -> Any:
+    """GT4Py reads a function's text from its file, so there must be one."""
+    gtx.config.BUILD_JOBS = 0  # Its pool of processes would run this script again in each.
+    folder = tempfile.TemporaryDirectory(dir=".")
+    path = Path(folder.name, "stencil.py").resolve()
+    path.write_text(source, "utf-8")
+    module = sys.modules["stencil"] = types.ModuleType("stencil")
+    vars(module).update(__file__=str(path), __folder__=folder)
+    exec(compile(source, path, "exec", dont_inherit=True), vars(module))
+    return module
+
+
+def dimension_of(described: dict[str, str]) -> Any:
+    return gtx.Dimension(described["name"], gtx.DimensionKind(described["kind"]))
+
+
+@dataclasses.dataclass
+class Arguments:
+    module: Any
+    backend: Any
+    arrays: dict[str, np.ndarray]
+    origins: dict[str, tuple[int, ...]]
+    guarded: Callable[[str, Any], Any]
+    fields: dict[str, Any] = dataclasses.field(default_factory=dict)
+
+    def domain_of(self, described: dict[str, Any]) -> Any:
+        shape = self.arrays[described["name"]].shape
+        ranges = zip(described["dimensions"], self.origins.get(described["name"]) or [0] * len(shape), shape)
+        return gtx.domain({dimension_of(each): (-origin, length - origin) for each, origin, length in ranges})
+
+    def value_of(self, parameter: dict[str, Any]) -> Any:
+        name = parameter["name"]
+        if "members" in parameter:
+            members = tuple(map(self.value_of, parameter["members"]))
+            return getattr(self.module, parameter["class"])(*members) if "class" in parameter else members
+        if "dimensions" not in parameter:
+            return bool(self.arrays[name]) if self.arrays[name].dtype == bool else self.arrays[name][()]
+        field = gtx.as_field(self.domain_of(parameter), self.arrays[name], allocator=self.backend)
+        self.fields[name] = gtx.common._field(self.guarded(name, field.ndarray), domain=field.domain)
+        return self.fields[name]
+
+    def offset_provider(self, tables: list[dict[str, Any]]) -> dict[str, Any]:
+        """Compiled backends want a table for each sparse field, even if only single slots are taken."""
+        provider = {}
+        sparse = [
+            each.domain
+            for each in self.fields.values()
+            if any(dimension.kind == gtx.DimensionKind.LOCAL for dimension in each.domain.dims[1:2])
+        ]
+        for domain in sorted(sparse, key=lambda each: each.ranges[0].stop):
+            zeros = np.zeros((domain.ranges[0].stop, domain.shape[1]), np.int32)
+            rows, local = domain.dims[:2]
+            provider[local.value] = gtx.as_connectivity([rows, local], rows, zeros, allocator=self.backend)
+        for table in tables:
+            neighbours, entries = (
+                dimension_of(table["neighbours"] or table["dimensions"][0]),
+                self.arrays[table["name"]],
+            )
+            provider[table["name"]] = gtx.as_connectivity(
+                self.domain_of(table), neighbours, entries, allocator=self.backend
+            )
+        return provider
+
+
+def call_entry(
+    entry: Any,
+    module: Any,
+    signature: dict[str, Any],
+    arrays: dict[str, np.ndarray],
+    origins: dict[str, tuple[int, ...]],
+) -> None:
+    with guard_zones() as guarded:
+        given = Arguments(module, entry.backend, arrays, origins, guarded)
+        named = {parameter["name"]: given.value_of(parameter) for parameter in signature["parameters"]}
+        out = {} if hasattr(entry, "with_static_params") else {"out": named.pop("out")}
+        entry(*named.values(), **out, offset_provider=given.offset_provider(signature["tables"]))
+    arrays.update({name: np.array(field.ndarray) for name, field in given.fields.items()})
+
+
+SOURCE = """\
+import gt4py.next as gtx
+from gt4py.next import Dims, Field, float64, int32
+
+K = gtx.Dimension("K", kind=gtx.DimensionKind.VERTICAL)
+Cell = gtx.Dimension("Cell")
+
+
+@gtx.field_operator
+def op1(m0: bool, a0: Field[Dims[Cell, K], int32], a1: Field[Dims[Cell, K], float64]):
+    t0 = True if True else m0
+    if m0:
+        t0 = m0
+    return a0 >= a0 ** 2 if m0 & t0 else a1 <= a1
+
+
+@gtx.program(grid_type=gtx.GridType.UNSTRUCTURED)
+def prog(
+    m1: bool,
+    a0: Field[Dims[Cell, K], int32],
+    a1: Field[Dims[Cell, K], float64],
+    out4: Field[Dims[Cell, K], bool],
+):
+    op1(m1, a0, a1, out=out4, domain={Cell: (0, 5), K: (0, 5)})
+"""
+SIGNATURE = {'parameters': [{'name': 'm1', 'type': 'bool'},
+                {'name': 'a0',
+                 'type': 'int32',
+                 'dimensions': [{'name': 'Cell', 'kind': 'horizontal'}, {'name': 'K', 'kind': 'vertical'}]},
+                {'name': 'a1',
+                 'type': 'float64',
+                 'dimensions': [{'name': 'Cell', 'kind': 'horizontal'}, {'name': 'K', 'kind': 'vertical'}]},
+                {'name': 'out4',
+                 'type': 'bool',
+                 'dimensions': [{'name': 'Cell', 'kind': 'horizontal'}, {'name': 'K', 'kind': 'vertical'}]}],
+ 'tables': []}
+
+module = load(SOURCE)
+from gt4py.next.program_processors.runners.dace import run_dace_cpu as backend
+entry = getattr(module, 'prog').with_backend(backend)
+
+
+def run(arrays, origins, domain):
+    call_entry(entry, module, SIGNATURE, arrays, origins)
+
+
+nan, inf = np.nan, np.inf
+arrays = {
+    'a0': np.array([[9, -5, 9, -6, 7, -9], [1, 2, -9, 1, -5, -4], [-1, -3, 9, 4, -9, -3], [6, -6, 5, 6, 2, 8], [-7, 6, 1, 9, 5, 6]], np.int32),
+    'a1': np.array([[1.0, 2.0, 3.0, 4.0, 5.0, 6.0, 7.0], [8.0, 9.0, 10.0, 11.0, 12.0, 13.0, 14.0], [15.0, 16.0, 17.0, 18.0, 19.0, 20.0, 21.0], [22.0, 23.0, 24.0, 25.0, 26.0, 27.0, 28.0], [29.0, 30.0, 31.0, 32.0, 33.0, 34.0, 35.0]], np.float64),
+    'm1': np.array(False, np.bool),
+    'out4': np.array([[False, True, True, True, True], [False, True, False, True, True], [True, True, False, True, True], [False, True, True, True, True], [True, False, False, False, True]], np.bool),
+}
+run(arrays, {'a0': (), 'a1': (), 'm1': (), 'out4': ()}, ())
+actual = arrays['out4'][(0, 0)].item()
+print("out4(0, 0) is", actual, "and should be 1")
+raise SystemExit(0 if 1 <= actual <= 1 else 1)

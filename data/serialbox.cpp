@@ -5,6 +5,7 @@
 #include <fstream>
 
 #include "data/axes.h"
+#include "data/netcdf.h"
 #include "data/savepoints.h"
 #include "data/stored_names.h"
 #include "data/views.h"
@@ -52,13 +53,20 @@ class SavepointReader {
     }
   }
 
-  void add(const Parameter& parameter, const DataLayout& layout, Moment moment, Npz& data) try {
-    if (const std::string name = find_stored(parameter, layout, keys_of(savepoint_.fields)); !name.empty()) {
+  void add(const Parameter& parameter, const Parameters& all, const DataLayout& layout, Moment moment, Npz& data) try {
+    // In Python, `t` and `T` may be two parameters.
+    const auto name_in = [&](const Json& table) {
+      const std::string name = find_stored(parameter, layout, keys_of(table));
+      const bool is_anothers =
+          name != stored_name(parameter, layout) && std::ranges::count(all, name, &Parameter::name) > 0;
+      return is_anothers ? "" : name;
+    };
+    if (const std::string name = name_in(savepoint_.fields); !name.empty()) {
       data.arrays[parameter.name] = converted(field(name, parameter.rank()), parameter.type, nullptr);
       return;
     }
     for (const Json* table : {&savepoint_.information, &member(*savepoint_.metadata, "global_meta_info")}) {
-      const std::string name = find_stored(parameter, layout, keys_of(*table));
+      const std::string name = name_in(*table);
       if (name.empty() || moment == Moment::After || parameter.rank() > 0) continue;
       data.arrays[parameter.name] = converted(scalar_of(table->at(name)), parameter.type, nullptr);
       return;
@@ -103,7 +111,7 @@ Npz read_serialbox(const std::filesystem::path& path, const Parameters& paramete
   const Savepoint savepoint = choose_savepoint(path, layout, moment);
   SavepointReader reader(savepoint);
   Npz data{.path = path.string()};
-  for (const Parameter& parameter : parameters) reader.add(parameter, layout, moment, data);
+  for (const Parameter& parameter : parameters) reader.add(parameter, parameters, layout, moment, data);
   for (const std::string& name : keys_of(savepoint.fields)) {
     if (!data.arrays.contains(name)) data.unusable.try_emplace(name, "is no parameter");
   }

@@ -97,6 +97,7 @@ data::Parameters parameters_of(const Program& program) {
   for (const Field& field : program.fields) {
     if (!is_parameter(field.role)) continue;
     parameters.push_back(parameter_of(field));
+    parameters.back().is_fortran = program.routine != nullptr;
     for (const DimensionId id : field.dimensions) parameters.back().dimensions.push_back(program.dimensions[id].name);
   }
   return parameters;

@@ -66,7 +66,7 @@ class Taping : public CertainArithmetic<Taping, Taped> {
         if (is_marked(stmt, *operand)) operands_[operand.get()] = {&stmt, guarded_by(stmt)};
       });
     });
-    tape.deviations.resize(request.alternatives.size());
+    tape.deviations.resize(request.alternatives.size()), strays_.resize(request.alternatives.size());
     for (std::size_t n = 0; n < request.alternatives.size(); ++n)
       operands_.at(request.alternatives[n].written).alternatives.push_back(n);
   }
@@ -196,7 +196,7 @@ class Taping : public CertainArithmetic<Taping, Taped> {
     }
     for (std::size_t n = 0; n < operand.alternatives.size();) {
       const std::size_t number = operand.alternatives[n];
-      const std::optional<double> by = deviation_of(request_.alternatives[number], x.value);
+      const std::optional<double> by = strays_[number] ? kNan : deviation_of(number, x.value);
       if (by != 0) tape.deviations[number].push_back({x.node, by.value_or(kNan)});
       // One that stops the run would do so again, and that is slow.
       if (by) {
@@ -208,7 +208,8 @@ class Taping : public CertainArithmetic<Taping, Taped> {
   }
 
   /// Nothing if it has no meaning.
-  std::optional<double> deviation_of(const Alternative& alternative, Scalar written) {
+  std::optional<double> deviation_of(std::size_t number, Scalar written) {
+    const Alternative& alternative = request_.alternatives[number];
     const ir::Expr* const outer = std::exchange(beside_, alternative.written);
     const std::size_t steps = tape.steps.size(), stores = stores_;
     const Type type = alternative.written->type;
@@ -219,7 +220,7 @@ class Taping : public CertainArithmetic<Taping, Taped> {
       const bool is_same = from == to || (std::isnan(from) && std::isnan(to));
       by = !other ? kNan : is_same ? 0 : type == Type::Bool ? kInfinity : to - from;
     } catch (const OutOfReach&) {
-      by = kNan;
+      by = kNan, strays_[number] = true;
     } catch (const NoMeaning&) {
       by.reset();
     }
@@ -258,6 +259,7 @@ class Taping : public CertainArithmetic<Taping, Taped> {
   boost::unordered_flat_map<const ir::Expr*, Operand> operands_;
   boost::unordered_flat_map<Spot, Node, HashOfSpot> tests_;
   const ir::Expr* beside_ = nullptr;  ///< The operand whose alternative is being evaluated.
+  std::vector<bool> strays_;          ///< By alternative: it has once been out of reach, and is evaluated no more.
   std::pair<const Layout*, Place> named_;
   std::size_t stores_ = 0;  ///< With the marks: all that may keep a node.
 };

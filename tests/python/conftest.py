@@ -19,7 +19,7 @@ def in_own_folder(tmp_path, monkeypatch):
 
 
 def plumbline(*arguments, status=0, env=None):
-    words = [executable(), *map(str, arguments), "--json"]
+    words = [executable(), "--json", *map(str, arguments)]
     done = subprocess.run(words, capture_output=True, text=True, env={**os.environ, **(env or {})})
     report = json.loads(done.stdout)
     assert done.returncode == status, report["printed"] + done.stderr

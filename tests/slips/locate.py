@@ -24,12 +24,12 @@ ROOT = Path(__file__).resolve().parents[2]
 # Single slips, slips of kinds that have no hypothesis, and double ones.
 COUNTS = {
     "kernels": (80, 20, 10),
-    "pyfv3": (100, 20, 10),
-    "icon4py": (72, 12, 6),
-    "cloudsc-gt4py": (32, 5, 3),
-    "cloudsc-fortran": (24, 3, 1),
+    "pyfv3": (108, 20, 11),
+    "icon4py": (76, 15, 6),
+    "cloudsc-gt4py": (20, 3, 2),
+    "cloudsc-fortran": (16, 2, 1),
 }
-FUSING = {"gtscript": "cpu,fma=on", "fortran": "gfortran,flags=-O1 -fexpensive-optimizations -mfma", "next": None}
+FUSING = {"gtscript": "cpu,fma=on", "fortran": "gfortran,flags=-O1 -fexpensive-optimizations -mfma", "next": "gt4py-next:dace"}
 SLIPS_IN_A_STENCIL, TRIES_FOR_A_SLIP = 3, 6
 NEXT_IMPORTS = "\nfrom gt4py.next import astype, float32, float64, tanh, sinh, arctan as atan\n"
 
@@ -123,8 +123,7 @@ class Subject:
             return None
         if not (plain := self.explain(slips, "--arithmetic", "ieee")):
             return None
-        backend = with_fma and FUSING[self.language]
-        fused = self.explain(slips, "--backend", backend, "--timeout", "20m") if backend else None
+        fused = self.explain(slips, "--backend", FUSING[self.language], "--timeout", "20m") if with_fma else None
         changes = [
             {"kind": each.kind, "line": self.line_at(each.at), "old": self.text[each.start : each.end], "new": each.new}
             for each in slips

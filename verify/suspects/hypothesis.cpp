@@ -113,8 +113,10 @@ Hypothesis with_value(Hypothesis hypothesis, double value) {
   return hypothesis;
 }
 
-void Proposals::add(Slip slip, const Site& site, const SourcePos& pos, std::string text, const Change& change) {
+void Proposals::add(Slip slip, const Site& site, const SourcePos& pos, std::string text, const Change& change,
+                    double oddness) {
   Hypothesis hypothesis{slip, pos.source ? pos : site.pos, std::move(text)};
+  hypothesis.oddness = oddness;
   for (const Spot* spot : site.spots) {
     const ir::ExprRef changed = change(*spot);
     if (!changed) return;

@@ -8,7 +8,6 @@
 
 namespace plumbline::verify::suspects {
 
-/// Of two that explain a file equally well, the earlier is the likelier.
 enum class Slip : std::uint8_t {
   // clang-format off
   Float32Constant, Offset, Bound, Comparison, Operator, Name, MissingTerm, MissingStatement, Sign, Float32, Stale,
@@ -34,6 +33,7 @@ struct Hypothesis {
   std::vector<std::pair<const ir::Stmt*, ir::Body>> statements;
   std::function<void(ir::Program&)> adjust;  ///< For what is no node: an interval, a new temporary.
   std::optional<Unknown> unknown;
+  double oddness = 0;           ///< In bits, against others of its kind.
   std::vector<SourcePos> also;  ///< The other lines that it changes.
 };
 
@@ -53,10 +53,12 @@ using Change = std::function<ir::ExprRef(const Spot&)>;
 struct Proposals {
   const Sites& sites;
   const ir::Call& call;
+  const std::vector<double>& suspicion;  ///< By seat.
   std::vector<Hypothesis> all;
 
   /// Adds nothing unless `change` fits each spot of `site`.
-  void add(Slip slip, const Site& site, const SourcePos& pos, std::string text, const Change& change);
+  void add(Slip slip, const Site& site, const SourcePos& pos, std::string text, const Change& change,
+           double oddness = 0);
 };
 
 void propose_constants(Proposals& proposals);

@@ -169,7 +169,7 @@ Influence::Forecast Influence::forecast(std::size_t first, std::size_t end, std:
   const double harm = std::abs(sum.harm * factor) > kHarmful ? kAfterHarm : 1;
   // A change of any size fits one probe, and one that moves none fits none.
   const double freedom = scale || probes_.empty() ? 1 : told.empty() ? kAfterHarm : 0.5;
-  return {cover_of(sum.probes) * closeness * harm * freedom / std::sqrt(1 + early_flips), factor};
+  return {cover_of(sum.probes) * closeness * harm * freedom / std::cbrt(1 + early_flips), factor};
 }
 
 }  // namespace plumbline::verify::suspects

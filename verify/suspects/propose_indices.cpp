@@ -29,11 +29,22 @@ std::vector<ir::Offset> offsets_near(ir::Offset offset, const ir::Field& field, 
   return near;
 }
 
-void propose_offsets(const Site& site, const ir::Access& access, Proposals& proposals) {
+/// Those on which some array is longer than the domain. On another, nothing can be read at an offset.
+ir::Axes axes_with_halo(const Proposals& proposals) {
+  ir::Axes axes;
+  for (ir::FieldId id = 0; id < proposals.call.arguments.size(); ++id) {
+    for (const ir::Axis& axis : ir::grid_of(proposals.sites.program, proposals.call, id).axes)
+      axes.i |= axis.name == "I" && axis.length > axis.points, axes.j |= axis.name == "J" && axis.length > axis.points;
+  }
+  return axes;
+}
+
+void propose_offsets(const Site& site, const ir::Access& access, ir::Axes halo, Proposals& proposals) {
   const ir::Field& field = proposals.sites.program.fields[access.field];
   // The result of a function is read at its call.
   if (field.role == ir::Role::ScanLocal || site.text.ends_with(')')) return;
   for (const ir::Offset offset : offsets_near(access.offset, field, access.level != nullptr)) {
+    if ((offset.i != 0 && !halo.i) || (offset.j != 0 && !halo.j)) continue;
     const std::string text = fmt::format("`{}` were read at [{}, {}, {}]", site.text, offset.i, offset.j, offset.k);
     proposals.add(Slip::Offset, site, site.pos, text, [offset](const Spot& spot) {
       ir::Read read = std::get<ir::Read>(spot.expr->node);
@@ -150,9 +161,10 @@ void propose_region(const std::vector<const Seat*>& twins, ir::Span ir::Region::
 
 void propose_indices(Proposals& proposals) {
   const bool is_gtscript = proposals.sites.program.language == ir::Language::GTScript;
+  const ir::Axes halo = is_gtscript ? axes_with_halo(proposals) : ir::Axes{};
   for (const Site& site : proposals.sites.expressions) {
     const auto* read = std::get_if<ir::Read>(&site.first().expr->node);
-    if (read && is_gtscript) propose_offsets(site, read->access, proposals);
+    if (read && is_gtscript) propose_offsets(site, read->access, halo, proposals);
     for (const int by : {-1, 1}) propose_shift(site, by, proposals), propose_new_shift(site, by, proposals);
     if (is_integer(site.first().expr->type)) propose_integer(site, proposals);
   }

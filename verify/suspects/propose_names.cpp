@@ -10,8 +10,9 @@
 namespace plumbline::verify::suspects {
 namespace {
 
-/// About as many hypotheses are made in all, with at least the first number for each read and at most the second.
-constexpr std::int64_t kRenamings = 30'000, kFewestNames = 12, kMostNames = 64;
+/// How many other names are tried for a read, and for one of the most suspect reads.
+constexpr std::int64_t kNames = 10, kNamesIfSuspect = 80;
+constexpr std::size_t kSuspectReads = 250;
 constexpr std::size_t kMostSwappedInputs = 24;
 
 const ir::Access* access_at(const Spot& spot) {
@@ -46,9 +47,16 @@ class Names {
   }
 
   void propose() {
-    const std::int64_t most = std::clamp(kRenamings / (std::ssize(reads_) + 1), kFewestNames, kMostNames);
-    for (const Named& read : reads_) {
-      for (const Named* other : likeliest_for(read, read.site->first().in_index ? 2 : most)) propose_pair(read, *other);
+    std::vector<const Named*> ranked;
+    for (const Named& read : reads_) ranked.push_back(&read);
+    std::ranges::stable_sort(ranked, std::greater(),
+                             [&](const Named* read) { return proposals_.suspicion[read->site->first().seat->number]; });
+    std::size_t suspects = 0;
+    for (const Named* read : ranked) {
+      const std::int64_t most = read->site->first().in_index  ? 2
+                                : ++suspects <= kSuspectReads ? kNamesIfSuspect
+                                                              : kNames;
+      for (const Named* other : likeliest_for(*read, most)) propose_pair(*read, *other);
     }
     propose_swapped_inputs();
   }
@@ -65,8 +73,10 @@ class Names {
     // A temporary of gt4py.next that was defined by itself would have no end.
     if (program_.script) return !b.is_table && (ir::is_parameter(b.role) || is_defined_before(other, own));
     if (program_.routine) return access_at(own)->indices.size() == access_at(other)->indices.size();
-    const bool is_plain = access_at(own)->offset == ir::Offset{} && !access_at(own)->level;
-    return a.data_dims == b.data_dims && (a.axes == b.axes || is_plain);
+    const ir::Offset offset = access_at(own)->offset;
+    const bool has_axes = (b.axes.i || offset.i == 0) && (b.axes.j || offset.j == 0) &&
+                          (b.axes.k || (offset.k == 0 && !access_at(own)->level));
+    return a.data_dims == b.data_dims && has_axes;
   }
 
   /// What a scan gives comes after all of its body.

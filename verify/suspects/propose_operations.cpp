@@ -2,12 +2,16 @@
 #include <fmt/format.h>
 
 #include "ir/spelling.h"
+#include "ir/walk.h"
 #include "verify/suspects/hypothesis.h"
 
 namespace plumbline::verify::suspects {
 namespace {
 
 using ir::BinaryOp;
+
+/// In bits: for a sign that is added, and for a test of equality in place of an order.
+constexpr double kUnusual = 3;
 
 const ir::Binary& binary_at(const Spot& spot) { return std::get<ir::Binary>(spot.expr->node); }
 
@@ -82,14 +86,15 @@ class Operations {
     if (std::holds_alternative<ir::Select>(expr.node)) for_choice();
     if (const auto* over = ir::pointwise_as<ir::OverNeighbours>(expr)) for_reduction(*over);
     if (is_float(expr.type) && !std::holds_alternative<ir::Cast>(expr.node) && takes_a_sign(site_.first())) {
-      add(Slip::Sign, site_.pos, fmt::format("`{}` had the other sign", site_.text),
-          [](const Spot& spot) { return negated(spot.expr); });
+      add(
+          Slip::Sign, site_.pos, fmt::format("`{}` had the other sign", site_.text),
+          [](const Spot& spot) { return negated(spot.expr); }, kUnusual);
     }
   }
 
  private:
-  void add(Slip slip, const SourcePos& pos, std::string text, const Change& change) {
-    proposals_.add(slip, site_, pos, std::move(text), change);
+  void add(Slip slip, const SourcePos& pos, std::string text, const Change& change, double oddness = 0) {
+    proposals_.add(slip, site_, pos, std::move(text), change, oddness);
   }
 
   /// A factor's sign is its product's, and that of a second term is its operator.
@@ -110,10 +115,12 @@ class Operations {
       if (op == binary.op) continue;
       const std::string text =
           fmt::format("`{}` were `{}` in `{}`", ir::spelling_of(binary.op), ir::spelling_of(op), site_.text);
-      add(ir::is_comparison(op) ? Slip::Comparison : Slip::Operator, pos_of_operator(binary), text,
+      add(
+          ir::is_comparison(op) ? Slip::Comparison : Slip::Operator, pos_of_operator(binary), text,
           [op](const Spot& spot) {
             return in_place_of(*spot.expr, ir::Binary{op, binary_at(spot).lhs, binary_at(spot).rhs});
-          });
+          },
+          (op >= BinaryOp::Equal) != (binary.op >= BinaryOp::Equal) ? kUnusual : 0);
       if (binding_of(binary.op) + binding_of(op) == 3) with_new_precedence(op, pos_of_operator(binary), text);
     }
     if (binary.op != BinaryOp::Subtract && binary.op != BinaryOp::Divide && binary.op != BinaryOp::Power) return;
@@ -140,7 +147,9 @@ class Operations {
     if (ir::is_comparison(binary.op) || site_.first().in_index) return;
     const auto without = [&](const ir::ExprRef& lost, const Change& change) {
       const std::string text = sites_.text_of(*lost);
-      add(Slip::MissingTerm, sites_.pos_of(*lost), fmt::format("`{}` were missing", text), change);
+      double parts = 0;
+      ir::for_each_expr(lost, [&](const ir::Expr& part) { parts += sites_.spot_of(part).in_index ? 0 : 1; });
+      add(Slip::MissingTerm, sites_.pos_of(*lost), fmt::format("`{}` were missing", text), change, std::log2(parts));
     };
     without(binary.rhs, [](const Spot& spot) { return binary_at(spot).lhs; });
     if (ir::is_power(binary.op) || binary.op == BinaryOp::Modulo) return;

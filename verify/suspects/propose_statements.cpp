@@ -41,6 +41,26 @@ void propose_float32(const Twins& twins, Proposals& proposals) {
   propose_for_operands(twins, Slip::Float32, "this were stored in float32", rounded_to_float32, proposals);
 }
 
+/// As if it were declared so. A function's result is stored by its `return`, which all its calls share.
+void propose_float32_temporaries(Proposals& proposals) {
+  const ir::Program& program = proposals.sites.program;
+  std::map<std::pair<LineKey, std::string>, Twins> writers;
+  for (const Seat& seat : proposals.sites.seats) {
+    const ir::Field* field = assignment_at(seat) ? &program.fields[assignment_at(seat)->target.field] : nullptr;
+    if (field && !ir::is_parameter(field->role) && !field->is_made && field->pos.source)
+      writers[{line_key(field->pos), field->name}].push_back(&seat);
+  }
+  for (const auto& [declared, seats] : writers) {
+    const auto is_there = [&, &line = declared.first](const Seat* seat) { return line_key(seat->stmt->pos) == line; };
+    if (std::ranges::all_of(seats, is_there) || (program.routine && seats.size() == 1)) continue;
+    const std::size_t before = proposals.all.size();
+    propose_for_operands(seats, Slip::Float32, fmt::format("`{}` were a float32", declared.second), rounded_to_float32,
+                         proposals);
+    if (proposals.all.size() > before)
+      proposals.all.back().pos = program.fields[assignment_at(*seats.front())->target.field].pos;
+  }
+}
+
 /// In gt4py.next a name that is not bound again still stands for its earlier temporary.
 ir::ExprRef earlier_value(const Seat& seat, const ir::Program& program) {
   const ir::Assign& assign = *assignment_at(seat);
@@ -86,6 +106,7 @@ void propose_tests(const Twins& twins, Proposals& proposals) {
 }  // namespace
 
 void propose_statements(Proposals& proposals) {
+  propose_float32_temporaries(proposals);
   for (const Twins& twins : proposals.sites.statements) {
     const ir::Stmt& stmt = *twins.front()->stmt;
     propose_float32(twins, proposals);

@@ -6,7 +6,7 @@ namespace plumbline::verify::suspects {
 namespace {
 
 /// How often alternatives may be evaluated in one window, which bounds the memory too.
-constexpr double kMostEvaluations = 1e7;
+constexpr double kMostEvaluations = 6e6;
 /// Of its line's suspicion: the promise of a hypothesis that a tape cannot follow.
 constexpr double kUnscreened = 0.2;
 constexpr double kNeverRan = 1e-3;
@@ -15,11 +15,18 @@ class Screener {
  public:
   Screener(const Sites& sites, const Judge& judge, Trials& trials) : sites_(sites), judge_(judge), trials_(trials) {}
 
-  Screening run(std::vector<Hypothesis> hypotheses) && {
+  Screening run() && {
     weigh_statements();
-    for (Hypothesis& hypothesis : hypotheses) {
-      const double promise = kUnscreened * suspicion_of(hypothesis);
-      result_.candidates.push_back({std::move(hypothesis), promise});
+    Proposals proposals{sites_, judge_.call(), result_.suspicion};
+    for (const auto propose : {propose_constants, propose_operations, propose_indices, propose_names,
+                               propose_statements, propose_stale_values})
+      propose(proposals);
+    std::map<Slip, double> counts;
+    for (const Hypothesis& hypothesis : proposals.all) ++counts[hypothesis.slip];
+    for (Hypothesis& hypothesis : proposals.all) {
+      const double promise = kUnscreened * suspicion_of(hypothesis),
+                   oddness = std::log2(counts[hypothesis.slip]) + hypothesis.oddness;
+      result_.candidates.push_back({std::move(hypothesis), promise, oddness});
     }
     sort_candidates();
     forecast();
@@ -28,7 +35,12 @@ class Screener {
   }
 
  private:
-  void sort_candidates() { std::ranges::stable_sort(result_.candidates, std::greater(), &Candidate::promise); }
+  void sort_candidates() {
+    constexpr double kBitsForHalf = 6;
+    std::ranges::stable_sort(result_.candidates, std::greater(), [](const Candidate& candidate) {
+      return candidate.promise * std::exp2(-candidate.oddness / kBitsForHalf);
+    });
+  }
 
   [[nodiscard]] std::optional<interp::Tape> tape_of(const Window& window, std::vector<interp::Alternative> beside) {
     trials_.show_progress("data flow");
@@ -84,43 +96,67 @@ class Screener {
 
   struct Followed {
     Candidate* candidate;
-    std::size_t first, end;
+    std::vector<interp::Alternative> alternatives;
     std::optional<double> scale;
   };
 
-  void forecast() {
-    std::vector<interp::Alternative> alternatives;
+  /// The most suspect candidates that a tape can follow.
+  std::vector<Followed> choose_followed() {
     std::vector<Followed> followed;
     double evaluations = 0;
     for (Candidate& candidate : result_.candidates) {
       if (!is_taped_ || evaluations > kMostEvaluations) break;
-      const std::size_t first = alternatives.size();
-      for (interp::Alternative& own : alternatives_for(candidate.hypothesis, sites_)) {
-        evaluations += evaluations_[sites_.spot_of(*own.written).seat->number];
-        alternatives.push_back(std::move(own));
-      }
       const std::optional<Unknown>& unknown = candidate.hypothesis.unknown;
-      if (alternatives.size() == first) continue;
-      followed.push_back({&candidate, first, alternatives.size(), 1});
-      if (unknown && !unknown->is_threshold) followed.back().scale.reset();
+      Followed own{&candidate, alternatives_for(candidate.hypothesis, sites_)};
+      if (own.alternatives.empty()) continue;
+      if (!unknown || unknown->is_threshold) own.scale = 1;
+      evaluations += evaluations_of(own), candidate.promise = 1;
+      followed.push_back(std::move(own));
     }
-    std::vector<double> promises(followed.size(), 1);
+    return followed;
+  }
+
+  [[nodiscard]] double evaluations_of(const Followed& followed) const {
+    double count = 0;
+    for (const interp::Alternative& own : followed.alternatives)
+      count += evaluations_[sites_.spot_of(*own.written).seat->number];
+    return count;
+  }
+
+  /// Says whether the window could be taped.
+  bool forecast_in(const Window& window, std::vector<Followed>& followed) {
+    std::vector<interp::Alternative> alternatives;
+    for (const Followed& own : followed) {
+      alternatives.insert(alternatives.end(), own.alternatives.begin(), own.alternatives.end());
+      trials_.charge(static_cast<std::int64_t>(evaluations_of(own) / 2));
+    }
+    std::optional<interp::Tape> tape = tape_of(window, std::move(alternatives));
+    if (!tape) return false;
+    const Influence influence(std::move(*tape), window);
+    std::size_t first = 0;
+    for (Followed& own : followed) {
+      const std::size_t end = first + own.alternatives.size();
+      const auto [promise, scale] = influence.forecast(std::exchange(first, end), end, own.scale);
+      own.candidate->promise *= std::pow(promise, weight_of_a_window());
+      const std::optional<Unknown> unknown = own.scale ? std::nullopt : own.candidate->hypothesis.unknown;
+      const double start = unknown ? unknown->written + (unknown->tried - unknown->written) * scale : 0;
+      if (unknown && std::isfinite(start)) own.candidate->hypothesis = with_value(own.candidate->hypothesis, start);
+      own.scale = scale;
+    }
+    return true;
+  }
+
+  /// After each window only the best third is followed further.
+  void forecast() {
+    constexpr std::size_t kAlwaysFollowed = 1500;
+    constexpr double kLeftByLaterWindows = 0.1;
+    std::vector<Followed> followed = choose_followed();
     for (const Window& window : trials_.windows) {
-      std::optional<interp::Tape> tape = followed.empty() ? std::nullopt : tape_of(window, alternatives);
-      if (!tape) return;
-      trials_.charge(static_cast<std::int64_t>(evaluations / 2));
-      const Influence influence(std::move(*tape), window);
-      for (std::size_t n = 0; n < followed.size(); ++n) {
-        const auto [promise, scale] = influence.forecast(followed[n].first, followed[n].end, followed[n].scale);
-        promises[n] *= std::pow(promise, weight_of_a_window()), followed[n].scale = scale;
-      }
-    }
-    for (std::size_t n = 0; n < followed.size(); ++n) {
-      Candidate& candidate = *followed[n].candidate;
-      candidate.promise = promises[n];
-      const std::optional<Unknown> unknown = candidate.hypothesis.unknown;
-      const double start = unknown ? unknown->written + (unknown->tried - unknown->written) * *followed[n].scale : 0;
-      if (unknown && std::isfinite(start)) candidate.hypothesis = with_value(std::move(candidate.hypothesis), start);
+      if (followed.empty() || !forecast_in(window, followed) || &window == &trials_.windows.back()) return;
+      std::ranges::stable_sort(followed, std::greater(), [](const Followed& own) { return own.candidate->promise; });
+      for (const std::size_t kept = std::max(kAlwaysFollowed, followed.size() / 3); followed.size() > kept;
+           followed.pop_back())
+        followed.back().candidate->promise *= kLeftByLaterWindows;
     }
   }
 
@@ -134,8 +170,8 @@ class Screener {
 
 }  // namespace
 
-Screening screen(std::vector<Hypothesis> hypotheses, const Sites& sites, const Judge& judge, Trials& trials) {
-  return Screener(sites, judge, trials).run(std::move(hypotheses));
+Screening screen(const Sites& sites, const Judge& judge, Trials& trials) {
+  return Screener(sites, judge, trials).run();
 }
 
 }  // namespace plumbline::verify::suspects

@@ -1,4 +1,4 @@
-// Orders lines and hypotheses by the data flow, before any is run.
+// Makes the hypotheses, and orders them and the lines by the data flow, before any is run.
 #pragma once
 
 #include "verify/suspects/hypothesis.h"
@@ -9,6 +9,8 @@ namespace plumbline::verify::suspects {
 struct Candidate {
   Hypothesis hypothesis;
   double promise = 0;  ///< From 0 to 1.
+  /// In bits. Each kind of slip is taken to be as common as any other, so one of many is odder than one of few.
+  double oddness = 0;
 };
 
 struct Screening {
@@ -16,7 +18,6 @@ struct Screening {
   std::vector<Candidate> candidates;  ///< The most promising first. An unknown has the value to start from.
 };
 
-[[nodiscard]] Screening screen(std::vector<Hypothesis> hypotheses, const Sites& sites, const Judge& judge,
-                               Trials& trials);
+[[nodiscard]] Screening screen(const Sites& sites, const Judge& judge, Trials& trials);
 
 }  // namespace plumbline::verify::suspects

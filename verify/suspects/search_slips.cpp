@@ -20,6 +20,7 @@ constexpr double kLeastSuspicion = 0.01;
 
 struct Tried {
   Hypothesis hypothesis;
+  double oddness = 0;
   Fit fit;
   Support support = Support::Partial;
   std::int64_t different = 0;  ///< In the whole file.
@@ -29,18 +30,15 @@ double share_explained(const Fit& fit) {
   return static_cast<double>(fit.explained - fit.broken) / static_cast<double>(std::max<std::int64_t>(fit.wrong, 1));
 }
 
-/// Lower for a likelier one. A constant that needs many digits is only making up for something else.
-double oddness_of(const Hypothesis& hypothesis) {
-  constexpr double kPlainConstant = 0.5;
-  const std::optional<Unknown>& unknown = hypothesis.unknown;
-  const double breadth = hypothesis.also.empty() ? 0 : 0.25;
-  if (!unknown) return static_cast<double>(hypothesis.slip) + breadth;
+/// In bits. A constant that needs many digits, or that only switches a term off, is making up for something else.
+double oddness_of(const Tried& tried) {
+  constexpr double kBitsOfADigit = 3.3, kBitsIfTrivial = 6;
+  const std::optional<Unknown>& unknown = tried.hypothesis.unknown;
+  const double own = tried.oddness + (tried.hypothesis.also.empty() ? 0 : 0.5);
+  if (!unknown) return own;
   const int more = digits_of(unknown->tried, unknown->type) - digits_of(unknown->written, unknown->type);
   const bool is_trivial = unknown->tried == 0 || std::abs(unknown->tried) == 1 || unknown->tried == -unknown->written;
-  const bool is_written = std::isdigit(static_cast<unsigned char>(unknown->text.front())) != 0;
-  const double start =
-      is_trivial || unknown->is_threshold || !is_written ? static_cast<double>(Slip::Constant) : kPlainConstant;
-  return start + std::max(more, 0) + breadth;
+  return own + kBitsOfADigit * std::max(more, 0) + (is_trivial || unknown->is_threshold ? kBitsIfTrivial : 0);
 }
 
 class SlipSearch {
@@ -48,12 +46,8 @@ class SlipSearch {
   SlipSearch(const Sites& sites, const Judge& judge, Trials& trials) : sites_(sites), judge_(judge), trials_(trials) {}
 
   void run(const Passes& passes, Inquest& inquest) {
-    Proposals proposals{sites_, judge_.call()};
-    for (const auto propose : {propose_constants, propose_operations, propose_indices, propose_names,
-                               propose_statements, propose_stale_values})
-      propose(proposals);
-    inquest.hypotheses = std::ssize(proposals.all);
-    const Screening screening = screen(std::move(proposals.all), sites_, judge_, trials_);
+    const Screening screening = screen(sites_, judge_, trials_);
+    inquest.hypotheses = std::ssize(screening.candidates);
     std::optional<std::pair<double, double>> first;  // Its promise, and the share of the budget that was spent.
     for (const Candidate& candidate : screening.candidates) {
       const double since = first ? trials_.share_spent() - first->second : 0;
@@ -61,7 +55,7 @@ class SlipSearch {
       if (inquest.tried > 0 && trials_.share_spent() > 1) break;
       if (since > (is_rival ? kBudgetForRivals : kBudgetForAnyRival) || fitting_.size() >= kMostFitting) break;
       trials_.show_progress("hypotheses");
-      try_out(candidate.hypothesis), ++inquest.tried;
+      if (!is_outdone(candidate)) try_out(candidate), ++inquest.tried;
       if (!first && !fitting_.empty()) first = {candidate.promise, trials_.share_spent()};
     }
     confirm(passes);
@@ -69,19 +63,28 @@ class SlipSearch {
   }
 
  private:
+  /// Its line has a likelier hypothesis that cannot be bettered.
+  [[nodiscard]] bool is_outdone(const Candidate& candidate) const {
+    return std::ranges::any_of(fitting_, [&](const Tried& each) {
+      return each.support == Support::SameBits && oddness_of(each) <= candidate.oddness &&
+             line_key(each.hypothesis.pos) == line_key(candidate.hypothesis.pos);
+    });
+  }
+
   /// If it fits the windows but not the file, the column where it fails becomes a window, and it has another try.
-  void try_out(Hypothesis hypothesis) {
+  void try_out(const Candidate& candidate) {
     constexpr int kMostTries = 4;
-    const Hypothesis blank = hypothesis;
     for (int tries = 0; tries < kMostTries; ++tries) {
-      if (blank.unknown) hypothesis = solved(blank, sites_, judge_.call(), trials_);
+      const Hypothesis& blank = candidate.hypothesis;
+      const Hypothesis hypothesis = blank.unknown ? solved(blank, sites_, judge_.call(), trials_) : blank;
       const std::optional<ir::Program> program = apply(hypothesis, sites_, judge_.call());
-      const std::optional<Fit> fit = program ? fit_of_trial(hypothesis, *program) : std::nullopt;
+      const std::optional<Fit> fit = program ? fit_of_trial(hypothesis, candidate.oddness, *program) : std::nullopt;
       const std::optional<Arrays> results = fit ? trials_.run_whole(*program) : std::nullopt;
       if (!results) return;
       const std::int64_t different = trials_.count_different(*results);
       if (different > 0 && trials_.add_window_against(*results) && !fits_last_window(hypothesis, *program)) continue;
-      fitting_.push_back({hypothesis, *fit, different == 0 ? Support::SameBits : Support::Partial, different});
+      fitting_.push_back(
+          {hypothesis, candidate.oddness, *fit, different == 0 ? Support::SameBits : Support::Partial, different});
       return;
     }
   }
@@ -99,7 +102,7 @@ class SlipSearch {
   }
 
   /// Nothing unless it is close. It goes on to the next window only while it explains much.
-  std::optional<Fit> fit_of_trial(const Hypothesis& hypothesis, const ir::Program& program) {
+  std::optional<Fit> fit_of_trial(const Hypothesis& hypothesis, double oddness, const ir::Program& program) {
     Fit all;
     for (const Window& window : trials_.windows) {
       if (!is_fair_in(window, hypothesis)) continue;
@@ -109,7 +112,7 @@ class SlipSearch {
     }
     note_likeness(hypothesis, all);
     if (all.wrong == trials_.wrong_points() && trials_.is_close(all)) return all;
-    if (share_explained(all) >= kShareWorthNaming) partial_.push_back({hypothesis, all});
+    if (share_explained(all) >= kShareWorthNaming) partial_.push_back({hypothesis, oddness, all});
     return std::nullopt;
   }
 
@@ -128,7 +131,7 @@ class SlipSearch {
     std::ranges::stable_sort(fitting_, {}, [&](const Tried& each) {
       const auto least = static_cast<double>(fewest);
       const bool is_worse = static_cast<double>(each.different) > least + std::sqrt(least);
-      return std::tuple(is_worse ? each.different : 0, oddness_of(each.hypothesis));
+      return std::tuple(is_worse ? each.different : 0, oddness_of(each));
     });
     int judged = 0;
     for (Tried& each : fitting_) {
@@ -163,7 +166,7 @@ class SlipSearch {
     // Where one fits, those that do not are no news.
     if (!fitting_.empty()) return;
     std::ranges::stable_sort(partial_, {}, [](const Tried& each) {
-      return std::tuple(each.fit.broken - each.fit.explained, each.fit.other_bits, oddness_of(each.hypothesis));
+      return std::tuple(each.fit.broken - each.fit.explained, each.fit.other_bits, oddness_of(each));
     });
     constexpr std::size_t kMostPartial = 3;
     for (const Tried& each : partial_) {

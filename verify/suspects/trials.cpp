@@ -12,7 +12,7 @@ constexpr int kWitnessesHeard = 6;
 /// A point is wrong beyond this many times the witnesses' spread, and the rounding of its largest term.
 constexpr double kSpreads = 16;
 /// A search may cost this many whole runs, or that many stores, which take some seconds.
-constexpr std::int64_t kWholeRuns = 60, kLeastBudget = 40'000'000;
+constexpr std::int64_t kWholeRuns = 60, kLeastBudget = 60'000'000;
 
 double real_at(const Array& array, std::int64_t index) { return static_cast<double>(widened(number_at(array, index))); }
 

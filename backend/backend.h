@@ -12,6 +12,7 @@
 #include "backend/options.h"
 #include "interp/policy.h"
 #include "ir/features.h"
+#include "support/json.h"
 #include "support/time.h"
 
 namespace plumbline::backend {
@@ -28,6 +29,8 @@ struct Profile {
   std::chrono::seconds build_timeout{0};  ///< What it may take to build, if that is more than the user's timeout.
   Settings pack_options;                  ///< For packs, unless the user gives others.
   bool dense_packs = false;               ///< Its builds take longer with each field, so a pack should have few.
+  std::int64_t calls = 0;                 ///< If set, the most calls that a generated program should have.
+  std::string script;                     ///< The name of the file that `Backend::script` writes, if it does.
   std::vector<ir::Language> languages{ir::Language::GTScript};  ///< Those that it takes, its own first.
 };
 
@@ -109,6 +112,12 @@ class Backend {
   [[nodiscard]] virtual std::vector<std::string> stages() const { return {}; }
   [[nodiscard]] virtual std::variant<std::string, Failure> emit(const Target& target, const ir::Program& program,
                                                                 const std::string& stage, Seconds timeout) const = 0;
+
+  /// A program that shows what happens on `call` with the compiler alone. `expected` is as in the protocol's `script`.
+  [[nodiscard]] virtual std::optional<std::string> script(const Target& /*target*/, const ir::Program& /*program*/,
+                                                          const ir::Call& /*call*/, const Json& /*expected*/) const {
+    return std::nullopt;
+  }
 
   /// The passes, by the names of their switches, that change `program`. Only for a program that it has compiled, since
   /// it may run them in this process.

@@ -101,9 +101,9 @@ std::vector<std::string> JudgingOptions::on_pythons(const std::vector<std::strin
   if (pythons.size() < 2) return specs;
   std::vector<std::string> all;
   for (const std::string& spec : specs) {
-    if (!verify::has_adapter(spec)) all.push_back(spec);
-    for (std::size_t n = 0; verify::has_adapter(spec) && n < pythons.size(); ++n)
-      all.push_back(spec + ",python=" + pythons[n]);
+    const bool runs_on_python = verify::family_of(spec) && verify::family_of(spec)->environment == "python";
+    if (!runs_on_python) all.push_back(spec);
+    for (std::size_t n = 0; runs_on_python && n < pythons.size(); ++n) all.push_back(spec + ",python=" + pythons[n]);
   }
   return all;
 }

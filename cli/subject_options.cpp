@@ -92,8 +92,8 @@ void SubjectOptions::declare(CLI::App& app) {
   add(app, "--domain", domain, "I,J,K", "The points to compute [default: 17,13,80, or all that fit the inputs]");
   add(app, "--origin", origins, "[NAME=]I,J,K", "Where the domain starts in all arrays, or in one; may be repeated");
   add(app, "--range", ranges, "NAME=LO:HI", "Where a parameter's random values lie; may be repeated");
-  add(app, "--variable", variables, "NAME=STORED",
-      "A parameter's name in the data files, or its value; may be repeated");
+  add(app, "--variable", variables, "NAME=STORED", "A parameter's name in the data files; may be repeated");
+  add(app, "--value", values, "NAME=NUMBER", "The value of an input that the data file lacks; may be repeated");
   add(app, "--dimension", dimensions, "NAME=AXIS",
       "Which axis a NetCDF dimension is: I, J, K or the number of a data dimension; may be repeated");
   add(app, "--axes", axes, "[NAME=]KJI", "The order of axes that have no known name; may be repeated");
@@ -123,6 +123,11 @@ verify::Settings SubjectOptions::settings() const {
     const std::optional<verify::ValueRange> range = verify::parse_range(text);
     if (!range) throw usage_error(fmt::format("`--range {}` takes {}, not `{}`", name, verify::kRangeForms, text));
     settings.ranges[name] = *range;
+    settings.parameters.insert(name);
+  }
+  for (const auto& [name, text] : read_pairs("--value", values, "as in `--value kidia=1`")) {
+    if (!CLI::detail::lexical_cast(text, settings.values[name]))
+      throw usage_error(fmt::format("`--value {}` takes a number, not `{}`", name, text));
     settings.parameters.insert(name);
   }
   for (const Pairs* named : {&settings.layout.variables, &settings.layout.axes}) {

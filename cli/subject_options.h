@@ -18,7 +18,7 @@ void add_path(CLI::App& app, std::vector<std::string>& paths);
 struct SubjectOptions {
   std::string default_real, stencil, config, inputs, domain, savepoint, actual_savepoint, rank;
   std::uint64_t seed = 0;
-  std::vector<std::string> include, definitions, origins, ranges, variables, dimensions, axes, selections;
+  std::vector<std::string> include, definitions, origins, ranges, variables, values, dimensions, axes, selections;
 
   /// `--stencil`, `-D`, `-I` and `--config`.
   void declare_program(CLI::App& app);

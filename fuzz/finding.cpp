@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 
 #include "fuzz/fortran/specimen.h"
 #include "fuzz/next/specimen.h"
@@ -15,6 +16,8 @@ namespace plumbline::fuzz {
 namespace {
 
 namespace fs = std::filesystem;
+
+constexpr std::uintmax_t kLongestScript = std::uintmax_t{1} << 28;
 
 Json stored_details_of(const Finding& finding) {
   Json more = Json::object();
@@ -54,11 +57,45 @@ void note_needs(const Forms& needs, Finding& finding) {
   if (finding.needs_measured && finding.language == ir::Language::Next) finding.pattern = needs;
 }
 
-/// Every option but `python` takes one of a few values that the backend lists, or is checked by its adapter.
+/// Every option but the one for its environment takes one of a few values that the backend lists, or is checked by its
+/// adapter.
 bool chooses_command(std::string spec) {
   std::erase(spec, ' ');
   const bool is_ours = spec.find(':') == std::string::npos;
-  return !(is_ours || verify::has_adapter(spec)) || spec.find(",python=") != std::string::npos;
+  const verify::Family* family = verify::family_of(spec);
+  return family ? spec.find("," + family->environment + "=") != std::string::npos : !is_ours;
+}
+
+/// The worst point, as the protocol's `script` takes it. Null if no arrays came back.
+Json expected_of(const Failure& failure) {
+  const std::optional<verify::Judgement>& judgement = failure.seen.result.judgement;
+  if (!judgement || judgement->fields.empty()) return nullptr;
+  const verify::PointReport& worst = judgement->fields.front().worst;
+  std::vector<std::int64_t> index = failure.specimen.call.arguments[worst.element.field].array.shape;
+  std::int64_t rest = worst.element.index;
+  for (std::int64_t& length : index | std::views::reverse) {
+    const auto [quotient, remainder] = std::div(rest, length);
+    rest = quotient, length = remainder;
+  }
+  return {{"field", judgement->fields.front().name}, {"index", index},
+          {"value", report::to_json(worst.ieee)},    {"least", report::to_json(worst.lo)},
+          {"greatest", report::to_json(worst.hi)},   {"may_be_nan", worst.may_be_nan}};
+}
+
+std::optional<Script> script_for(const Failure& failure) {
+  const backend::Target target = failure.setup.target();
+  const std::string name = target.backend->profile().script;
+  if (name.empty()) return std::nullopt;
+  std::optional<std::string> text =
+      target.backend->script(target, failure.specimen.program, failure.specimen.call, expected_of(failure));
+  return text ? std::optional(Script{name, std::move(*text)}) : std::nullopt;
+}
+
+std::optional<Script> script_in(const fs::path& folder) {
+  for (const fs::path& file : fs::directory_iterator(folder)) {
+    if (file.stem() == "show") return Script{file.filename(), read_file(file, kLongestScript)};
+  }
+  return std::nullopt;
 }
 
 std::optional<interp::Policy> policy_of(const Finding& finding) {
@@ -127,6 +164,7 @@ Finding make_finding(const Reduction& reduction, const Finding& original) {
   if (reduction.needs) note_needs(*reduction.needs, finding);
   finding.original_statements = original.original_statements;
   finding.original_picture = original.picture;
+  finding.script = script_for(reduction.failure);
   return finding;
 }
 
@@ -151,6 +189,7 @@ void save_finding(const fs::path& folder, Finding& finding) {
   finding.saved.found->more = stored_details_of(finding);
   finding.saved.why = fmt::format("{}: {}", finding.found().backend, finding.signature.symptom);
   front::save_case(folder, finding.saved);
+  if (finding.script) write_file(folder / finding.script->name, finding.script->text);
   finding.folder = folder;
 }
 
@@ -182,6 +221,7 @@ Finding load_finding(const fs::path& folder) {
     note_needs({needs.begin(), needs.end()}, finding);
   finding.picture = picture_from(more["picture"]);
   finding.original_picture = picture_from(more["original_picture"]);
+  finding.script = script_in(folder);
   return finding;
 }
 

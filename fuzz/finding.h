@@ -6,6 +6,11 @@
 
 namespace plumbline::fuzz {
 
+/// A file that shows the failure with the compiler alone.
+struct Script {
+  std::string name, text;
+};
+
 struct Finding {
   std::filesystem::path folder;  ///< Empty until it is saved.
   front::Case saved;             ///< Its `found` is set, but for `more`, which the members below fill.
@@ -25,6 +30,7 @@ struct Finding {
   bool shrunk = false;                    ///< To the end.
   int statements = 0, original_statements = 0;
   std::string report;  ///< What `verify` said.
+  std::optional<Script> script;
   std::optional<Picture> picture, original_picture;
 
   [[nodiscard]] const front::Found& found() const { return *saved.found; }

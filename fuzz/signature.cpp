@@ -130,7 +130,7 @@ bool shows_any(const Pattern& own, const std::vector<Pattern>& patterns) {
 }
 
 bool is_external(const Signature& signature) {
-  return signature.backend.find(':') != std::string::npos || verify::has_adapter(signature.backend);
+  return signature.backend.find(':') != std::string::npos || verify::family_of(signature.backend) != nullptr;
 }
 
 bool is_vague(const Signature& signature) {

@@ -20,6 +20,7 @@ enum class Libm : std::uint8_t {
   Glibc,         ///< The scalar functions and libmvec's vector ones.
   Cuda,
   Numpy,  ///< NumPy's, with SciPy's or Python's for the functions that it lacks.
+  Julia,  ///< Base's, with OpenLibm's for the functions that it lacks.
 };
 
 /// Whose sign `a % b` has.
@@ -36,7 +37,7 @@ struct Choices {
 };
 
 inline constexpr std::array kPolicies{Policy::Strict, Policy::Contract, Policy::Port, Policy::Fast};
-inline constexpr std::array kLibms{Libm::Conservative, Libm::Glibc, Libm::Cuda, Libm::Numpy};
+inline constexpr std::array kLibms{Libm::Conservative, Libm::Glibc, Libm::Cuda, Libm::Numpy, Libm::Julia};
 inline constexpr std::array kRemainders{Remainder::Either, Remainder::Divisor, Remainder::Dividend};
 
 /// The name that `--policy` takes.
@@ -47,7 +48,7 @@ constexpr std::string_view name_of(Policy policy) {
 
 /// The name that `--libm` takes.
 constexpr std::string_view name_of(Libm libm) {
-  constexpr std::string_view names[] = {"conservative", "glibc", "cuda", "numpy"};
+  constexpr std::string_view names[] = {"conservative", "glibc", "cuda", "numpy", "julia"};
   return names[static_cast<std::size_t>(libm)];
 }
 

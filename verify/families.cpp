@@ -6,19 +6,36 @@
 #include <algorithm>
 
 #include "backend/protocol/external.h"
+#include "support/machine.h"
+#include "support/process.h"
 #include "support/python.h"
 
 namespace plumbline::verify {
 namespace {
 
-const Family* family_of(std::string_view spec) {
-  const auto found = std::ranges::find_if(families(), [&](const Family& family) {
-    return family.members.empty() ? spec.substr(0, spec.find(',')) == family.name : spec.starts_with(family.name + ":");
-  });
-  return found == families().end() ? nullptr : &*found;
+/// `$PLUMBLINE_JULIA`, else the one on the search path, else the checkout's own.
+std::string julia_program() {
+  std::error_code ignored;
+  if (std::string given = environment("PLUMBLINE_JULIA"); !given.empty()) return given;
+  const std::filesystem::path own = own_program().parent_path() / "../../.venv-julia/bin/julia";
+  return find_program("julia").empty() && std::filesystem::exists(own, ignored) ? own.lexically_normal().string()
+                                                                                : "julia";
 }
 
-backend::BackendRef make_external(const std::string& name, const std::string& python) {
+backend::BackendRef make_julia(const std::string& name, const Family& family, const std::string& project) {
+  if (std::error_code ignored;
+      !project.empty() && !project.starts_with('@') && !std::filesystem::exists(project, ignored))
+    throw usage_error(fmt::format("`project=` names `{}`, which does not exist", project),
+                      "give the folder with its Project.toml");
+  std::vector<std::string> command{julia_program(), "--startup-file=no", "--color=no"};
+  if (!project.empty()) command.push_back("--project=" + project);
+  command.insert(command.end(), {python_package() / "adapters/julia/main.jl", name.substr(name.find(':') + 1)});
+  return std::make_shared<const backend::ExternalBackend>(
+      project.empty() ? name : name + ",project=" + project, family.summary, command,
+      "install Julia 1.10 or later, as with `conda install -c conda-forge julia`, or set PLUMBLINE_JULIA to it");
+}
+
+backend::BackendRef make_external(const std::string& name, const std::string& place) {
   const std::string rest = name.substr(name.find(':') + 1);
   const Family* family = family_of(name);
   if (!family) {
@@ -36,10 +53,11 @@ backend::BackendRef make_external(const std::string& name, const std::string& py
                       fmt::format("after `{}:` comes one of: {}", family->name, fmt::join(family->members, ", ")),
                       "unknown-backend"});
   }
+  if (family->name == "julia") return make_julia(name, *family, place);
   const std::string launcher = python_package() / "adapters/launch.py";
   return std::make_shared<const backend::ExternalBackend>(
-      python.empty() ? name : name + ",python=" + python, family->summary,
-      std::vector<std::string>{python_interpreter(python), launcher, family->name, rest},
+      place.empty() ? name : name + ",python=" + place, family->summary,
+      std::vector<std::string>{python_interpreter(place), launcher, family->name, rest},
       "give `--python` a Python of version 3.10 or later");
 }
 
@@ -68,17 +86,26 @@ const std::vector<Family>& families() {
         "internal",     "extract",     "elemental",     "functions",
         "constants",    "add-colons",  "remove-colons", "vectors",
         "lower-bounds", "propagation", "dead-code",     "unused",
-        "scc"}}};
+        "scc"}},
+      {"julia",
+       "Julia: plain loops, KernelAbstractions or Oceananigans",
+       {"loops", "kernels", "oceananigans"},
+       "project"}};
   return all;
 }
 
-bool has_adapter(std::string_view spec) { return family_of(spec) != nullptr; }
+const Family* family_of(std::string_view spec) {
+  const auto found = std::ranges::find_if(families(), [&](const Family& family) {
+    return family.members.empty() ? spec.substr(0, spec.find(',')) == family.name : spec.starts_with(family.name + ":");
+  });
+  return found == families().end() ? nullptr : &*found;
+}
 
-backend::BackendRef find_external(const std::string& name, const std::string& python) {
-  if (!has_adapter(name) && !name.starts_with("exec:")) return nullptr;
+backend::BackendRef find_external(const std::string& name, const std::string& place) {
+  if (!family_of(name) && !name.starts_with("exec:")) return nullptr;
   static std::map<std::pair<std::string, std::string>, backend::BackendRef> made;
-  backend::BackendRef& backend = made[{name, python}];
-  if (!backend) backend = make_external(name, python);
+  backend::BackendRef& backend = made[{name, place}];
+  if (!backend) backend = make_external(name, place);
   return backend;
 }
 

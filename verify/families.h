@@ -8,16 +8,17 @@ namespace plumbline::verify {
 struct Family {
   std::string name;  ///< What stands before the colon.
   std::string summary;
-  std::vector<std::string> members;  ///< What may follow it.
+  std::vector<std::string> members;    ///< What may follow it.
+  std::string environment = "python";  ///< The option that says where the compiler is installed.
 };
 
 [[nodiscard]] const std::vector<Family>& families();
 
-/// Whether `spec`, as `--backend` takes it, names a member of a family, whose adapter runs on Python.
-[[nodiscard]] bool has_adapter(std::string_view spec);
+/// That of `spec`, as `--backend` takes it, or null.
+[[nodiscard]] const Family* family_of(std::string_view spec);
 
 /// Null unless `name` starts with a family's name or `exec`, and a colon. The same name gives the same object.
-/// An empty `python` means `$PLUMBLINE_PYTHON`, else the checkout's environment, else `python3`. Throws `InputError`.
-[[nodiscard]] backend::BackendRef find_external(const std::string& name, const std::string& python);
+/// `place` is the value of the family's option `environment`, or empty for the default. Throws `InputError`.
+[[nodiscard]] backend::BackendRef find_external(const std::string& name, const std::string& place);
 
 }  // namespace plumbline::verify

@@ -64,7 +64,8 @@ struct RandomCall {
 /// The call of a Fortran routine on `inputs`, whose parameters in `program` then have their arrays' bounds. A module
 /// variable with an initial value may be left out, and so may an argument with `INTENT(OUT)` that declares its shape.
 /// Throws `InputError`.
-[[nodiscard]] ir::Call bind_routine(ir::Program& program, data::Npz inputs);
+/// A scalar in `fills` stands for all of an array that declares its shape.
+[[nodiscard]] ir::Call bind_routine(ir::Program& program, data::Npz inputs, const Arrays& fills = {});
 
 /// The same on seeded inputs. A search of bounded length looks for sizes, switches and ranges on which the routine has
 /// a meaning and finite results, and does the most.

@@ -78,8 +78,8 @@ backend::Target parse_target(const std::string& spec, std::optional<interp::Poli
                                 "to try both values, give `--backend` twice");
     }
   }
-  const auto python = has_adapter(spec) ? given.extract("python") : backend::Settings::node_type();
-  return backend::make_target(find_backend(parts.front(), python ? python.mapped() : ""), given, policy);
+  const auto place = family_of(spec) ? given.extract(family_of(spec)->environment) : backend::Settings::node_type();
+  return backend::make_target(find_backend(parts.front(), place ? place.mapped() : ""), given, policy);
 }
 
 }  // namespace plumbline::verify

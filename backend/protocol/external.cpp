@@ -6,6 +6,7 @@
 
 #include "backend/blame.h"
 #include "backend/failure.h"
+#include "backend/protocol/raw_arrays.h"
 #include "data/npz.h"
 #include "ir/walk.h"
 
@@ -39,9 +40,9 @@ Failure failure_in(const Json& reply, const Target& target) {
 }
 
 /// A file that does not fit the call is the backend's fault, not the user's.
-Execution collect(const fs::path& file, const ir::Program& program, const ir::Call& call) try {
+Execution collect(const fs::path& file, bool is_raw, const ir::Program& program, const ir::Call& call) try {
   Execution execution;
-  data::Npz returned = data::read_npz(file);
+  data::Npz returned = is_raw ? read_raw_arrays(file.parent_path(), program, call) : data::read_npz(file);
   const std::vector<bool> written = ir::written_fields(program);
   const std::vector<std::optional<ir::Halo>> halos = ir::compute_halos(program);
   for (ir::FieldId id = 0; id < halos.size(); ++id) {
@@ -127,19 +128,18 @@ void ExternalBackend::configure(const Settings& given, Target& target) const {
 }
 
 interp::ErrorModel ExternalBackend::error_model(const Settings& settings) const {
-  interp::ErrorModel model = hello().model;
+  const interp::ErrorModel& model = hello().model;
   if (!hello().has_policy_by_options) return model;
-  if (!policies_.contains(settings)) {
+  if (!models_.contains(settings)) {
     Session& talk = session();
     talk.send({{"request", "policy"}, {"options", settings}});
     const Answer answer = talk.receive(kStartTimeout);
     if (const Failure* failure = std::get_if<Failure>(&answer)) throw Unavailable(failure->message);
     const Json& reply = std::get<Json>(answer);
     if (!reply.contains("policy")) throw bad_option(fmt::format("`{}`: {}", name_, text_at(reply, "message")), "");
-    policies_[settings] = read_policy(reply);
+    models_[settings] = read_policy(reply, model);
   }
-  model.policy = policies_.at(settings);
-  return model;
+  return models_.at(settings);
 }
 
 Parcel ExternalBackend::parcel_of(const ir::Program& program) const {
@@ -169,6 +169,22 @@ std::variant<std::string, Failure> ExternalBackend::emit(const Target& target, c
   return failure_of_exception();
 }
 
+std::optional<std::string> ExternalBackend::script(const Target& target, const ir::Program& program,
+                                                   const ir::Call& call, const Json& expected) const try {
+  if (hello().profile.script.empty()) return std::nullopt;
+  const Parcel parcel = parcel_of(program);
+  Session& talk = session();
+  talk.send({{"request", "script"},
+             {"case", parcel.write(talk.scratch() / "case", &call).string()},
+             {"options", target.settings},
+             {"expected", expected}});
+  const Answer answer = talk.receive(kStartTimeout);
+  const Json* reply = std::get_if<Json>(&answer);
+  return reply && text_at(*reply, "status") == "ok" ? std::optional(text_at(*reply, "text")) : std::nullopt;
+} catch (const std::runtime_error&) {
+  return std::nullopt;  // The finding is worth more than its script.
+}
+
 Execution ExternalBackend::run(const Target& target, const ir::Program& program, const Parcel& parcel,
                                const ir::Call& call, Seconds timeout, const Json& more, Json& reply) const {
   if (const std::optional<std::string> misfit = parcel.misfit(call))
@@ -187,7 +203,8 @@ Execution ExternalBackend::run(const Target& target, const ir::Program& program,
   const Answer answer = await(talk, timeout, hello().profile.build_timeout);
   if (const Failure* failure = std::get_if<Failure>(&answer)) return {*failure};
   reply = std::get<Json>(answer);
-  return text_at(reply, "status") == "ok" ? collect(output, program, call) : Execution{failure_in(reply, target)};
+  return text_at(reply, "status") == "ok" ? collect(output, hello().wants_raw, program, call)
+                                          : Execution{failure_in(reply, target)};
 }
 
 std::vector<Execution> ExternalBackend::execute(const Target& target, const ir::Program& program,

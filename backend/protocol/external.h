@@ -30,6 +30,8 @@ class ExternalBackend final : public Backend {
   std::vector<std::string> stages() const override;
   std::variant<std::string, Failure> emit(const Target& target, const ir::Program& program, const std::string& stage,
                                           Seconds timeout) const override;
+  std::optional<std::string> script(const Target& target, const ir::Program& program, const ir::Call& call,
+                                    const Json& expected) const override;
   void prepare_job(std::int64_t job) const override;
   void abandon_job(std::int64_t job) const override { jobs_.erase(job); }
 
@@ -58,7 +60,7 @@ class ExternalBackend final : public Backend {
   std::string advice_;
   mutable std::optional<Hello> hello_;
   mutable std::optional<std::string> unavailable_;
-  mutable std::map<Settings, interp::Policy> policies_;
+  mutable std::map<Settings, interp::ErrorModel> models_;
   mutable std::map<std::int64_t, Job> jobs_;
   mutable std::int64_t job_ = 0;
 };

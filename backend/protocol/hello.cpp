@@ -88,8 +88,11 @@ std::vector<ir::Language> languages_in(const Json& reply) {
 
 }  // namespace
 
-interp::Policy read_policy(const Json& reply) {
-  return choice_at(reply, "policy", interp::kPolicies, interp::ErrorModel{}.policy);
+interp::ErrorModel read_policy(const Json& reply, interp::ErrorModel model) {
+  if (text_at(reply, "policy") != "by-options")
+    model.policy = choice_at(reply, "policy", interp::kPolicies, model.policy);
+  model.libm = choice_at(reply, "libm", interp::kLibms, model.libm);
+  return model;
 }
 
 std::string text_at(const Json& object, const std::string& key) {
@@ -108,9 +111,8 @@ Hello read_hello(const Json& reply) {
 
   Hello hello{string_at(reply, "version", "no version given")};
   hello.has_policy_by_options = text_at(reply, "policy") == "by-options";
-  hello.model = {hello.has_policy_by_options ? hello.model.policy : read_policy(reply),
-                 choice_at(reply, "libm", interp::kLibms, hello.model.libm),
-                 {choice_at(reply, "remainder", interp::kRemainders, hello.model.choices.remainder)}};
+  hello.model = read_policy(reply, {});
+  hello.model.choices.remainder = choice_at(reply, "remainder", interp::kRemainders, hello.model.choices.remainder);
   hello.profile = {features_at(reply, "lacks"), features_at(reply, "avoids"), features_at(reply, "favours"),
                    wanted("lowered"), std::clamp<std::int64_t>(whole_number_at(reply, "pack"), 1, kLargestPack)};
   if (reply.contains("languages")) hello.profile.languages = languages_in(reply);
@@ -124,6 +126,12 @@ Hello read_hello(const Json& reply) {
   hello.wants_program = wanted("program");
   hello.lowerings = {wanted("unrolled"), wanted("steps")};
   hello.wants_source = wanted("source");
+  hello.wants_raw = wanted("raw");
+  hello.profile.calls = std::max<std::int64_t>(whole_number_at(reply, "calls"), 0);
+  hello.profile.script = string_at(reply, "script", "");
+  if (const std::string& script = hello.profile.script;
+      !script.empty() && (!script.starts_with("show.") || script.find('/') != std::string::npos))
+    refuse("script", "the name of a file, which starts with `show.`");
   hello.times = flag_at(reply, "times");
   hello.emits = words_at(reply, "emits");
   hello.profile.build_timeout = std::chrono::seconds(whole_number_at(reply, "build_timeout"));

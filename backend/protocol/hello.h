@@ -14,7 +14,7 @@ struct Hello {
   interp::ErrorModel model;
   Profile profile;
   std::vector<Switch> switches;
-  bool wants_program = false, wants_source = false;
+  bool wants_program = false, wants_source = false, wants_raw = false;
   Lowerings lowerings;
   bool times = false;
   bool has_policy_by_options = false;
@@ -24,8 +24,8 @@ struct Hello {
 /// Throws `Unavailable` if the backend says that it is, or breaks the protocol.
 [[nodiscard]] Hello read_hello(const Json& reply);
 
-/// Throws `Unavailable` if it names none.
-[[nodiscard]] interp::Policy read_policy(const Json& reply);
+/// `model`, with the policy and the library that `reply` names. Throws `Unavailable` if there are no such.
+[[nodiscard]] interp::ErrorModel read_policy(const Json& reply, interp::ErrorModel model);
 
 /// Empty unless the member is there and is a string.
 [[nodiscard]] std::string text_at(const Json& object, const std::string& key);

@@ -4,6 +4,7 @@
 
 #include "backend/protocol/plain.h"
 #include "backend/protocol/program_json.h"
+#include "backend/protocol/raw_arrays.h"
 #include "front/case.h"
 #include "ir/equal.h"
 #include "ir/print.h"
@@ -47,7 +48,8 @@ std::optional<front::Parsed> parsed_alone(const ir::Program& program) try {
 }
 
 Parcel::Parcel(const ir::Program& program, const Hello& hello)
-    : lowered_(program.language == ir::Language::GTScript && hello.profile.lowered && has_additions(program)) {
+    : lowered_(program.language == ir::Language::GTScript && hello.profile.lowered && has_additions(program)),
+      is_raw_(hello.wants_raw) {
   if (program.routine) {
     program_ = program, text_ = program.routine->text;
     more_files_["routine.json"] = dump(routine_json(program));
@@ -84,6 +86,7 @@ std::filesystem::path Parcel::write(const std::filesystem::path& folder, const i
   std::filesystem::remove_all(folder);
   front::save_case(folder, front::make_case(text_, program_, call ? *call : ir::Call{}));
   for (const auto& [name, content] : more_files_) write_file(folder / name, content);
+  if (is_raw_ && call) write_raw_arrays(folder, program_, *call);
   return folder;
 }
 

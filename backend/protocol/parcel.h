@@ -24,7 +24,7 @@ class Parcel {
 
  private:
   ir::Program program_;
-  bool lowered_ = false;
+  bool lowered_ = false, is_raw_ = false;
   std::string text_;
   std::map<std::string, std::string> more_files_;
 };

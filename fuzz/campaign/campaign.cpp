@@ -179,6 +179,7 @@ void respect_profiles(Experiment& experiment) {
     generator.features.excluded = generator.features.excluded | lacked | (profile.avoids - generator.features.included);
     generator.favoured = generator.favoured | profile.favours;
     generator.lowered |= profile.lowered;
+    if (profile.calls > 0) generator.calls = static_cast<int>(std::min<std::int64_t>(generator.calls, profile.calls));
   }
 }
 

@@ -46,6 +46,7 @@ int error_in(Errors errors, Libm libm, Type type) {
   const int cuda = type == Type::Float32 ? errors.cuda_float32 : errors.cuda_float64;
   switch (libm) {
     case Libm::Glibc:
+    case Libm::Julia:
     case Libm::Numpy: return errors.glibc;
     case Libm::Cuda: return cuda;
     case Libm::Conservative: break;

@@ -101,7 +101,7 @@ class RoutineCaptureTest(CaptureTest):
         self.serialbox([("in", {"N": 4}, {"T": T, "WET": WET}), ("out", {}, {"T": WARMED})], YC_GAIN=2.0, OFFSET=0.5)
         compare = ["compare", "warm.f90", "--inputs", "data", "--actual", "data", "--savepoint=in", "--actual-savepoint=out"]
         self.assertIn("first", self.refusal(*compare, "--variable", "c%*=YC_*"))
-        self.assertEqual(self.json(*compare, "--variable", "c%*=YC_*", "--variable", "first=1")["verdict"], "identical")
+        self.assertEqual(self.json(*compare, "--variable", "c%*=YC_*", "--value", "first=1")["verdict"], "identical")
         self.assertIn("`d%*` is no parameter", self.refusal(*compare, "--variable", "d%*=YC_*"))
 
     def extraction(self, results):

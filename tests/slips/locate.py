@@ -29,7 +29,7 @@ COUNTS = {
     "cloudsc-gt4py": (20, 3, 2),
     "cloudsc-fortran": (16, 2, 1),
 }
-FUSING = {"gtscript": "cpu,fma=on", "fortran": "gfortran,flags=-O1 -fexpensive-optimizations -mfma", "next": "gt4py-next:dace"}
+FUSING = {"gtscript": "cpu,fma=on", "fortran": "gfortran,flags=-O2 -mfma", "next": "gt4py-next:dace"}
 SLIPS_IN_A_STENCIL, TRIES_FOR_A_SLIP = 3, 6
 NEXT_IMPORTS = "\nfrom gt4py.next import astype, float32, float64, tanh, sinh, arctan as atan\n"
 

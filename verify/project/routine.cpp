@@ -4,6 +4,7 @@
 #include "front/fortran/search.h"
 #include "ir/routine.h"
 #include "support/text.h"
+#include "verify/project/variables.h"
 
 namespace plumbline::verify {
 
@@ -43,7 +44,8 @@ void bind_routine_to(Subject& subject, data::DataFile file) {
     subject.parsed.program = front::parse(subject.stored.source, parsing).program;
   }
   ir::Program& program = subject.parsed.program;
-  subject.call = bind_routine(program, std::move(file.values));
+  subject.call =
+      bind_routine(program, std::move(file.values), given_values(ir::parameters_of(program), subject.settings.values));
   const std::vector<std::optional<ir::Halo>> used = ir::compute_halos(program);
   for (ir::FieldId id = 0; id < used.size(); ++id) {
     if (used[id] && !program.fields[id].starts_undefined)

@@ -25,6 +25,7 @@ void Settings::overlay(const Settings& nearer) {
   overlay_map(externals, nearer.externals);
   overlay_map(constants, nearer.constants);
   overlay_map(ranges, nearer.ranges);
+  overlay_map(values, nearer.values);
   overlay_map(layout.variables, nearer.layout.variables);
   overlay_map(layout.dimensions, nearer.layout.dimensions);
   overlay_map(layout.axes, nearer.layout.axes);

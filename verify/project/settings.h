@@ -26,6 +26,7 @@ struct Settings {
   std::optional<ir::Index3> domain;
   std::optional<ir::Origins> origins;
   ValueRanges ranges;
+  std::map<std::string, double> values;  ///< For inputs that a data file lacks.
   data::DataLayout layout;
   std::set<std::string> parameters;  ///< The names in `ranges` and `layout` that were typed.
   std::vector<NameInSettings> names;

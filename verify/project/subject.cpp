@@ -35,7 +35,7 @@ front::Case open_case(const Loader& loader, const std::string& path) {
       {"--inputs", !loader.inputs.empty()},           {"--domain", loader.typed.domain.has_value()},
       {"--origin", loader.typed.origins.has_value()}, {"--seed", loader.seed != 0},
       {"--range", !loader.typed.ranges.empty()},      {"--default-real", loader.typed.default_real.has_value()},
-      {"-D", !loader.typed.bare_macros.empty()}};
+      {"-D", !loader.typed.bare_macros.empty()},      {"--value", !loader.typed.values.empty()}};
   for (const auto& [name, is_given] : given) {
     if (!is_given) continue;
     throw file_error(path, fmt::format("a case brings its own program and inputs, so `{}` does not apply", name),
@@ -225,6 +225,8 @@ void Loader::bind(Subject& subject) const {
   }
   const CallRequest request{settings.domain, settings.origins, seed, settings.ranges, seeks_tight_bounds};
   subject.inputs = inputs;
+  if (inputs.empty() && !own.values.empty())
+    throw usage_error("`--value` adds to `--inputs`", "give a random input one value with `--range NAME=VALUE`");
   if (program.routine) require_no_domain(own);
   if (program.script) require_fitting_options(own, !inputs.empty());
   if (!inputs.empty()) {
@@ -275,7 +277,8 @@ std::optional<Diagnostic> Loader::reason_to_reject(Subject& subject, const inter
 data::DataFile read_data(const Subject& subject, const std::string& path, data::Digits digits) {
   const data::Parameters parameters = ir::parameters_of(subject.parsed.program);
   data::DataFile file = data::read_data(path, parameters, subject.settings.layout, digits);
-  add_given_numbers(parameters, subject.settings.layout, file.values);
+  for (auto& [name, value] : given_values(parameters, subject.settings.values))
+    file.values.unusable.erase(name), file.masks.erase(name), file.values.arrays[name] = std::move(value);
   return file;
 }
 

@@ -1,7 +1,6 @@
 #include "verify/project/variables.h"
 
-#include <charconv>
-#include <cmath>
+#include <fmt/format.h>
 
 #include "data/axes.h"
 
@@ -27,21 +26,23 @@ void expand_patterns(const data::Parameters& parameters, data::DataLayout& layou
   }
 }
 
-void add_given_numbers(const data::Parameters& parameters, const data::DataLayout& layout, data::Npz& inputs) {
-  for (const data::Parameter& parameter : parameters) {
-    const auto stored = layout.variables.find(parameter.name);
-    if (stored == layout.variables.end() || inputs.arrays.contains(parameter.name)) continue;
-    const char* const end = stored->second.data() + stored->second.size();
-    Array number = Array::zeros(Type::Float64, {});
-    const auto read = std::from_chars(stored->second.data(), end, number.as<double>()[0]);
-    if (read.ec != std::errc() || read.ptr != end || !std::isfinite(number.as<double>()[0])) continue;
-    try {
-      inputs.arrays[parameter.name] = data::converted(number, parameter.type, nullptr);
-      inputs.unusable.erase(parameter.name);
-    } catch (const data::Unusable& reason) {
-      inputs.unusable[parameter.name] = reason.what();
+Arrays given_values(const data::Parameters& parameters, const std::map<std::string, double>& values) {
+  Arrays given;
+  // In this order a name comes after each pattern that covers it.
+  for (const auto& [pattern, value] : values) {
+    for (const data::Parameter& parameter : parameters) {
+      if (!covers(pattern, parameter.name)) continue;
+      Array number = Array::zeros(Type::Float64, {});
+      number.as<double>()[0] = parameter.type == Type::Float32 ? static_cast<float>(value) : value;
+      try {
+        given[parameter.name] = data::converted(number, parameter.type, nullptr);
+      } catch (const data::Unusable&) {
+        throw usage_error(
+            fmt::format("`--value` gives `{}` {}, which is no {}", parameter.name, value, name_of(parameter.type)));
+      }
     }
   }
+  return given;
 }
 
 }  // namespace plumbline::verify

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include "interp/scalar.h"
 #include "ir/routine.h"
 #include "verify/inputs.h"
 #include "verify/inputs/recipe.h"
@@ -59,14 +60,20 @@ ir::Call supply_routine(ir::Program& program, const Supply& supply) {
   return call;
 }
 
-ir::Call bind_routine(ir::Program& program, data::Npz inputs) {
+ir::Call bind_routine(ir::Program& program, data::Npz inputs, const Arrays& fills) {
   const ir::Call call = supply_routine(program, [&](const ir::Field& field, const Dimensions& dimensions) {
-    if (inputs.find(field.name)) return ir::take_array(field, inputs);
-    if (program.routine->initial_values.contains(field.name)) return program.routine->initial_values.at(field.name);
     std::vector<std::int64_t> shape;
     for (const interp::DeclaredDimension& dimension : dimensions) {
       if (dimension.extent) shape.push_back(*dimension.extent);
     }
+    if (fills.contains(field.name) && shape.size() == dimensions.size()) {
+      Array array = Array::zeros(field.type, shape);
+      const interp::Scalar value = interp::element_of(fills.at(field.name), 0);
+      for (std::int64_t index = 0; index < array.size(); ++index) interp::set_element(array, index, value);
+      return array;
+    }
+    if (inputs.find(field.name)) return ir::take_array(field, inputs);
+    if (program.routine->initial_values.contains(field.name)) return program.routine->initial_values.at(field.name);
     return field.starts_undefined && shape.size() == dimensions.size() ? random_array(field, shape, {0, 0}, 0)
                                                                        : ir::take_array(field, inputs);
   });

@@ -1,0 +1,79 @@
+# Runs a program in this process, each in a module of its own.
+
+const SUPPORTS = Dict{String, Module}()
+const LATEST = Ref{Any}(nothing)  # The calls of one program come in a row.
+
+function support_for(family, device)
+    return get!(SUPPORTS, device) do
+        require_device(device)
+        include_string(Module(), support_text(family, device), "support.jl")
+    end
+end
+
+function module_for(writer)
+    device = get(writer.options, "device", "cpu")
+    support, text = support_for(writer.family, device), program_text(writer)
+    if isnothing(LATEST[]) || LATEST[].first != (device, text)
+        own = Module(:Stencil)
+        Core.eval(own, :(const Support = $support))
+        include_string(own, text, "stencil.jl")
+        LATEST[] = (device, text) => own
+    end
+    return LATEST[].second
+end
+
+function run_case(writer, case)
+    own = module_for(writer)
+    invokelatest(() -> own.run!(case.arrays, case.origins, case.domain))
+end
+
+"The exception that others wrap, and its trace."
+function innermost(error, trace)
+    error isa LoadError && return innermost(error.error, trace)
+    error isa CompositeException && return innermost(first(error.exceptions), trace)
+    error isa TaskFailedException && return innermost(last(current_exceptions(error.task))...)
+    return error, trace
+end
+
+"The first frame in a package under test, which one fault alone should reach."
+function place_in(trace)
+    for frame in stacktrace(trace)
+        found = match(r"(Oceananigans|KernelAbstractions)[^/]*/(?:\w+/)?(src/.*)", string(frame.file))
+        isnothing(found) || return "$(found[1])/$(found[2]):$(frame.line)", frame.func
+    end
+    return nothing, :stencil
+end
+
+function failure_for(wrapped, outer_trace)
+    error, trace = innermost(wrapped, outer_trace)
+    error isa Unavailable && return (status = "unavailable", message = error.message)
+    error isa OutOfMemoryError && return (status = "unavailable", message = "Julia has run out of memory")
+    said = first(split(invokelatest(() -> sprint(showerror, error; context = :limit => true)), '\n'))
+    if error isa DomainError
+        return (status = "unsupported", message = "where IEEE arithmetic gives NaN, Julia throws, as its manual says: $said")
+    end
+    place, name = place_in(trace)
+    cause = "$(nameof(typeof(error))) in $(replace(string(name), r"#|\d" => ""))"
+    return (status = "crashed", message = "$cause: $(first(said, 400))" * (isnothing(place) ? "" : "\nraised at $place"), cause)
+end
+
+"Nothing if it runs."
+function failure_of(writer, case)
+    try
+        run_case(writer, case)
+        return nothing
+    catch error
+        return failure_for(error, catch_backtrace())
+    end
+end
+
+function run_request(writer, folder)
+    case = read_case(folder, writer)
+    failure = failure_of(writer, case)
+    isnothing(failure) && (write_arrays(folder, case); return (status = "ok",))
+    device = get(writer.options, "device", "cpu")
+    (failure.status != "crashed" || device == "cpu") && return failure
+    on_host = Writer(writer.family, merge(writer.options, Dict("device" => "cpu")), writer.program)
+    isnothing(failure_of(on_host, read_case(folder, on_host))) || return failure
+    return merge(failure, (message = failure.message * "\nit needs the device path: it runs with device=cpu, and not with device=$device",))
+end

@@ -1,0 +1,5 @@
+# The arguments of a kernel pass through `adapt` on their way to any GPU. Here their memory stays where it is.
+struct StaysOnHost end
+
+backend() = KernelAbstractions.CPU()
+as_argument(argument) = adapt(StaysOnHost(), argument)

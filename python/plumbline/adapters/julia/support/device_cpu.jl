@@ -1,0 +1,2 @@
+backend() = KernelAbstractions.CPU()
+as_argument(argument) = argument

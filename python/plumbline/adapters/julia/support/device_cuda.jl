@@ -1,0 +1,4 @@
+import CUDA
+
+backend() = CUDA.CUDABackend()
+as_argument(argument) = argument

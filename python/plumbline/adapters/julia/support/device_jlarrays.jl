@@ -1,0 +1,4 @@
+import JLArrays
+
+backend() = JLArrays.JLBackend()
+as_argument(argument) = argument

@@ -102,7 +102,8 @@ Outcome CallByCall::run(const Act& act, report::StencilReports& reports, bool st
     whole.json["stencils"].push_back(to_json(part));
   }
   if (tally.empty())
-    throw usage_error("no call leaves an array that is among the results", "see `Recordings` in the manual");
+    throw usage_error("no call leaves an array that is among the results",
+                      "name each NAME, for the last call that has such a parameter, or NAME@CALL");
   std::vector<std::string> counts;
   for (const auto& [verdict, count] : tally) counts.push_back(fmt::format("{} {}", count, verdict));
   whole.text =

@@ -29,6 +29,8 @@ backend::BackendRef make_julia(const std::string& name, const Family& family, co
                       "give the folder with its Project.toml");
   std::vector<std::string> command{julia_program(), "--startup-file=no", "--color=no"};
   if (!project.empty()) command.push_back("--project=" + project);
+  // There the package is judged, which is slow to compile. The other two judge Julia's optimiser.
+  if (name == "julia:oceananigans") command.emplace_back("-O0");
   command.insert(command.end(), {python_package() / "adapters/julia/main.jl", name.substr(name.find(':') + 1)});
   return std::make_shared<const backend::ExternalBackend>(
       project.empty() ? name : name + ",project=" + project, family.summary, command,

@@ -6,6 +6,8 @@
 //   editions differ (`asinf`, `acosf`, `powf`, `tgammaf`) the larger figure stands.
 // - NumPy: measured by `tests/libraries/measure.py`. It stays within glibc's figures, but takes `erfc` and `gamma` from
 //   SciPy, which computes them in float64.
+// - Julia: twice the worst that the same script meets in each family of functions. `erf`, `erfc` and `gamma` are
+// glibc's.
 #include "interp/arithmetics/libm.h"
 
 #include <algorithm>
@@ -15,38 +17,38 @@ namespace plumbline::interp {
 namespace {
 
 struct Errors {
-  int glibc, cuda_float32, cuda_float64;
+  int glibc, cuda_float32, cuda_float64, julia;
 };
 
 /// In the order of `ir::UnaryOp`.
 constexpr Errors kFunctions[] = {
-    {4, 1, 1},    // cbrt
-    {4, 2, 1},    // exp
-    {4, 1, 1},    // log
-    {4, 2, 1},    // log10
-    {9, 11, 10},  // gamma
-    {4, 2, 2},    // erf
-    {9, 4, 5},    // erfc
-    {4, 2, 2},    // sin
-    {4, 2, 2},    // cos
-    {4, 4, 2},    // tan
-    {4, 4, 2},    // asin
-    {4, 3, 2},    // acos
-    {4, 2, 2},    // atan
-    {4, 3, 2},    // sinh
-    {4, 2, 1},    // cosh
-    {4, 2, 1},    // tanh
-    {4, 3, 3},    // asinh
-    {4, 4, 3},    // acosh
-    {4, 3, 2},    // atanh
+    {4, 1, 1, 2},    // cbrt
+    {4, 2, 1, 2},    // exp
+    {4, 1, 1, 2},    // log
+    {4, 2, 1, 2},    // log10
+    {9, 11, 10, 9},  // gamma
+    {4, 2, 2, 4},    // erf
+    {9, 4, 5, 9},    // erfc
+    {4, 2, 2, 2},    // sin
+    {4, 2, 2, 2},    // cos
+    {4, 4, 2, 2},    // tan
+    {4, 4, 2, 2},    // asin
+    {4, 3, 2, 2},    // acos
+    {4, 2, 2, 2},    // atan
+    {4, 3, 2, 4},    // sinh
+    {4, 2, 1, 4},    // cosh
+    {4, 2, 1, 4},    // tanh
+    {4, 3, 3, 4},    // asinh
+    {4, 4, 3, 4},    // acosh
+    {4, 3, 2, 4},    // atanh
 };
-constexpr Errors kPower{4, 8, 2};
+constexpr Errors kPower{4, 8, 2, 4};
 
 int error_in(Errors errors, Libm libm, Type type) {
   const int cuda = type == Type::Float32 ? errors.cuda_float32 : errors.cuda_float64;
   switch (libm) {
+    case Libm::Julia: return errors.julia;
     case Libm::Glibc:
-    case Libm::Julia:
     case Libm::Numpy: return errors.glibc;
     case Libm::Cuda: return cuda;
     case Libm::Conservative: break;

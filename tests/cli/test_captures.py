@@ -53,7 +53,9 @@ class CaptureTest(CommandTest):
             "savepoint_vector": {"savepoints": listed, "fields_per_savepoint": versions},
         }
         (folder / f"MetaData-{prefix}.json").write_text(json.dumps(metadata))
-        (folder / f"ArchiveMetaData-{prefix}.json").write_text(json.dumps({"archive_name": "Binary", "fields_table": offsets}))
+        (folder / f"ArchiveMetaData-{prefix}.json").write_text(
+            json.dumps({"archive_name": "Binary", "fields_table": offsets})
+        )
 
 
 class StencilCaptureTest(CaptureTest):
@@ -63,7 +65,14 @@ class StencilCaptureTest(CaptureTest):
         before = {"Q": self.q, "dt": 2.0}
         steps = [("Scale-In", {"step": 1}, before), ("Scale-Out", {"step": 1}, {"Q": 2 * self.q})]
         self.serialbox([*steps, ("Scale-In", {"step": 2}, before), ("Scale-Out", {"step": 2}, {"Q": 3 * self.q})])
-        self.compare = ["compare", self.stencil("q: Field, dt: float", "q *= dt"), "--inputs", "data", "--actual", "data"]
+        self.compare = [
+            "compare",
+            self.stencil("q: Field, dt: float", "q *= dt"),
+            "--inputs",
+            "data",
+            "--actual",
+            "data",
+        ]
 
     def test_a_savepoint_goes_by_its_name_or_its_number(self):
         self.assertEqual(self.json(*self.compare, "--savepoint", "Scale,step=1")["verdict"], "identical")
@@ -76,7 +85,10 @@ class StencilCaptureTest(CaptureTest):
         self.assertIn("inputs themselves", self.refusal(*self.compare, "--savepoint", "0"))
 
     def test_ranks_are_told_apart(self):
-        self.serialbox([("Scale-In", {"step": 1}, {"q": self.q, "dt": 1.0}), ("Scale-Out", {"step": 1}, {"q": self.q + 1})], "run_rank1")
+        self.serialbox(
+            [("Scale-In", {"step": 1}, {"q": self.q, "dt": 1.0}), ("Scale-Out", {"step": 1}, {"q": self.q + 1})],
+            "run_rank1",
+        )
         self.assertIn("prefix=run_rank1", self.refusal(*self.compare, "--savepoint", "Scale,step=1"))
         self.plumbline(*self.compare, "--savepoint", "Scale,step=1", "--rank", "0")
         self.plumbline(*self.compare, "--savepoint", "Scale", "--rank", "1", status=1)
@@ -99,7 +111,16 @@ class RoutineCaptureTest(CaptureTest):
 
     def test_components_constants_and_numbers_that_the_capture_lacks(self):
         self.serialbox([("in", {"N": 4}, {"T": T, "WET": WET}), ("out", {}, {"T": WARMED})], YC_GAIN=2.0, OFFSET=0.5)
-        compare = ["compare", "warm.f90", "--inputs", "data", "--actual", "data", "--savepoint=in", "--actual-savepoint=out"]
+        compare = [
+            "compare",
+            "warm.f90",
+            "--inputs",
+            "data",
+            "--actual",
+            "data",
+            "--savepoint=in",
+            "--actual-savepoint=out",
+        ]
         self.assertIn("first", self.refusal(*compare, "--variable", "c%*=YC_*"))
         self.assertEqual(self.json(*compare, "--variable", "c%*=YC_*", "--value", "first=1")["verdict"], "identical")
         self.assertIn("`d%*` is no parameter", self.refusal(*compare, "--variable", "d%*=YC_*"))

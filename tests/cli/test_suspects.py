@@ -2,11 +2,14 @@
 
 import shutil
 from fractions import Fraction
+from pathlib import Path
 
 import numpy as np
 from support import HEADER, ROOT, CommandTest, load
 
-STENCIL = HEADER + """from gt4py.cartesian.gtscript import exp
+STENCIL = (
+    HEADER
+    + """from gt4py.cartesian.gtscript import exp
 RD = 287.04
 
 @gtscript.function
@@ -30,6 +33,7 @@ def column(t: Field, q: Field, p: Field, flux: Field, rho: Field, rain: Field, d
         with interval(2, None):
             flux = 0.9 * flux[0, 0, -1] + rain
 """
+)
 # What is mistyped, as what, and part of the hypothesis.
 SLIPS = [
     ("0.608 * q", "0.6080001 * q", "as if 0.608 were 0.6080001"),
@@ -66,7 +70,9 @@ ROUTINE = """subroutine adjust(ncol, nlev, p, t, q)
   end do
 end subroutine
 """
-PORT = HEADER + """from gt4py.cartesian.gtscript import exp
+PORT = (
+    HEADER
+    + """from gt4py.cartesian.gtscript import exp
 
 @gtscript.stencil(backend="numpy")
 def adjust(p: Field, t: Field, q: Field):
@@ -77,6 +83,7 @@ def adjust(p: Field, t: Field, q: Field):
         t += surplus * 2.5
         q += 0.01 * t * q[0, 0, -1] - surplus
 """
+)
 
 
 def line_of(text, part):
@@ -186,7 +193,9 @@ class StencilTest(SuspectTest):
                 report = self.json("explain", "s.py", *self.call, "--against", self.slipped(old, new), status=1)
                 lines = [report["parting"][side]["line"] for side in ("own", "other")]
                 self.assertEqual(lines, [line_of(STENCIL, old)] * 2, report["printed"])
-        self.assertIsNone(self.json("explain", "s.py", "--against", self.slipped("t / RD", "t * (1.0 / RD)"))["parting"])
+        self.assertIsNone(
+            self.json("explain", "s.py", "--against", self.slipped("t / RD", "t * (1.0 / RD)"))["parting"]
+        )
 
     def test_options_that_do_not_go_together_are_refused(self):
         self.assertIn("--point", self.refusal("explain", "s.py", "--actual", "ieee.npz", "--point", "t=0,0,0"))
@@ -231,10 +240,25 @@ class FortranTest(SuspectTest):
         report = self.explained(ROUTINE, text.replace("  do k", "  old = t; do k"))
         self.assert_first(report, "+ 0.01d0", "`t(i, k)` still had its value")
 
+    def test_a_factor_that_only_one_side_stores_is_not_where_they_part(self):
+        header = (
+            "from gt4py.cartesian.gtscript import Field\n\ndef f(t: Field[float], p: Field[float], q: Field[float]):\n"
+        )
+        header += "    with computation(PARALLEL), interval(...):\n"
+        (self.folder / "a.py").write_text(header + "        s = 0.6 * 611.0 * exp(t) / p\n        q = q - s\n")
+        (self.folder / "b.py").write_text(header + "        e = 611.0 * exp(t)\n        q = q - 0.006 * e / p\n")
+        for own, other in ("a.py", "b.py"), ("b.py", "a.py"):
+            parting = self.json("explain", own, "--range", "p=1e3:2e3", "--against", other, status=1)["parting"]
+            self.assertEqual(
+                {Path(side["file"]).name: side["line"] for side in parting.values()}, {"a.py": 5, "b.py": 6}
+            )
+
     def test_a_port_in_another_language_with_other_names_and_algebra(self):
         self.start("adjust.f90", ROUTINE, "--range", "ncol=6", "--range", "nlev=9")
         (self.folder / "port.py").write_text(PORT)
-        self.assertEqual(self.json("explain", "adjust.f90", *self.call, "--against", "port.py")["verdict"], "within-bounds")
+        self.assertEqual(
+            self.json("explain", "adjust.f90", *self.call, "--against", "port.py")["verdict"], "within-bounds"
+        )
         for old, new, own in ("0.5 * max", "0.51 * max", "excess(i) = "), ("* 2.5", "* 2.4", "t(i, k) = "):
             (self.folder / "port.py").write_text(PORT.replace(old, new))
             report = self.json("explain", "adjust.f90", *self.call, "--against", "port.py", status=1)

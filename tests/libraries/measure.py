@@ -14,12 +14,12 @@ TYPES = {"float64": np.float64, "float32": np.float32}
 
 
 def stencil(kind):
-    outputs = "".join(f", o_{name}: F" for name in NAMES)
-    body = "".join(f"        o_{name} = {name}(x)\n" for name in FUNCTIONS)
+    outputs = "".join(f", x_{name}: F, o_{name}: F" for name in NAMES)
+    body = "".join(f"        o_{name} = {name}(x_{name})\n" for name in FUNCTIONS)
     return (
         "import numpy as np\nfrom gt4py.cartesian.gtscript import Field\n\n"
-        f"F = Field[np.{kind}]\n\n\ndef functions(x: F, y: F{outputs}):\n"
-        f"    with computation(PARALLEL), interval(...):\n{body}        o_power = x ** y\n"
+        f"F = Field[np.{kind}]\n\n\ndef functions(y: F{outputs}):\n"
+        f"    with computation(PARALLEL), interval(...):\n{body}        o_power = x_power ** y\n"
     )
 
 
@@ -41,7 +41,7 @@ def inputs(kind, count, seed=0):
         to_any_size = random.uniform(info.minexp - info.nmant, info.maxexp, x.size) / np.log2(abs(x))
     y = np.where(random.random(x.size) < 0.5, to_any_size, random.uniform(-4, 4, x.size))
     y = np.nan_to_num(np.where(x < 0, np.round(y), y), posinf=1, neginf=1).astype(kind)
-    arrays = {"x": x, "y": y, **{f"o_{name}": np.zeros_like(x) for name in NAMES}}
+    arrays = {"y": y, **{f"x_{name}": x for name in NAMES}, **{f"o_{name}": np.zeros_like(x) for name in NAMES}}
     return {name: array.reshape(-1, 8, 1) for name, array in arrays.items()}
 
 
@@ -61,18 +61,29 @@ def results(program, folder, *options):
         return dict(arrays)
 
 
+def without_nan(given, right):
+    """Julia throws where the result is NaN. 1 lies in every function's domain."""
+    return given | {f"x_{name}": np.where(np.isnan(right[f"o_{name}"]), 1, given[f"x_{name}"]) for name in NAMES}
+
+
+def report(options, backend, folder, given, right):
+    np.savez(folder / "in.npz", **given)
+    theirs = results(options.program, folder, "--backend", backend)
+    for name in NAMES:
+        is_asked = given[f"x_{name}"] != 1
+        errors = np.where(is_asked, ulps_between(theirs[f"o_{name}"], right[f"o_{name}"]), 0).ravel()
+        worst = errors.argmax()
+        print(f"  {name:6} {float(errors[worst]):6g} ulp at {given[f'x_{name}'].ravel()[worst]}", flush=True)
+
+
 def measure(options, kind, folder):
     given = inputs(kind, options.arguments)
     (folder / "functions.py").write_text(stencil(kind))
     np.savez(folder / "in.npz", **given)
     right = results(options.program, folder, "--arithmetic", "ieee")
     for backend in options.backends:
-        theirs = results(options.program, folder, "--backend", backend)
         print(f"{backend}, {kind}")
-        for name in NAMES:
-            errors = ulps_between(theirs[f"o_{name}"], right[f"o_{name}"]).ravel()
-            worst = errors.argmax()
-            print(f"  {name:6} {float(errors[worst]):6g} ulp at {given['x'].ravel()[worst]}", flush=True)
+        report(options, backend, folder, without_nan(given, right) if backend.startswith("julia:") else given, right)
 
 
 def main():

@@ -58,7 +58,7 @@ def complaint_in(message):
 
 
 HAS_FLANG = any(map(shutil.which, COMMANDS["flang"]))
-LEFT_OUT = r"gt4py(-next)?:(gt|dace)" + ("" if HAS_FLANG else "|flang")
+LEFT_OUT = r"julia|gt4py(-next)?:(gt|dace)" + ("" if HAS_FLANG else "|flang")
 QUICK = [finding for finding in ALL if not re.match(LEFT_OUT, found_in(finding)["backend"])]
 
 FORTRAN = [finding for finding in QUICK if (finding / "kernel.f90").exists()]

@@ -129,7 +129,9 @@ def test_only_the_chosen_calls_are_kept(options, numbers):
 
 def test_operators_of_next_are_recorded_under_pytest():
     tests = ROOT / "examples/next/tests/test_implicit_mixing.py"
-    plumbline("record", "--out", "run", "--", sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", tests)
+    plumbline(
+        "record", "--out", "run", "--", sys.executable, "-B", "-m", "pytest", "-q", "-p", "no:cacheprovider", tests
+    )
     assert plumbline("compare", "run", "--whole")["stencils"]
 
 

@@ -11,7 +11,23 @@ from random import Random
 
 REAL = r"(?<![\w.])(\d+\.\d*|\.\d+|\d+(?=[eE]))([eE][-+]?\d+)?"
 NAME = r"(?<![\w.%])[A-Za-z_]\w*"
-WORDS = {"if", "elif", "else", "then", "and", "or", "not", "return", "while", "with", "for", "in", "do", "true", "false"}
+WORDS = {
+    "if",
+    "elif",
+    "else",
+    "then",
+    "and",
+    "or",
+    "not",
+    "return",
+    "while",
+    "with",
+    "for",
+    "in",
+    "do",
+    "true",
+    "false",
+}
 COMPARISONS = ["<", "<=", ">", ">="]
 
 
@@ -101,7 +117,9 @@ def other_constant(statement, random):
     factor = random.choice([1 + 1e-7, 1.001, 1.1, 0.5, 10])
     for found in constants_in(statement):
         yield *found.span(), repr(float(f"{float(found[0]) * factor:.9g}"))
-    named = r"(?<![\w.%])R[A-Z0-9_]+\b(?! *\()" if statement.language == "fortran" else r"(?<![\w.])[A-Z][A-Z0-9_]{2,}\b"
+    named = (
+        r"(?<![\w.%])R[A-Z0-9_]+\b(?! *\()" if statement.language == "fortran" else r"(?<![\w.])[A-Z][A-Z0-9_]{2,}\b"
+    )
     for found in statement.in_value(named):
         yield *found.span(), f"({found[0]} * {statement.real(float(factor))})"
 
@@ -114,7 +132,11 @@ def float32_constant(statement, _):
 
 
 def float32_statement(statement, _):
-    forms = {"fortran": " real({}, 4)", "gtscript": " float64(float32({}))", "next": " astype(astype({}, float32), float64)"}
+    forms = {
+        "fortran": " real({}, 4)",
+        "gtscript": " float64(float32({}))",
+        "next": " astype(astype({}, float32), float64)",
+    }
     if statement.is_simple and (start := statement.value_start):
         yield start, len(statement.text), forms[statement.language].format(statement.text[start:].strip())
 
@@ -122,13 +144,19 @@ def float32_statement(statement, _):
 def off_by_one(statement, random):
     by = random.choice([-1, 1])
     if statement.language == "fortran":
-        for found in statement.in_value(r"(?<=[(,])\s*[IJKN]\w*(\s*[-+]\s*1)?(?=\s*[,)])") if statement.is_simple else []:
+        for found in (
+            statement.in_value(r"(?<=[(,])\s*[IJKN]\w*(\s*[-+]\s*1)?(?=\s*[,)])") if statement.is_simple else []
+        ):
             yield found.end(), found.end(), f"{by:+}"
     elif not statement.text.startswith("with"):
         for found in statement.in_value(r"(?<=[\[,])\s*-?\d+(?=[-\d, ]*\])|(?<=Dim [-+] )\d+(?=\))|(?<=Dim\()\d+"):
             yield *found.span(), str(int(found[0]) + by)
         for found in statement.in_value(NAME + r"\b(?!\s*[\[(=.])") if random.random() < 0.3 else []:
-            yield found.end(), found.end(), f"[0, 0, {by}]" if statement.language == "gtscript" else f"(dims.KDim + {by})"
+            yield (
+                found.end(),
+                found.end(),
+                f"[0, 0, {by}]" if statement.language == "gtscript" else f"(dims.KDim + {by})",
+            )
 
 
 def other_bound(statement, random):
@@ -242,7 +270,14 @@ def make_slip(mistake, statements, text, random: Random):
     for statement in random.sample(statements, len(statements)):
         if ways := list(mistake(statement, random)):
             start, end, new = random.choice(ways)
-            slip = Slip(mistake.__name__, statement.start + start, statement.start + end, new, statement, statement.start + start)
+            slip = Slip(
+                mistake.__name__,
+                statement.start + start,
+                statement.start + end,
+                new,
+                statement,
+                statement.start + start,
+            )
             if not isinstance(new, Statement):
                 return slip
             swapped = new.text + text[statement.end : new.start] + statement.text

@@ -138,6 +138,24 @@ Pair first_pair(const Side& side, const std::vector<Made>& own, const Side& othe
   return best;
 }
 
+bool has_operand(const Made& made, const Event& operand) {
+  return std::ranges::any_of(made.sources.operands, [&](const Event& own) { return agree(own, operand); });
+}
+
+/// `part` may be no more than a factor or a term of `whole`, stored apart. Then this is the store that finishes it.
+const Made* completion_of(const Made& part, const std::vector<Made>& beside, const Made& whole) {
+  const double ratio = part.event->value / whole.event->value;
+  const auto is_in_whole = [&](const Event& operand) { return has_operand(whole, operand); };
+  if ((ratio > 0.5 && ratio < 2) || !std::ranges::all_of(part.sources.operands, is_in_whole)) return &part;
+  std::vector<Event> lacking = whole.sources.operands;
+  std::erase_if(lacking, [&](const Event& operand) { return has_operand(part, operand); });
+  const auto found = std::ranges::find_if(beside, [&](const Made& later) {
+    return std::ranges::count(later.sources.stores, part.event) > 0 &&
+           std::ranges::all_of(lacking, [&](const Event& operand) { return has_operand(later, operand); });
+  });
+  return lacking.empty() || found == beside.end() ? &part : &*found;
+}
+
 /// Two tests of the same values that came out differently, of which one guards `made`.
 std::pair<const Event*, const Event*> parted_tests(const Side& side, const Made& made, const Side& other_side,
                                                    const std::vector<Made>& others) {
@@ -168,6 +186,8 @@ std::pair<const Event*, const Event*> parting_of(const Side& a, const Side& b) {
   const Pair forwards = first_pair(a, as, b, bs), backwards = first_pair(b, bs, a, as);
   Pair pair = forwards.own ? forwards : Pair{as.data(), bs.data()};
   if (backwards.own && backwards.other->event->node < pair.own->event->node) pair = {backwards.other, backwards.own};
+  if (a.name_of(*pair.own->event) != b.name_of(*pair.other->event))
+    pair = {completion_of(*pair.own, as, *pair.other), completion_of(*pair.other, bs, *pair.own)};
   const bool is_one_statement = share_of_operands(*pair.own, *pair.other) == 1 && !pair.own->sources.operands.empty();
   if (const auto tests = parted_tests(a, *pair.own, b, bs); tests.first && !is_one_statement) return tests;
   if (const auto tests = parted_tests(b, *pair.other, a, as); tests.first && !is_one_statement)

@@ -47,6 +47,7 @@ function options_of(family)
     return [
         device,
         option("topology", ["bounded", "periodic", "mixed"], "of the grid's directions; mixed is periodic but in z"),
+        option("size", ["rounded", "exact"], "whether the grid is one of a few that hold the domain, or is the domain"),
         option("flat", ["yes", "no"], "whether a direction with one point and no halo is Flat"),
         option("flat-index", ["two", "three"], "how many indices a field without z gets"),
         option("window", ["view", "condition"], "how a reduction is kept to its points"),

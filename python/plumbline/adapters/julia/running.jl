@@ -44,6 +44,8 @@ function place_in(trace)
     return nothing, :stencil
 end
 
+is_in_simulator(trace) = occursin("JLArrays", string(first(stacktrace(trace)).file))
+
 function failure_for(wrapped, outer_trace)
     error, trace = innermost(wrapped, outer_trace)
     error isa Unavailable && return (status = "unavailable", message = error.message)
@@ -52,6 +54,7 @@ function failure_for(wrapped, outer_trace)
     if error isa DomainError
         return (status = "unsupported", message = "where IEEE arithmetic gives NaN, Julia throws, as its manual says: $said")
     end
+    error isa MethodError && is_in_simulator(trace) && return (status = "unsupported", message = "JLArrays lacks a method: $said")
     place, name = place_in(trace)
     cause = "$(nameof(typeof(error))) in $(replace(string(name), r"#|\d" => ""))"
     return (status = "crashed", message = "$cause: $(first(said, 400))" * (isnothing(place) ? "" : "\nraised at $place"), cause)
@@ -67,11 +70,14 @@ function failure_of(writer, case)
     end
 end
 
+calls_c_library(writer) = any(node -> node["op"] in ("erf", "erfc", "gamma"), nodes_with("op", writer.program))
+
 function run_request(writer, folder)
+    device = get(writer.options, "device", "cpu")
+    device == "cuda" && calls_c_library(writer) && return (status = "unsupported", message = "Base has no erf, erfc or gamma")
     case = read_case(folder, writer)
     failure = failure_of(writer, case)
     isnothing(failure) && (write_arrays(folder, case); return (status = "ok",))
-    device = get(writer.options, "device", "cpu")
     (failure.status != "crashed" || device == "cpu") && return failure
     on_host = Writer(writer.family, merge(writer.options, Dict("device" => "cpu")), writer.program)
     isnothing(failure_of(on_host, read_case(folder, on_host))) || return failure

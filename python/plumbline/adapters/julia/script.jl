@@ -41,7 +41,7 @@ end
 function grid_options(writer)
     writer.family == :kernels && return "; workgroup = $(writer.options["workgroup"] == "small" ? "(3, 2, 2)" : "nothing")"
     writer.family == :oceananigans || return ""
-    return "; topology = :$(writer.options["topology"]), flat = $(writer.options["flat"] == "yes")"
+    return "; topology = :$(writer.options["topology"]), flat = $(writer.options["flat"] == "yes"), rounded = $(writer.options["size"] == "rounded")"
 end
 
 "It defines `run!(arrays, origins, domain)`, which changes the arrays in place."

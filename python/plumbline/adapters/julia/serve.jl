@@ -24,7 +24,8 @@ function answer(family, request)
     if kind == "run"
         # Loading a device's packages may precompile them, which is no part of a run.
         support_for(family, get(writer.options, "device", "cpu"))
-        send(request, (status = "built",))
+        # Oceananigans compiles for many seconds as it runs, which must not be taken for a hang.
+        family == :oceananigans || send(request, (status = "built",))
         return run_request(writer, request["case"])
     end
     require_device(get(writer.options, "device", "cpu"))

@@ -6,9 +6,9 @@ between(start, stop) = start:(stop - 1)
 # `mod` would throw on a zero divisor whose result the program goes on to drop.
 remainder(a, b) = iszero(b) ? a : mod(a, b)
 
-# Base lacks these. SpecialFunctions takes them from the same library.
+# Base lacks these. The `tgamma` of the OpenLibm that comes with Julia is off by hundreds of ulp.
 for (name, symbol) in (:erf => "erf", :erfc => "erfc", :gamma => "tgamma"), (T, suffix) in (Float64 => "", Float32 => "f")
-    @eval $name(x::$T) = ccall(($(symbol * suffix), Base.Math.libm), $T, ($T,), x)
+    @eval $name(x::$T) = ccall(($(symbol * suffix), "libm.so.6"), $T, ($T,), x)
 end
 
 "All fields get one halo. On an axis that is `whole` it holds all of each array."

@@ -3,3 +3,4 @@ struct StaysOnHost end
 
 backend() = KernelAbstractions.CPU()
 as_argument(argument) = adapt(StaysOnHost(), argument)
+wait_for_kernels() = KernelAbstractions.synchronize(backend())

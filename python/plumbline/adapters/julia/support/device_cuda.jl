@@ -2,3 +2,4 @@ import CUDA
 
 backend() = CUDA.CUDABackend()
 as_argument(argument) = argument
+wait_for_kernels() = KernelAbstractions.synchronize(backend())

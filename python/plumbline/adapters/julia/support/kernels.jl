@@ -11,5 +11,5 @@ function launch(kernel, grid, ranges, arguments...)
     ndrange = isempty(ranges) ? (1,) : length.(ranges)
     own = isnothing(grid.workgroup) ? kernel(backend()) : kernel(backend(), grid.workgroup[1:length(ndrange)])
     own(first.(ranges) .- 1, map(as_argument, arguments)...; ndrange)
-    KernelAbstractions.synchronize(backend())
+    wait_for_kernels()
 end

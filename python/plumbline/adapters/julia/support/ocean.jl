@@ -8,14 +8,19 @@ using Oceananigans.Utils: KernelParameters, launch!
 
 export launch, window, window_of, copy_window!, Inside, accumulated
 
+rounded_size(length) = length <= 20 ? 20 : 160cld(length, 160)
+
 architecture() = backend() isa KernelAbstractions.CPU ? CPU() : GPU(backend())
 
-"No halo may be wider than the grid, so that may be larger than the domain."
-function grid_for(domain, halo; topology, flat)
+"""
+No halo may be wider than the grid, so that may be larger than the domain. Its size is part of its type, so one that is
+`rounded` up saves much compiling.
+"""
+function grid_for(domain, halo; topology, flat, rounded)
     kinds = (bounded = (Bounded, Bounded, Bounded), periodic = (Periodic, Periodic, Periodic), mixed = (Periodic, Periodic, Bounded))
     kept = [axis for axis in 1:3 if !(flat && domain[axis] == 1 && halo[axis] == 0)]
-    halo = Tuple(max(halo[axis], 1) for axis in kept)
-    size = Tuple(max(domain[axis], halo[n]) for (n, axis) in enumerate(kept))
+    halo = Tuple(rounded && halo[axis] <= 12 ? 12 : max(halo[axis], 1) for axis in kept)
+    size = Tuple(max(rounded ? rounded_size(domain[axis]) : domain[axis], halo[n]) for (n, axis) in enumerate(kept))
     topology = Tuple(axis in kept ? kinds[topology][axis] : Flat for axis in 1:3)
     return RectilinearGrid(architecture(); size, halo, topology, extent = map(_ -> 1, size))
 end
@@ -29,7 +34,7 @@ function on_grid(grid, padded, axes, data_dims)
         offsets = [[-halo_size(grid)[axis] for axis in axes]..., map(_ -> 0, data_dims)...]
         return OffsetArray(on_architecture(architecture(), padded), offsets...)
     end
-    field = Field{(axis in axes ? Center : Nothing for axis in 1:3)...}(grid, eltype(padded))
+    field = Field{(axis in axes ? Center : Nothing for axis in 1:3)...}(grid, eltype(padded); boundary_conditions = nothing)
     copyto!(parent(field), reshape(padded, size(parent(field))))
     return field
 end
@@ -57,7 +62,7 @@ function launch(kernel, grid, ranges, arguments...)
     any(isempty, ranges) && return
     points = ranges == ranges_in(grid, size(grid)) ? :xyz : KernelParameters(isempty(ranges) ? (1:1,) : ranges)
     launch!(architecture(), grid, points, kernel, map(as_argument, arguments)...)
-    KernelAbstractions.synchronize(backend())
+    wait_for_kernels()
 end
 
 window_of(grid, ranges...) = map((range, length) -> range == 1:length ? Colon() : range, ranges, size(grid))

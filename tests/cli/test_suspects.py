@@ -2,7 +2,6 @@
 
 import shutil
 from fractions import Fraction
-from pathlib import Path
 
 import numpy as np
 from support import HEADER, ROOT, CommandTest, load
@@ -240,18 +239,15 @@ class FortranTest(SuspectTest):
         report = self.explained(ROUTINE, text.replace("  do k", "  old = t; do k"))
         self.assert_first(report, "+ 0.01d0", "`t(i, k)` still had its value")
 
-    def test_a_factor_that_only_one_side_stores_is_not_where_they_part(self):
-        header = (
-            "from gt4py.cartesian.gtscript import Field\n\ndef f(t: Field[float], p: Field[float], q: Field[float]):\n"
-        )
-        header += "    with computation(PARALLEL), interval(...):\n"
-        (self.folder / "a.py").write_text(header + "        s = 0.6 * 611.0 * exp(t) / p\n        q = q - s\n")
-        (self.folder / "b.py").write_text(header + "        e = 611.0 * exp(t)\n        q = q - 0.006 * e / p\n")
-        for own, other in ("a.py", "b.py"), ("b.py", "a.py"):
-            parting = self.json("explain", own, "--range", "p=1e3:2e3", "--against", other, status=1)["parting"]
-            self.assertEqual(
-                {Path(side["file"]).name: side["line"] for side in parting.values()}, {"a.py": 5, "b.py": 6}
-            )
+    def test_sources_without_a_temporary_in_common_part_before_their_output(self):
+        start = HEADER + "def f(t: Field, p: Field, q: Field):\n    with computation(PARALLEL), interval(...):\n"
+        for factor, first in ("exp(t)", "x"), ("exp(t / (t + 1.0))", "s"):
+            own = [f"s = 0.6 * 611.0 * {factor} / p", "x = 0.5 * (q - s)", "q -= x"]
+            other = [f"e = 611.0 * {factor}", "y = 0.5 * (q - 0.6001 * e / p)", "q -= y"]
+            for name, lines in ("a.py", own), ("b.py", other):
+                (self.folder / name).write_text(start + "".join(f"        {line}\n" for line in lines))
+            parting = self.json("explain", "a.py", "--range", "p=1e4:2e4", "--against", "b.py", status=1)["parting"]
+            self.assertEqual([parting[side]["field"] for side in ("own", "other")], [first, "y"])
 
     def test_a_port_in_another_language_with_other_names_and_algebra(self):
         self.start("adjust.f90", ROUTINE, "--range", "ncol=6", "--range", "nlev=9")

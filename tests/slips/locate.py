@@ -208,10 +208,11 @@ def score_of(results):
         return np.mean([combine(rank is not None and rank <= within for rank in each[key]) for each in results])
 
     claimed = np.mean([bool(each["first"] and each["first"]["reproduces"]) for each in results])
+    runs = max((each["search"] or {}).get("whole_runs", 0) for each in results)
     return (
         f"{len(results):4} slips: first {share('ranks', 1):4.0%}, among three {share('ranks', 3):4.0%}; "
         f"its very line first {share('exact', 1):4.0%}; all among three {share('ranks', 3, all):4.0%}; "
-        f"reproduced {claimed:4.0%}; at most {max((each['search'] or {}).get('whole_runs', 0) for each in results):.0f} runs"
+        f"reproduced {claimed:4.0%}; at most {runs:.0f} runs"
     )
 
 
@@ -229,7 +230,7 @@ def parse_options():
     parser.add_argument(
         "--models",
         type=Path,
-        help="a folder with dwarf-p-cloudsc, gt4py-dwarf-p-cloudsc, PyFV3, NDSL and icon4py [default: only our kernels]",
+        help="a folder with dwarf-p-cloudsc, gt4py-dwarf-p-cloudsc, PyFV3, NDSL and icon4py [default: our kernels]",
     )
     parser.add_argument("--group", action="append", choices=COUNTS, dest="groups", help="may be repeated")
     parser.add_argument("--share", type=float, default=1, help="of the usual number of slips")

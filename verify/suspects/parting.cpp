@@ -2,6 +2,7 @@
 // values that the other lacks; one that it only computes in another way is hidden behind the next that both have.
 #include "verify/suspects/parting.h"
 
+#include <cmath>
 #include <set>
 
 #include "support/text.h"
@@ -119,7 +120,7 @@ struct Pair {
   double likeness = 0;
 };
 
-/// The earliest store that is astray, and has the name or the operands of one that differs from it.
+/// The earliest store that is astray, and has the name, the operands or nearly the value of one that differs from it.
 Pair first_pair(const Side& side, const std::vector<Made>& own, const Side& other_side,
                 const std::vector<Made>& others) {
   constexpr double kAlike = 0.75;
@@ -130,8 +131,9 @@ Pair first_pair(const Side& side, const std::vector<Made>& own, const Side& othe
       const bool is_named_alike = side.name_of(a) == other_side.name_of(b), is_astray = m < other_side.astray.size();
       if (agree(a, b) || (!is_astray && !is_named_alike)) continue;
       const bool is_there = is_named_alike && a.location->position == b.location->position;
-      const double likeness = share_of_operands(own[n], others[m]) + (is_named_alike ? 0.75 : 0) +
-                              (is_there ? 0.5 : 0) + (is_astray ? 0.01 : -0.25);
+      const bool is_near = std::abs(a.value - b.value) < 0.05 * std::abs(a.value);
+      const double likeness = (is_near && !is_named_alike ? 0.4 : 0) + share_of_operands(own[n], others[m]) +
+                              (is_named_alike ? 0.75 : 0) + (is_there ? 0.5 : 0) + (is_astray ? 0.01 : -0.25);
       if (likeness > best.likeness) best = {&own[n], &others[m], likeness};
     }
   }

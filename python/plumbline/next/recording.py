@@ -12,7 +12,7 @@ import numpy as np
 from plumbline.calls import Call, Recording
 from plumbline.command import InputError
 from plumbline.next.describe import Writer, hints_of, is_program, is_scalar_type, members_of
-from plumbline.source import Description, places_in, parse
+from plumbline.source import Description, parse, places_in
 from plumbline.values import memory_of, on_host, share_memory
 from plumbline.watch import full_name
 

@@ -46,7 +46,9 @@ def test_each_case_passes(backend):
 
 
 def test_generated_programs_pass():
-    assert plumbline("fuzz", "-b", "julia:loops", "--programs", 12, "--seed", 1, "--jobs", 1)["verdict"] == "within-bounds"
+    assert (
+        plumbline("fuzz", "-b", "julia:loops", "--programs", 12, "--seed", 1, "--jobs", 1)["verdict"] == "within-bounds"
+    )
 
 
 def test_the_users_names_stay_names():

@@ -89,8 +89,7 @@ std::vector<ir::Language> languages_in(const Json& reply) {
 }  // namespace
 
 interp::ErrorModel read_policy(const Json& reply, interp::ErrorModel model) {
-  if (text_at(reply, "policy") != "by-options")
-    model.policy = choice_at(reply, "policy", interp::kPolicies, model.policy);
+  model.policy = choice_at(reply, "policy", interp::kPolicies, model.policy);
   model.libm = choice_at(reply, "libm", interp::kLibms, model.libm);
   return model;
 }
@@ -111,7 +110,9 @@ Hello read_hello(const Json& reply) {
 
   Hello hello{string_at(reply, "version", "no version given")};
   hello.has_policy_by_options = text_at(reply, "policy") == "by-options";
-  hello.model = read_policy(reply, {});
+  Json fixed = reply;
+  if (hello.has_policy_by_options) fixed.erase("policy");
+  hello.model = read_policy(fixed, {});
   hello.model.choices.remainder = choice_at(reply, "remainder", interp::kRemainders, hello.model.choices.remainder);
   hello.profile = {features_at(reply, "lacks"), features_at(reply, "avoids"), features_at(reply, "favours"),
                    wanted("lowered"), std::clamp<std::int64_t>(whole_number_at(reply, "pack"), 1, kLargestPack)};

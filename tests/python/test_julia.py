@@ -68,6 +68,15 @@ def test_gamma_is_right_where_julias_own_c_library_is_not():
     assert result["verdict"] in ("identical", "within-bounds")
 
 
+@pytest.mark.parametrize(("columns", "status"), [("is", 0), ("widened(is, -1, 0)", 1)])
+def test_a_write_beside_an_array_is_no_pass(columns, status):
+    text = plumbline("emit", stencil(["a", "b"], "b = a[1, 0, 0]"), "-b", "julia:loops", "--after", "script")["text"]
+    arrays = 'Dict("a" => ones(4, 1, 1), "b" => zeros(3, 1, 1)), Dict("a" => (0, 0, 0), "b" => (0, 0, 0))'
+    Path("s.jl").write_text(text.replace("stage1!((is,", f"stage1!(({columns},") + f"run!({arrays}, (3, 1, 1))\n")
+    done = subprocess.run([JULIA, "s.jl"], capture_output=True, text=True, check=False)
+    assert (done.returncode, "outside an array" in done.stderr) == (status, status == 1), done.stderr
+
+
 def test_what_is_missing_is_named_with_its_remedy():
     path = stencil(["a", "b"], "b = a")
     assert "conda install" in result_on(path, "julia:loops", status=3, env={"PLUMBLINE_JULIA": "/no/julia"})["message"]

@@ -38,10 +38,14 @@ function fill_padded!(padded, array, origin, axes, halo)
     return padded
 end
 
+"`padded` is a copy, and is cleared. Its padding must still be zeros."
 function fill_from_padded!(array, origin, axes, padded, halo)
     @nospecialize
     own, other = shared_part(array, origin, axes, padded, halo)
-    ndims(array) == 0 ? (array[] = padded[1]) : (array[own...] = padded[other...])
+    ndims(array) == 0 && return array[] = padded[1]
+    array[own...] = padded[other...]
+    fill!(view(padded, other...), zero(eltype(padded)))
+    iszero(padded) || error("something was written outside an array")
 end
 
 function padded_array(value, lengths, halo, axes, data_dims)

@@ -3,21 +3,42 @@
 const SUPPORTS = Dict{String, Module}()
 const LATEST = Ref{Any}(nothing)  # The calls of one program come in a row.
 
+shares_launcher(family, device) = family != :loops && device != "cuda"
+
 function support_for(family, device)
     return get!(SUPPORTS, device) do
         require_device(device)
-        include_string(Module(), support_text(family, device), "support.jl")
+        support = include_string(Module(), support_text(family, device), "support.jl")
+        shares_launcher(family, device) && Base.include(support, joinpath(@__DIR__, "support", "one_launcher.jl"))
+        support
     end
+end
+
+function module_with(support, name)
+    own = Module(name)
+    Core.eval(own, :(const Support = $support))
+    return own
+end
+
+"The stages are compiled as a user's would be. Their caller runs three times, so it is interpreted."
+function load_program(writer, support, device, run)
+    stages, caller = module_with(support, :Stages), module_with(support, :Stencil)
+    include_string(stages, with_imports(writer, writer.definitions), "stencil.jl")
+    for name in Symbol.("stage", eachindex(writer.definitions), "!")
+        stage = Core.eval(stages, name)
+        Core.eval(caller, :(const $name = $(shares_launcher(writer.family, device) ? :(Support.AnyKernel($stage)) : stage)))
+    end
+    Core.eval(caller, :(Base.Experimental.@compiler_options compile = min optimize = 0 infer = false))
+    include_string(caller, with_imports(writer, [run]), "stencil.jl")
+    return caller
 end
 
 function module_for(writer)
     device = get(writer.options, "device", "cpu")
-    support, text = support_for(writer.family, device), program_text(writer)
-    if isnothing(LATEST[]) || LATEST[].first != (device, text)
-        own = Module(:Stencil)
-        Core.eval(own, :(const Support = $support))
-        include_string(own, text, "stencil.jl")
-        LATEST[] = (device, text) => own
+    run = run_text!(writer)
+    key = (device, run, writer.definitions)
+    if isnothing(LATEST[]) || LATEST[].first != key
+        LATEST[] = key => load_program(writer, support_for(writer.family, device), device, run)
     end
     return LATEST[].second
 end

@@ -44,8 +44,8 @@ function grid_options(writer)
     return "; topology = :$(writer.options["topology"]), flat = $(writer.options["flat"] == "yes"), rounded = $(writer.options["size"] == "rounded")"
 end
 
-"It defines `run!(arrays, origins, domain)`, which changes the arrays in place."
-function program_text(writer)
+"It defines `run!(arrays, origins, domain)`, which changes the arrays in place, and leaves its stages in `writer`."
+function run_text!(writer)
     fields = filter(field -> field.role != "scan-local", fields_in_order(writer))
     given = filter(field -> field.role == "field", fields)
     layouts = join(("$(repr(field.key)) => $(tuple_text(field.axes))" for field in given), ", ")
@@ -59,8 +59,14 @@ function program_text(writer)
         computation_lines!(writer);
         ["store_back!(arrays[$(repr(each.key))], origins[$(repr(each.key))], $(tuple_text(each.axes)), $(each.name), grid)" for each in given]
     ]
-    run = join(block("function run!(arrays, origins, domain)", ["@nospecialize"; body]), "\n")
-    return join([join([IMPORTS[writer.family]; "using .Support"], "\n"); writer.definitions; run], "\n\n") * "\n"
+    return join(block("function run!(arrays, origins, domain)", ["@nospecialize"; body]), "\n")
+end
+
+with_imports(writer, parts) = join([join([IMPORTS[writer.family]; "using .Support"], "\n"); parts], "\n\n") * "\n"
+
+function program_text(writer)
+    run = run_text!(writer)
+    return with_imports(writer, [writer.definitions; run])
 end
 
 whole_text(writer) = support_text(writer.family, get(writer.options, "device", "cpu")) * "\n" * program_text(writer)

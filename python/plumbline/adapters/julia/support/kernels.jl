@@ -10,6 +10,6 @@ function launch(kernel, grid, ranges, arguments...)
     any(isempty, ranges) && return
     ndrange = isempty(ranges) ? (1,) : length.(ranges)
     own = isnothing(grid.workgroup) ? kernel(backend()) : kernel(backend(), grid.workgroup[1:length(ndrange)])
-    own(first.(ranges) .- 1, map(as_argument, arguments)...; ndrange)
+    own(first.(ranges) .- 1, map(as_argument, Any[arguments...])...; ndrange)
     wait_for_kernels()
 end

@@ -61,7 +61,7 @@ function launch(kernel, grid, ranges, arguments...)
     @nospecialize
     any(isempty, ranges) && return
     points = ranges == ranges_in(grid, size(grid)) ? :xyz : KernelParameters(isempty(ranges) ? (1:1,) : ranges)
-    launch!(architecture(), grid, points, kernel, map(as_argument, arguments)...)
+    launch!(architecture(), grid, points, kernel, map(as_argument, Any[arguments...])...)
     wait_for_kernels()
 end
 

@@ -32,6 +32,8 @@ struct Profile {
   std::int64_t calls = 0;                 ///< If set, the most calls that a generated program should have.
   std::string script;                     ///< The name of the file that `Backend::script` writes, if it does.
   std::vector<ir::Language> languages{ir::Language::GTScript};  ///< Those that it takes, its own first.
+  bool strict = false;  ///< It keeps to the strict policy when it is held to that.
+  bool large = false;   ///< It runs half a million points in a moment, and perhaps in another way than few.
 };
 
 struct Availability {

@@ -123,7 +123,7 @@ class Fuzz final : public Command {
   }
 
   fuzz::GeneratorSettings generator_for(ir::Language language) const {
-    fuzz::GeneratorSettings settings{.language = language};
+    fuzz::GeneratorSettings settings{.kinds = fuzz::parse_kinds(features_, language), .language = language};
     if (language == ir::Language::Fortran) {
       settings.hazards = fuzz::parse_hazards(features_);
       settings.statements = fuzz::kFortranStatements;

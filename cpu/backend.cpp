@@ -56,6 +56,8 @@ class Cpu final : public backend::InProcessBackend {
   std::string probe() const override { return backend::host_compiler_version(); }
   std::vector<std::string> stages() const override { return cpu::stages(); }
 
+  backend::Profile profile() const override { return {.strict = true, .large = true}; }
+
   interp::ErrorModel error_model(const backend::Settings& settings) const override {
     const bool rearranges = settings.at("fast-math") == "on";
     return {rearranges ? interp::Policy::Port : interp::Policy::Contract,

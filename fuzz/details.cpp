@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "fuzz/generator/draft.h"
+#include "fuzz/sweep/write.h"
 #include "ir/spelling.h"
 #include "ir/walk.h"
 #include "support/overloaded.h"
@@ -44,6 +45,8 @@ class Collector {
   std::multiset<std::string> collect() {
     note("several-computations", program_.computations.size() > 1);
     note("external", program_.pos.source && program_.pos.source->text.find("__externals__") != std::string::npos);
+    // Printing renames it, so a shrunk program keeps this only if its fault lies in the text.
+    note(program_.name, program_.name.starts_with(sweep::kSpelled));
     for (const Field& field : program_.fields) {
       note("colliding-name", generator::may_collide(field.name));
       note("non-ascii-name", std::ranges::any_of(field.name, [](unsigned char c) { return c > 127; }));

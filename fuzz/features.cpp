@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <map>
 #include <sstream>
 
 namespace plumbline::fuzz {
@@ -21,7 +22,7 @@ FeatureSet features_named(std::string_view name) {
 }
 
 /// Each name in `list`, and whether it is excluded.
-std::vector<std::pair<std::string, bool>> names_in(std::string_view list) {
+std::vector<std::pair<std::string, bool>> all_names_in(std::string_view list) {
   std::string words(list);
   std::replace(words.begin(), words.end(), ',', ' ');
   std::istringstream stream(words);
@@ -33,7 +34,38 @@ std::vector<std::pair<std::string, bool>> names_in(std::string_view list) {
   return names;
 }
 
+const std::map<std::string, Kind> kKindNames{
+    {"edges", Kind::Edges}, {"spellings", Kind::Spellings}, {"widths", Kind::Widths}, {"large", Kind::Large}};
+
+std::vector<std::pair<std::string, bool>> names_in(std::string_view list) {
+  auto names = all_names_in(list);
+  std::erase_if(names, [](const auto& name) { return name.first == "sweep" || kKindNames.contains(name.first); });
+  return names;
+}
+
 }  // namespace
+
+KindFilter parse_kinds(std::string_view list, ir::Language language) {
+  KindFilter filter;
+  for (const auto& [name, is_excluded] : all_names_in(list)) {
+    std::set<Kind>& side = is_excluded ? filter.excluded : filter.included;
+    if (name == "sweep") side.insert({Kind::Edges, Kind::Spellings});
+    if (kKindNames.contains(name)) side.insert(kKindNames.at(name));
+    if (!is_excluded && language != ir::Language::GTScript && (name == "spellings" || name == "large"))
+      refuse(fmt::format("only GTScript has `{}`", name), "drop it from the list");
+  }
+  for (const auto& [name, kind] : kKindNames) {
+    if (filter.included.contains(kind) && filter.excluded.contains(kind))
+      refuse(fmt::format("`{}` is asked for, but is excluded too", name), "drop one of the two from the list");
+  }
+  const bool sweeps = filter.included.contains(Kind::Edges) || filter.included.contains(Kind::Spellings);
+  for (const auto& [name, is_excluded] : names_in(list)) {
+    if (sweeps && (!is_excluded || language != ir::Language::GTScript))
+      refuse(fmt::format("the sweep is a fixed list, so it cannot go with `{}{}`", is_excluded ? "no-" : "", name),
+             "drop one of the two from the list");
+  }
+  return filter;
+}
 
 fortran::HazardFilter parse_hazards(std::string_view list) {
   const std::vector<fortran::HazardEntry>& all = fortran::all_hazards();

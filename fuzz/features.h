@@ -29,6 +29,16 @@ struct FeatureFilter {
   FeatureSet excluded;  ///< No program has any of these.
 };
 
+/// What `--features` also takes, in any language: see `campaign/kinds.h`.
+enum class Kind : std::uint8_t { Edges, Spellings, Widths, Large };
+
+struct KindFilter {
+  std::set<Kind> included, excluded;
+};
+
+/// Those in a list of features. The functions below pass them over. Throws `InputError` if no program can satisfy it.
+[[nodiscard]] KindFilter parse_kinds(std::string_view list, ir::Language language);
+
 /// Reads a list such as `scan,while,-region`, where `-` (or `no-`) excludes. The empty list asks for nothing.
 /// The name `physics` stands for all of `kPhysics`.
 /// Throws `InputError` for an unknown name, and for a list that no program can satisfy.

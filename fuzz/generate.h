@@ -32,7 +32,12 @@ struct GeneratorSettings {
   /// Programs for which this is true are passed over, unless no other turns up.
   std::function<bool(const ir::Program&)> shunned;
 
-  /// A Fortran routine comes with one call. Of the members above only `statements` bears on it, and these do instead.
+  bool mixed = false;  ///< Whether it mixes float32 with float64, in GTScript on full mantissas.
+  bool large = false;  ///< Whether it has one more call, which is large, if no reduction forbids that.
+  KindFilter kinds;    ///< For a campaign, which sets those two by it.
+
+  /// A Fortran routine comes with one call. Of the members above only `statements` and `mixed` bear on it, and these do
+  /// instead.
   ir::Language language = ir::Language::GTScript;
   fortran::HazardFilter hazards;
   std::function<bool(const std::set<std::string>&)> shunned_forms;
@@ -50,6 +55,7 @@ struct Generated {
   FeatureSet features;          ///< `features_of(program)`, and those of the text and the inputs.
   fortran::Hazards hazards;     ///< In their place, for Fortran.
   std::set<std::string> parts;  ///< And for gt4py.next.
+  bool has_large_call = false;  ///< It is the last.
 };
 
 /// Program number `index` of the campaign `seed`. It depends on the arguments alone, and does not run the oracle.

@@ -75,7 +75,9 @@ KnownFaults::KnownFaults(const std::vector<Finding>& findings, Setup setup) : se
 
 KnownFaults::State KnownFaults::try_out(Finding& finding, bool is_own) const try {
   constexpr int kRuns = 3;  // A race may pass by chance.
-  const Setup setup = is_own ? setup_of(finding, setup_.backend, setup_.verify.timeout) : setup_;
+  const Setup setup = is_own ? setup_of(finding, setup_.backend, setup_.verify.timeout)
+                      : finding.overrules && finding.found().policy == "strict" ? strict_if_able(setup_)
+                                                                                : setup_;
   Failure failure{specimen_of(finding.saved), built_soonest(setup)};
   failure.seen = observe(failure.specimen, failure.setup);
   const int runs = !is_own ? 0 : failure.setup.options == setup.options ? kRuns - 1 : kRuns;

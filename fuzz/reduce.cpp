@@ -174,6 +174,15 @@ Setup built_soonest(Setup setup) {
   return setup;
 }
 
+Setup strict_if_able(Setup setup) {
+  const backend::Target target = setup.target();
+  const auto fma = setup.options.find("fma");
+  const bool is_able = setup.backend->profile().strict && (fma == setup.options.end() || fma->second == "off");
+  if (is_able && !setup.policy && target.model.policy == interp::Policy::Contract)
+    setup.policy = interp::Policy::Strict;
+  return setup;
+}
+
 std::int64_t port_ulps_from(const Stored& stored) {
   if (stored.integer() < 0 || stored.integer() > interp::kMostPortUlps)
     stored.refuse("a number of ulp that `--port-ulps` takes");

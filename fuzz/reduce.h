@@ -30,6 +30,9 @@ struct Setup {
 /// With the options that build packs fastest, over its own.
 [[nodiscard]] Setup built_soonest(Setup setup);
 
+/// Under the strict policy, if the backend can keep to that and the user has chosen nothing else.
+[[nodiscard]] Setup strict_if_able(Setup setup);
+
 /// From text such as `cpu,scan=outer`. Throws `InputError`.
 [[nodiscard]] Setup parse_setup(const std::string& spec, std::optional<interp::Policy> policy,
                                 const verify::VerifyOptions& options);

@@ -21,6 +21,8 @@ class CudaSource : public backend::InProcessBackend {
  public:
   [[nodiscard]] std::vector<backend::Switch> own_switches() const override { return gpu::switches(); }
 
+  [[nodiscard]] backend::Profile profile() const override { return {.strict = true, .large = name() == "cuda"}; }
+
   [[nodiscard]] interp::ErrorModel error_model(const backend::Settings& settings) const override {
     const auto fast_math = settings.find("fast-math");
     const bool fast = fast_math != settings.end() && fast_math->second == "on";

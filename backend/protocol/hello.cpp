@@ -124,6 +124,8 @@ Hello read_hello(const Json& reply) {
     if (std::ranges::count(option.values, value) > 0) hello.profile.pack_options[option.name] = value;
   }
   hello.profile.dense_packs = flag_at(reply, "dense_packs");
+  hello.profile.strict = flag_at(reply, "strict");
+  hello.profile.large = flag_at(reply, "large");
   hello.wants_program = wanted("program");
   hello.lowerings = {wanted("unrolled"), wanted("steps")};
   hello.wants_source = wanted("source");

@@ -7,6 +7,8 @@
 #include <utility>
 
 #include "backend/failure.h"
+#include "fuzz/campaign/kinds.h"
+#include "fuzz/campaign/sweep_run.h"
 #include "fuzz/campaign/trial_run.h"
 
 namespace plumbline::fuzz {
@@ -83,17 +85,37 @@ backend::Settings detours_for(const Batch& batch, const backend::Backend& backen
   return options;
 }
 
-}  // namespace
+GeneratorSettings settings_at(const Experiment& experiment, GeneratorSettings settings, const Batch& batch,
+                              std::int64_t index) {
+  const auto has = [&](auto holds) {
+    return std::ranges::any_of(experiment.subjects,
+                               [&](const Subject& each) { return holds(each.setup.backend->profile()); });
+  };
+  settings.mixed = tests_widths(index, settings);
+  if (index != batch.leader) return settings_for_pack(experiment, settings, batch, index);
+  settings.large = has([](const backend::Profile& profile) { return profile.large; }) &&
+                   tests_size(index, settings, has([](const backend::Profile& profile) { return profile.pack > 1; }));
+  return settings;
+}
 
-std::vector<Trial> run_batch(const Experiment& experiment, const Batch& batch, const Folder& folder) {
+Trial run_sweep_part(const Experiment& experiment, std::int64_t index, const sweep::Part& part, const Folder& folder) {
+  TrialLog log(experiment, index, folder);
+  for (std::int64_t subject = 0; subject < std::ssize(experiment.subjects); ++subject) {
+    if (experiment.subjects[subject].is_control) continue;
+    const backend::Settings quickest = experiment.subjects[subject].setup.backend->profile().pack_options;
+    test_sweep_part(part, experiment.generator.language, subject,
+                    strict_if_able(setup_for(experiment, index, subject, quickest)), log);
+  }
+  return log.finish(true);
+}
+
+std::map<std::int64_t, Trial> run_generated(const Experiment& experiment, const Batch& batch, const Folder& folder) {
   const GeneratorSettings alone = steered(experiment, batch.shunned);
   std::deque<TrialRun> runs;
   std::vector<TrialRun*> packed;
   for (const std::int64_t index : batch.indices) {
-    const bool leads = index == batch.leader;
-    TrialRun& run = runs.emplace_back(experiment, index, folder,
-                                      leads ? alone : settings_for_pack(experiment, alone, batch, index));
-    if (!leads && !run.calls().empty()) packed.push_back(&run);
+    TrialRun& run = runs.emplace_back(experiment, index, folder, settings_at(experiment, alone, batch, index));
+    if (index != batch.leader && !run.calls().empty()) packed.push_back(&run);
   }
   for (std::int64_t subject = 0; subject < std::ssize(experiment.subjects); ++subject) {
     if (experiment.subjects[subject].is_control) continue;
@@ -108,8 +130,24 @@ std::vector<Trial> run_batch(const Experiment& experiment, const Batch& batch, c
     }
     if (packs) test_packed(packed, subject, setup_for(experiment, batch.leader + 1, subject, profile.pack_options));
   }
+  std::map<std::int64_t, Trial> trials;
+  for (std::size_t n = 0; n < runs.size(); ++n) trials[batch.indices[n]] = runs[n].finish();
+  return trials;
+}
+
+}  // namespace
+
+std::vector<Trial> run_batch(const Experiment& experiment, const Batch& batch, const Folder& folder) {
+  std::map<std::int64_t, Trial> ended;
+  Batch generated = batch;
+  std::erase_if(generated.indices, [&](std::int64_t index) {
+    const sweep::Part part = sweep_part_at(index, experiment.generator);
+    if (!part.empty()) ended[index] = run_sweep_part(experiment, index, part, folder);
+    return !part.empty();
+  });
+  ended.merge(run_generated(experiment, generated, folder));
   std::vector<Trial> trials;
-  for (TrialRun& run : runs) trials.push_back(run.finish());
+  for (const std::int64_t index : batch.indices) trials.push_back(std::move(ended.at(index)));
   return trials;
 }
 
@@ -137,6 +175,11 @@ bool shrink_suspect(const Experiment& experiment, const Suspect& suspect, const 
   if (symptom_of(failure.seen.result) == suspect.signature.symptom || quick.options == failure.setup.options) {
     failure.setup = quick;
   } else {
+    failure.seen = observe(failure.specimen, failure.setup);
+  }
+  // The strict policy goes into a finding only if the fault needs it.
+  if (original.overrules && !failure.seen.is_fault()) {
+    failure.setup = strict_if_able(failure.setup);
     failure.seen = observe(failure.specimen, failure.setup);
   }
   if (failure.seen.result.verdict == Verdict::Unavailable) throw backend::Unavailable(failure.seen.result.message);

@@ -1,7 +1,7 @@
 // One generated program on its way through a trial.
 #pragma once
 
-#include "fuzz/campaign/trial.h"
+#include "fuzz/campaign/trial_log.h"
 
 namespace plumbline::fuzz {
 
@@ -15,6 +15,7 @@ class TrialRun {
     return {generated_.source, generated_.program, generated_.calls[call]};
   }
   [[nodiscard]] const ir::Program& program() const { return generated_.program; }
+  [[nodiscard]] bool is_strict() const { return is_strict_; }
   /// Those that have a meaning.
   [[nodiscard]] const std::vector<ir::Call>& calls() const { return generated_.calls; }
 
@@ -25,27 +26,23 @@ class TrialRun {
   [[nodiscard]] std::optional<std::size_t> accept(const Setup& setup, const std::vector<backend::Execution>& runs);
 
   /// Saves a failure as this program's, or the one that a known fault hides in it.
-  void record(const Failure& seen, std::int64_t subject);
+  void record(const Failure& seen, std::int64_t subject) { log_.record(seen, subject); }
 
   [[nodiscard]] Trial finish();
 
  private:
-  /// A program takes the last that any of its calls has. So a call that checks no number counts only if all are such.
-  enum class Outcome : std::uint8_t { Vacuous, Passed, Unsupported, Undecided, Failed };
+  using Outcome = TrialLog::Outcome;
 
-  /// Saves the failure of the control in its place, if there is one. The subject's result is then undecided.
-  Outcome record_or_excuse(const Failure& failure, std::int64_t subject);
-  Outcome note(const verify::Result& result);
+  /// `setup`, under the policy that this program is held to.
+  Setup own(const Setup& setup);
   void conclude(Outcome outcome, const backend::Target& target);
   void count_coverage();
 
-  const Experiment& experiment_;
-  std::int64_t index_;
-  const Folder& folder_;
+  TrialLog log_;
   Generated generated_;
+  bool is_strict_;
+  std::size_t small_calls_ = 0;  ///< A large one comes after them.
   std::vector<verify::Judge> judges_;
-  Outcome worst_ = Outcome::Passed;
-  Trial trial_;
 };
 
 /// Tests `members` in as few stencils as will do. Whatever fails in one is tested alone.

@@ -44,8 +44,8 @@ class Unpacker {
     const std::optional<Pack> pack = pack_of(members);
     if (!pack) return test_halves(members);
 
-    const std::vector<backend::Execution> runs = backend::execute(setup_.target(), pack->program, pack->calls,
-                                                                  setup_.verify.timeout, backend::AfterFailure::GiveUp);
+    const std::vector<backend::Execution> runs = backend::execute(
+        setup_for(members).target(), pack->program, pack->calls, setup_.verify.timeout, backend::AfterFailure::GiveUp);
     const auto broken =
         std::ranges::find_if(runs, [](const backend::Execution& run) { return run.failure.has_value(); });
     if (broken == runs.end()) return judge(members, *pack, runs);
@@ -56,6 +56,11 @@ class Unpacker {
   }
 
  private:
+  /// A build that keeps to the strict policy keeps to the others too. Each member is judged under its own.
+  Setup setup_for(const Members& members) const {
+    return std::ranges::any_of(members, &TrialRun::is_strict) ? strict_if_able(setup_) : setup_;
+  }
+
   std::optional<Pack> pack_of(const Members& members) const {
     std::vector<Member> parts;
     for (const TrialRun* member : members)
@@ -138,8 +143,8 @@ class Unpacker {
 
   /// A pack is a legal program too, so it is the finding if only it fails.
   bool blame_pack(TrialRun& member, const Pack& pack, std::size_t call) const {
-    Failure failure{specimen_in(pack, call), setup_};
-    failure.seen = observe(failure.specimen, setup_);
+    Failure failure{specimen_in(pack, call), setup_for({&member})};
+    failure.seen = observe(failure.specimen, failure.setup);
     if (failure.seen.is_fault()) member.record(failure, subject_);
     return failure.seen.is_fault();
   }

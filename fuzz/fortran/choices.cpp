@@ -33,10 +33,12 @@ bool is_shunned(const Sample& sample, const GeneratorSettings& settings) {
 }  // namespace
 
 Generated any_routine(const GeneratorSettings& settings) {
+  HazardFilter hazards = settings.hazards;
+  if (settings.mixed && !hazards.excluded.contains(Hazard::MixedKinds)) hazards.included.insert(Hazard::MixedKinds);
   for (int samples = 0, patience = kMostShunned; samples < kMostSamples; ++samples) {
     // Many features need more room than was asked for.
     const int statements = std::min(settings.statements + samples / 100, kMaxStatements);
-    const Sample sample = any_sample(settings.hazards, statements);
+    const Sample sample = any_sample(hazards, statements);
     if (!std::ranges::includes(sample.hazards, settings.hazards.included)) continue;
     if (patience > 0 && is_shunned(sample, settings)) {
       --patience;

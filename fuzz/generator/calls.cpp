@@ -129,6 +129,16 @@ ir::Argument any_argument(const Variable& variable, ir::Halo margin, ir::Index3 
   return argument;
 }
 
+ir::Call any_call_on(const Draft& draft, const ir::Program& program, ir::Index3 domain, Inputs inputs, bool padded) {
+  ir::Call call{domain};
+  const std::uint64_t seed = (draft.used() & kPhysics).empty() ? 0 : any_bits();
+  const std::vector<ir::Halo> margins = margins_of(draft, program, domain);
+  for (std::size_t id = 0; id < margins.size(); ++id) {
+    call.arguments.push_back(any_argument(*draft.parameters[id], margins[id], domain, inputs, padded, seed));
+  }
+  return call;
+}
+
 /// The same for two inputs if either program could take the other's values.
 std::uint64_t kind_of(const Variable& input) {
   std::uint64_t hash = 0;
@@ -144,16 +154,18 @@ std::uint64_t kind_of(const Variable& input) {
 ir::Call any_call(const Draft& draft, const ir::Program& program, int number, int count) {
   const std::int64_t least_levels = std::max<std::int64_t>(draft.least_levels, ir::least_levels(program));
   const bool tall = draft.used().has(Feature::LongRecurrence) && is_place_of_tall_call(number, count);
-  ir::Call call{tall ? any_tall_domain(draft.least_width) : any_domain(number, least_levels, draft.least_width)};
-  Inputs inputs = tall || (number > 0 && chance(55)) ? Inputs::Realistic : Inputs::Dyadic;
+  const ir::Index3 domain =
+      tall ? any_tall_domain(draft.least_width) : any_domain(number, least_levels, draft.least_width);
+  Inputs inputs = tall || draft.mixed || (number > 0 && chance(55)) ? Inputs::Realistic : Inputs::Dyadic;
   if (number % 3 == 1 && draft.used().has(Feature::SpecialValues)) inputs = Inputs::Special;
   const bool padded = chance(75);
-  const std::uint64_t seed = (draft.used() & kPhysics).empty() ? 0 : any_bits();
-  const std::vector<ir::Halo> margins = margins_of(draft, program, call.domain);
-  for (std::size_t id = 0; id < margins.size(); ++id) {
-    call.arguments.push_back(any_argument(*draft.parameters[id], margins[id], call.domain, inputs, padded, seed));
-  }
-  return call;
+  return any_call_on(draft, program, domain, inputs, padded);
+}
+
+ir::Call any_large_call(const Draft& draft, const ir::Program& program) {
+  const ir::Index3 domain =
+      one_of<ir::Index3>({{256, 128, kMaxLevels}, {515, 67, kMaxLevels}, {131, 259, 16}, {2051, 19, 13}});
+  return any_call_on(draft, program, domain, Inputs::Realistic, chance(50));
 }
 
 std::vector<SharedCall> any_shared_calls(int count, const FeatureFilter& features) {
@@ -174,7 +186,7 @@ ir::Call any_call(const Draft& draft, const ir::Program& program, int number, co
   std::map<std::uint64_t, int> seen;
   for (ir::Halo margin : margins_of(draft, program, call.domain)) {
     const Variable& variable = *draft.parameters[call.arguments.size()];
-    Inputs inputs = shared.realistic ? Inputs::Realistic : Inputs::Dyadic;
+    Inputs inputs = shared.realistic || draft.mixed ? Inputs::Realistic : Inputs::Dyadic;
     if (number % 3 == 1 && variable.range.special) inputs = Inputs::Special;
     const std::int64_t least = variable.kind == Kind::Input ? kSharedMargin : 1;
     for (ir::Index3* side : {&margin.before, &margin.after}) {

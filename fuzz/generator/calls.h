@@ -12,6 +12,9 @@ namespace plumbline::fuzz::generator {
 /// With a long recurrence, one of the `count` calls is tall.
 [[nodiscard]] ir::Call any_call(const Draft& draft, const ir::Program& program, int number, int count);
 
+/// Half a million points, which is enough for threads, tiles and streaming stores.
+[[nodiscard]] ir::Call any_large_call(const Draft& draft, const ir::Program& program);
+
 [[nodiscard]] std::vector<SharedCall> any_shared_calls(int count, const FeatureFilter& features);
 
 /// The same call of a program in a pack.

@@ -66,6 +66,8 @@ bool shares_tall_call(const GeneratorSettings& settings) {
 
 FeatureSet ruled_out_by(const GeneratorSettings& settings) {
   FeatureSet excluded = settings.features.excluded | (kOnRequest - settings.features.included - settings.favoured);
+  // Loose bounds would hide a rounding too many or too few.
+  if (settings.mixed && (settings.features.included & kPhysics).empty()) excluded = excluded | kPhysics;
   if (!settings.shared.empty() && !shares_tall_call(settings)) excluded.add(LongRecurrence);
   return with_dependants(excluded);
 }
@@ -105,6 +107,10 @@ std::optional<Generated> finish(Draft& draft, const GeneratorSettings& settings,
                                     : any_call(draft, generated.program, number, settings.shared.at(number)));
       ir::check_call(generated.program, generated.calls.back());
     }
+    // Sums over I or J are sized for small domains, and cannot be judged on a sample.
+    generated.has_large_call = settings.large && !generated.features.has(HorizontalReduction);
+    if (generated.has_large_call)
+      ir::check_call(generated.program, generated.calls.emplace_back(any_large_call(draft, generated.program)));
   } catch (const InputError& error) {
     throw std::logic_error(fmt::format("a generated program was refused:\n{}\n{}", error.what(), generated.source));
   }
@@ -121,9 +127,11 @@ Generated any_program(const GeneratorSettings& settings) {
   for (int drafts = 0, patience = kMaxShunned; drafts < kMaxDrafts + kMaxShunned - patience; ++drafts) {
     const int attempt = drafts - (kMaxShunned - patience);
     FeatureSet included = settings.features.included;
+    if (settings.mixed && !excluded.has(Float32)) included.add(Float32);
     const FeatureSet enabled = any_swarm(included, excluded);
     // Many features need more room than was asked for.
     Draft draft(enabled, included, size + (included.empty() ? 0 : std::max(0, attempt - 10) / 2));
+    if (settings.mixed) draft.mix_precisions();
     if (enabled.has(LongRecurrence) || shares_tall_call(settings)) draft.most_levels = kMaxTallLevels;
     settings.one_block ? write_one_block(draft) : write_program(draft);
     if (std::optional<Generated> generated = finish(draft, settings, patience)) return std::move(*generated);

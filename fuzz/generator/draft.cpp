@@ -69,6 +69,12 @@ void Draft::maybe_abandon(Variable& temporary) {
   temporary.hidden = true;
 }
 
+void Draft::mix_precisions() {
+  if (allows(Feature::Float32)) float32_percent_ = 50;
+  mixed = true;
+  dyadic = false;
+}
+
 Type Draft::any_float_type() { return chance(float32_percent_) ? Type::Float32 : Type::Float64; }
 
 Type Draft::any_integer_type() {

@@ -103,6 +103,9 @@ class Draft {
   /// Leaves `temporary` unused, now and then and at most once a program, so that there is dead code to remove.
   void maybe_abandon(Variable& temporary);
 
+  /// Half its floats are then float32, if that is allowed, and all its inputs have full mantissas.
+  void mix_precisions();
+
   [[nodiscard]] Type any_float_type();
   [[nodiscard]] Type any_integer_type();
   [[nodiscard]] std::string fresh_name(std::string_view stem);
@@ -134,6 +137,7 @@ class Draft {
 
   Type literal_int = Type::Int64, literal_float = Type::Float64;
   bool dyadic = true;  ///< Its constants are short binary fractions.
+  bool mixed = false;
   int least_levels = 1, least_width = 1, most_levels = kMaxLevels;
   int statements = 0, step = 0;
   int shifts = 0;  ///< How many values have been moved off ties.

@@ -19,6 +19,9 @@ constexpr int kMostDrafts = 2000, kMostShunnedDrafts = 100;
 /// Each program may use only some of the parts, so that those it has come together often.
 std::set<std::string> any_swarm(const GeneratorSettings& settings) {
   std::set<std::string> parts = with_needs(settings.parts.included);
+  for (const char* part : {"float32", "cast"}) {
+    if (settings.mixed && !settings.parts.excluded.contains(part)) parts.insert(part);
+  }
   const bool is_packed = !settings.shared.empty();
   for (const Part& part : all_parts()) {
     const std::string name(part.name);

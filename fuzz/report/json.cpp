@@ -45,7 +45,7 @@ Json to_json(const Summary& summary) {
   Json json = Json::object(
       {{"programs", tally.total("programs")}, {"findings", findings}, {"new_findings", summary.new_findings()}});
   for (const char* name : {"passed", "failed", "undecided", "unsupported", "discarded", "errors", "loose", "witnessed",
-                           "unchecked_inputs", "calls", "discarded_calls"}) {
+                           "unchecked_inputs", "calls", "discarded_calls", "probes", "strict", "large"}) {
     json[name] = tally.total(name);
   }
   json.update({{"decided", tally.decided},

@@ -77,6 +77,9 @@ Facts facts_of(const Summary& summary) {
   if (tally.total("unchecked_inputs") > 0) facts.emplace_back("inputs not checked", of_programs("unchecked_inputs"));
   facts.emplace_back("with a loose point", of_programs("loose"));
   facts.emplace_back("needing witnesses", of_programs("witnessed"));
+  if (tally.total("probes") > 0) facts.emplace_back("probes passed", std::to_string(tally.total("probes")));
+  if (tally.total("strict") > 0) facts.emplace_back("held to strict", of_programs("strict"));
+  if (tally.total("large") > 0) facts.emplace_back("with a large call", of_programs("large"));
   facts.emplace_back("calls",
                      fmt::format("{}, and {} discarded", tally.total("calls"), tally.total("discarded_calls")));
   const bool are_live = std::ranges::all_of(

@@ -46,6 +46,8 @@ BigFunction big_function(ir::UnaryOp op) { return function_of(op).big; }
 long double estimate(ir::UnaryOp function, double x) { return function_of(function).estimate(x); }
 
 long double estimate_power(double base, double exponent) {
+  // glibc's `powl(-inf, -0x1p63)` is inf. These powers are all 0, 1, infinite or NaN.
+  if (base == 0 || !std::isfinite(base)) return std::pow(base, exponent);
   return exponent == 2 ? static_cast<long double>(base) * base : powl(base, exponent);
 }
 

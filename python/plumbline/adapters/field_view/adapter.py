@@ -41,6 +41,7 @@ class FieldView:
             "languages": ["next", "gtscript"],
             "options": toolchains.OPTIONS[self.name],
             "wants": ["program", "unrolled"],
+            "strict": self.name != "dace",  # DaCe chooses its own flags.
             "build_timeout": BUILD_TIMEOUT,
             "pack": 8 if self.is_compiled else 1,
         }

@@ -5,7 +5,7 @@ function hello(family)
     return (
         protocol = 1, version = version_of(family), policy = family == :loops ? "contract" : "by-options", libm = "julia",
         remainder = "divisor", wants = ["program", "steps", "raw"], options = options_of(family), emits = ["code", "script"],
-        script = "show.jl", build_timeout = 300,
+        script = "show.jl", build_timeout = 300, strict = true,
         # Oceananigans compiles a kernel anew for each size, and its fields have no data dimensions.
         calls = family == :oceananigans ? 1 : 3, avoids = family == :oceananigans ? ["data-dims", "table"] : String[],
     )

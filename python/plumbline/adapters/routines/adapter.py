@@ -75,7 +75,7 @@ class Compiler:
     def hello(self) -> Node:
         options = [flags_option(CAMPAIGN_FLAGS, "the compiler's flags for code generation; the policy follows them")]
         declared = {"languages": ["fortran"], "policy": "by-options", "libm": "glibc"}
-        return {"version": self.toolchain.version(), "options": options, **declared}
+        return {"version": self.toolchain.version(), "options": options, "strict": True, **declared}
 
     def policy(self, options: dict[str, str]) -> str:
         if options["flags"] not in CAMPAIGN_FLAGS:

@@ -37,7 +37,8 @@ class Toolchain:
 
     def command(self, job: Job) -> list[str]:
         promotion = PROMOTION if job.routine and job.routine["default_real"] == 8 else []
-        return [self.program, *FIXED_FLAGS[self.name], *promotion, *flags.checked(job.options["flags"])]
+        unfused = ["-ffp-contract=off"] if job.strict else []
+        return [self.program, *FIXED_FLAGS[self.name], *promotion, *flags.checked(job.options["flags"]), *unfused]
 
 
 @functools.cache

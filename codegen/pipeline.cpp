@@ -19,6 +19,7 @@ Pass plain(std::string name, std::string summary, bool (*run)(Plan&)) {
 const std::vector<Pass>& passes() {
   static const std::vector<Pass> all{
       plain("dce", "drop statements on which no output depends", remove_dead_code),
+      plain("hoist", "compute once a column what is slow and the same on every level", hoist_from_levels),
       plain("inline", "compute cheap temporaries where they are read", inline_temporaries),
       {"scan",
        {"inner", "outer"},

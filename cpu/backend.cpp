@@ -34,8 +34,12 @@ constexpr const char* kIdleGccPasses[] = {"-fno-thread-jumps",
                                           "-fira-region=one"};
 
 CodeStyle style_of(const backend::Settings& settings, bool unit_stride) {
-  return {unit_stride, settings.at("vectorise") == "on", settings.at("predicate") == "on",
-          settings.at("prefetch") == "on", settings.at("stream") != "off"};
+  return {unit_stride,
+          settings.at("vectorise") == "on",
+          settings.at("predicate") == "on",
+          settings.at("prefetch") == "on",
+          settings.at("stream") != "off",
+          settings.at("interior") == "on"};
 }
 
 /// The shared passes and then this backend's own, up to `last`.
@@ -91,6 +95,7 @@ const std::vector<backend::Switch>& switches() {
         {"rows", {"on", "off"}, "let stages take turns row by row, and keep only a few rows of a temporary"});
     list.push_back({"tile", {"auto", "off", "3x2", "16x4", "64x8"}, "the columns that a thread takes at a time"});
     list.push_back({"vectorise", {"on", "off"}, "run neighbouring points along I in the lanes of a vector"});
+    list.push_back({"interior", {"on", "off"}, "run the points away from the edges without the tests of regions"});
     list.push_back({"prefetch", {"on", "off"}, "ask for rows of the arrays ahead of their use"});
     list.push_back({"stream", {"on", "off", "always"}, "store outputs round the caches; `on` spares small domains"});
     list.push_back({"threads", {"on", "off", "always"}, "share tiles among threads; `on` spares small domains"});

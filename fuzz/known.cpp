@@ -108,6 +108,25 @@ KnownFaults::State KnownFaults::state_of(Entry& entry) {
   return entry.state;
 }
 
+Json KnownFaults::try_out(std::int64_t number) {
+  Entry& entry = entries_[number];
+  const auto state = static_cast<std::int64_t>(state_of(entry));
+  const Finding& finding = entry.finding;
+  return Json::object({{"state", state},
+                       {"place", finding.place},
+                       {"signature", to_json(finding.signature)},
+                       {"needs", finding.needs}});
+}
+
+void KnownFaults::adopt(std::int64_t number, const Stored& tried) {
+  Entry& entry = entries_[number];
+  const std::vector<std::string> needs = tried["needs"].texts();
+  entry.state = static_cast<State>(tried["state"].integer());
+  entry.finding.place = tried["place"].text();
+  entry.finding.signature = signature_from(tried["signature"]);
+  entry.finding.needs = {needs.begin(), needs.end()};
+}
+
 std::vector<const Finding*> KnownFaults::fixed() {
   std::vector<const Finding*> findings;
   for (Entry& entry : entries_) {

@@ -29,6 +29,11 @@ class KnownFaults {
   KnownFaults() = default;
   KnownFaults(const std::vector<Finding>& findings, Setup setup);
 
+  /// For running them side by side: another process tries one out, and this one adopts what that returns.
+  [[nodiscard]] std::int64_t size() const { return std::ssize(entries_); }
+  [[nodiscard]] Json try_out(std::int64_t number);
+  void adopt(std::int64_t number, const Stored& tried);
+
   /// Its own that pass several times over. They explain nothing, or they would hide their own return.
   [[nodiscard]] std::vector<const Finding*> fixed();
 

@@ -32,6 +32,11 @@ const std::map<std::string, std::string_view>& helper_bodies() {
   const T rest = T(fmod(double(a), double(b)));
   return rest == 0 ? T(copysign(0.0, double(b))) : (rest < 0) != (b < 0) ? rest + b : rest;
 })"},
+      // GCC vectorises `pow(x, 0.5)` as a square root, which differs at -0.0 and -inf. There the sign has no say.
+      {"float_power", R"(T float_power(T a, T b) {
+  const T base = (b == T(0.5)) & (a <= 0) & (a + a == a) ? T(0) - a : a;
+  return sizeof(T) == 4 ? T(powf(float(base), float(b))) : T(pow(double(base), double(b)));
+})"},
       {"integer_power", R"(T integer_power(T a, T b) {
   unsigned long long result = 1, base = a;
   for (; b > 0; b /= 2, base *= base) result *= b % 2 ? base : 1;
@@ -91,6 +96,7 @@ std::string_view memory_type(Type type) { return value_type(type == Type::Bool ?
 
 std::string ExpressionWriter::helper(const std::string& name) {
   if (name == "float_modulo") math_.insert({{"fmod", 2}, {"copysign", 2}});
+  if (name == "float_power") math_.insert({"pow", 2});
   return *helpers_.insert(name).first;
 }
 
@@ -135,7 +141,7 @@ std::string ExpressionWriter::binary(const ir::Binary& node) {
   const auto call = [&](const std::string& function) { return fmt::format("{}({}, {})", function, a, b); };
 
   if (node.op == BinaryOp::Modulo) return call(helper(floats ? "float_modulo" : "integer_modulo"));
-  if (node.op == BinaryOp::Power) return call(floats ? math("pow", type, 2) : helper("integer_power"));
+  if (node.op == BinaryOp::Power) return call(helper(floats ? "float_power" : "integer_power"));
   if (node.op == BinaryOp::Min) return call(helper("lesser"));
   if (node.op == BinaryOp::Max) return call(helper("greater"));
   if (node.op == BinaryOp::And) return fmt::format("bool({} & {})", a, b);

@@ -117,7 +117,9 @@ Layout temporary_layout(const Plan& plan, ir::FieldId id, ir::Index3 points) {
     return stride;
   };
   if (field.axes.i) {
-    layout.strides.i = add_axis(divide_up(-box.i_lo, line) * line, divide_up(points.i + box.i_hi, line) * line);
+    // With an odd number of lines in a row, the levels of a column do not contend for a few sets of the cache.
+    const std::int64_t before = divide_up(-box.i_lo, line), lines = (before + divide_up(points.i + box.i_hi, line)) | 1;
+    layout.strides.i = add_axis(before * line, (lines - before) * line);
   }
   if (field.axes.j)
     layout.strides.j = placement.rows > 0 ? add_axis(0, placement.rows) : add_axis(-box.j_lo, points.j + box.j_hi);

@@ -78,4 +78,13 @@ ir::ExprRef fold(const ir::ExprRef& expr, const Constants& constants) {
   return std::make_shared<const ir::Expr>(ir::Expr{ir::Literal{*value}, expr->type, expr->pos});
 }
 
+ir::ExprRef moved(const ir::ExprRef& expr, ir::Offset by, const ir::Program& program) {
+  const auto* read = std::get_if<ir::Read>(&expr->node);
+  if (!read) return ir::map_operands(expr, [&](const ir::ExprRef& operand) { return moved(operand, by, program); });
+  ir::Access access = read->access;
+  if (program.fields[access.field].axes.i) access.offset.i += by.i;
+  if (program.fields[access.field].axes.j) access.offset.j += by.j;
+  return std::make_shared<const ir::Expr>(ir::Expr{ir::Read{access}, expr->type, expr->pos});
+}
+
 }  // namespace plumbline::codegen

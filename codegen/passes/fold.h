@@ -18,4 +18,7 @@ using Constants = std::map<ir::FieldId, std::int64_t>;
 /// `expr` with what is known of integers and bools worked out. Floats are left alone, and so is what would overflow.
 [[nodiscard]] ir::ExprRef fold(const ir::ExprRef& expr, const Constants& constants);
 
+/// `expr` as seen from the point at that offset along I and J. It has no run-time index.
+[[nodiscard]] ir::ExprRef moved(const ir::ExprRef& expr, ir::Offset by, const ir::Program& program);
+
 }  // namespace plumbline::codegen

@@ -63,26 +63,31 @@ std::optional<Order> common_order(const Plan& plan, Order first, const TouchesBy
   return std::nullopt;
 }
 
+bool fuse_in(const Plan& plan, Kernel& kernel, bool only_parallel) {
+  std::vector<Sweep> fused;
+  TouchesByField touches;
+  for (const Sweep& sweep : kernel.sweeps) {
+    const auto order = fused.empty() ? std::nullopt : common_order(plan, fused.back().order, touches, sweep);
+    if (order && (!only_parallel || order == Order::Parallel)) {
+      fused.back().order = *order;
+      fused.back().stages.insert(fused.back().stages.end(), sweep.stages.begin(), sweep.stages.end());
+    } else {
+      fused.push_back(sweep);
+      touches.clear();
+    }
+    add_touches(touches, sweep);
+  }
+  return std::exchange(kernel.sweeps, fused).size() > fused.size();
+}
+
 }  // namespace
 
+/// Parallel sweeps join each other first. Otherwise a sweep would draw the first statements of the next block away from
+/// their readers, and their temporaries out of registers.
 bool fuse_sweeps(Plan& plan) {
   bool changed = false;
   for (Kernel& kernel : plan.kernels) {
-    std::vector<Sweep> fused;
-    TouchesByField touches;
-    for (const Sweep& sweep : kernel.sweeps) {
-      const auto order = fused.empty() ? std::nullopt : common_order(plan, fused.back().order, touches, sweep);
-      if (order) {
-        fused.back().order = *order;
-        fused.back().stages.insert(fused.back().stages.end(), sweep.stages.begin(), sweep.stages.end());
-        changed = true;
-      } else {
-        fused.push_back(sweep);
-        touches.clear();
-      }
-      add_touches(touches, sweep);
-    }
-    kernel.sweeps = std::move(fused);
+    for (const bool only_parallel : {true, false}) changed |= fuse_in(plan, kernel, only_parallel);
   }
   return changed;
 }

@@ -28,15 +28,6 @@ struct Usage {
   [[nodiscard]] bool leaves_column() const { return offsets.size() > offsets.count({0, 0}); }
 };
 
-ir::ExprRef moved(const ir::ExprRef& expr, ir::Offset by, const ir::Program& program) {
-  const auto* read = std::get_if<ir::Read>(&expr->node);
-  if (!read) return ir::map_operands(expr, [&](const ir::ExprRef& operand) { return moved(operand, by, program); });
-  ir::Access access = read->access;
-  if (program.fields[access.field].axes.i) access.offset.i += by.i;
-  if (program.fields[access.field].axes.j) access.offset.j += by.j;
-  return std::make_shared<const ir::Expr>(ir::Expr{ir::Read{access}, expr->type, expr->pos});
-}
-
 bool is_costly(const ir::Expr& expr) {
   using enum ir::BinaryOp;
   if (const auto* unary = std::get_if<ir::Unary>(&expr.node)) return unary->op >= ir::UnaryOp::Sqrt;

@@ -15,6 +15,9 @@ struct Limits {
 /// Drops the statements on which no parameter depends.
 bool remove_dead_code(Plan& plan);
 
+/// Computes once a column what is slow and the same on every level, such as a quotient of metric terms.
+bool hoist_from_levels(Plan& plan);
+
 /// Computes a cheap temporary where it is read, at whatever offset, in place of storing it.
 bool inline_temporaries(Plan& plan);
 
@@ -46,6 +49,7 @@ bool roll_buffers(Plan& plan);
 
 /// Turns branches into masks, so that neighbouring points can run in the lanes of a vector. Afterwards loops stand only
 /// in a stage or in other loops, and a loop's body does nothing at a point where its condition is false.
+/// A loop with run-time levels is left as it is, under an `if`: each point had better search its column alone.
 bool predicate_branches(Plan& plan);
 
 }  // namespace plumbline::codegen

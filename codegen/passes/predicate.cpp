@@ -56,6 +56,10 @@ class Predication {
   }
 
   void append(ir::Body& out, const ir::While& loop, const Guard& guard) {
+    if (std::ranges::any_of(touches_of({ir::make_stmt(loop)}), &Touch::any_level)) {
+      out.push_back(ir::make_stmt(ir::If{guard.mask ? guard.mask : ir::make_bool(true), {ir::make_stmt(loop)}, {}}));
+      return;
+    }
     const ir::FieldId running = new_mask(out, loop.condition, guard);
     const Guard inside{read(plan_, running), guard.in_region, locals_of(loop.body)};
     ir::Body round = convert(loop.body, inside);

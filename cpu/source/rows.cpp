@@ -42,26 +42,53 @@ void SourceWriter::write_rows(const codegen::Sweep& sweep, std::span<const Stage
 
 void SourceWriter::write_row(const Stage& stage, const std::vector<ir::Access>& prefetches, ir::Order order) {
   const Span row = named(span_along_i(stage));
+  const std::optional<Interior> interior = style_.interior ? interior_of(stage) : std::nullopt;
   declare_rows(stage);
-  line(fmt::format("i64 next = {};", row.first));
-  line(fmt::format("const i64 end = {};", row.last));
-  if (simd_ && (style_.predicated || !codegen::holds_loop(stage.body))) {
-    declare_lanes(stage);
-    for (std::size_t n = 0; n < prefetches.size(); ++n) declare_ahead(fmt::format("ahead{}", n), prefetches[n], order);
-    for (const ir::FieldId id : streamed_by(stage))
-      declare_streaming(id, stored_at_centre(plan(), stage).back(), order);
-    open_vectors(stage);
-    for (std::size_t n = 0; n < prefetches.size(); ++n)
-      line(on_vectors(prefetches[n].field, "prefetch", fmt::format("ahead{} + first", n)));
-    write_vector(stage);
-    close();
-    close();
+  if (interior) {
+    declare_interior(*interior, row);
+    interior->stage.body.empty() ? line("next = end;") : write_vectors(interior->stage, prefetches, order);
+    open(fmt::format("for (i64 i = {0} == inner ? next : {0}; i < {1}; i = i + 1 == inner ? next : i + 1)", row.first,
+                     row.last));
+  } else {
+    line(fmt::format("i64 next = {};", row.first));
+    line(fmt::format("const i64 end = {};", row.last));
+    write_vectors(stage, prefetches, order);
+    open_loop("i", {"next", "end"});
   }
-  open_loop("i", {"next", "end"});
   declare_registers(stage.body);
   write(stage.body);
   close();
   rows_.clear();
+}
+
+/// The part of the row from `inner` to `end`, which is empty in the rim along J.
+void SourceWriter::declare_interior(const Interior& interior, const Span& row) {
+  const auto bounded = [&](const char* helper, const std::string& value, std::optional<ir::Bound> bound) {
+    if (!bound) return value;
+    return fmt::format("{}<i64>({}, {})", expressions().helper(helper), value,
+                       plus(bound->from_end ? "ni" : "0", bound->offset));
+  };
+  const std::string last = bounded("lesser", row.last, interior.i.end);
+  std::string is_inside = "inner < " + last;
+  if (interior.j.start) is_inside += fmt::format(" && j >= {}", interior.j.start->offset);
+  if (interior.j.end) is_inside += " && j < " + plus("nj", interior.j.end->offset);
+  line(fmt::format("const i64 inner = {}, end = {} ? {} : inner;", bounded("greater", row.first, interior.i.start),
+                   is_inside, last));
+  line("i64 next = inner;");
+}
+
+/// Moves `next` towards `end`.
+void SourceWriter::write_vectors(const Stage& stage, const std::vector<ir::Access>& prefetches, ir::Order order) {
+  if (!simd_ || (!style_.predicated && codegen::holds_loop(stage.body))) return;
+  declare_lanes(stage);
+  for (std::size_t n = 0; n < prefetches.size(); ++n) declare_ahead(fmt::format("ahead{}", n), prefetches[n], order);
+  for (const ir::FieldId id : streamed_by(stage)) declare_streaming(id, stored_at_centre(plan(), stage).back(), order);
+  open_vectors(stage);
+  for (std::size_t n = 0; n < prefetches.size(); ++n)
+    line(on_vectors(prefetches[n].field, "prefetch", fmt::format("ahead{} + first", n)));
+  write_vector(stage);
+  close();
+  close();
 }
 
 /// A pointer to point 0 of the row that `access` will name two turns from now.

@@ -9,6 +9,11 @@ namespace plumbline::cpu {
 
 void SourceWriter::declare_lanes(const Stage& stage) {
   lanes_ = lanes_of(plan(), stage);
+  // A core can combine the stores to only a few lines at a time, so with several streams each must fill its line at
+  // once.
+  if (const std::vector<ir::FieldId> streamed = streamed_by(stage); streamed.size() > 1) {
+    for (const ir::FieldId id : streamed) lanes_.least = std::max<int>(lanes_.least, 64 / size_of(field(id).type));
+  }
   line(fmt::format("constexpr i64 lanes = VECTOR / {0} > {1} ? VECTOR / {0} : {1};", lanes_.narrowest_bytes,
                    lanes_.least));
 }
@@ -93,10 +98,12 @@ void SourceWriter::write_in_step(const Stage& stage) {
 /// Turns the nest inside out: the stencil's loops stay scalar, and each stretch between them is a loop over lanes.
 /// A library call ends a stretch too, so that the calls for all the lanes overlap.
 void SourceWriter::write_in_step(const ir::Body& body) {
-  const auto is_loop = [](const ir::StmtRef& stmt) { return std::holds_alternative<ir::While>(stmt->node); };
+  const auto is_loop = [](const ir::StmtRef& stmt) { return codegen::holds_loop({stmt}); };
   for (auto next = body.begin(); next != body.end();) {
     if (is_loop(*next)) {
-      write_in_step(std::get<ir::While>((*next++)->node));
+      const auto* masked = std::get_if<ir::While>(&(*next)->node);
+      masked ? write_in_step(*masked) : write_lane_by_lane(*next);
+      ++next;
       continue;
     }
     open_lanes();
@@ -104,6 +111,20 @@ void SourceWriter::write_in_step(const ir::Body& body) {
     while (next != body.end() && !is_loop(*next) && !calls_library(*next[-1]));
     close();
   }
+}
+
+/// For a loop that has no mask.
+void SourceWriter::write_lane_by_lane(const ir::StmtRef& stmt) {
+  const std::vector<ir::FieldId> registers = registers_of({stmt});
+  open_loop("lane", {"0", "lanes"});
+  line("const i64 i = first + lane;");
+  for (const ir::FieldId id : registers)
+    line(fmt::format("{} {} = {}[lane];", codegen::value_type(field(id).type), name(id), in_lanes(id)));
+  in_step_ = false;
+  write(*stmt);
+  in_step_ = true;
+  for (const ir::FieldId id : registers) line(fmt::format("{}[lane] = {};", in_lanes(id), name(id)));
+  close();
 }
 
 void SourceWriter::write_in_step(const ir::While& loop) {

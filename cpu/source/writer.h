@@ -5,6 +5,7 @@
 #include <span>
 
 #include "codegen/emit/loop_nest.h"
+#include "cpu/interior.h"
 #include "cpu/lanes.h"
 #include "cpu/source.h"
 
@@ -36,6 +37,8 @@ class SourceWriter final : public codegen::LoopNestWriter {
   void write_level(const codegen::Sweep& sweep) override;
   void write_rows(const codegen::Sweep& sweep, std::span<const Stage> stages);
   void write_row(const Stage& stage, const std::vector<ir::Access>& prefetches, ir::Order order);
+  void declare_interior(const Interior& interior, const Span& row);
+  void write_vectors(const Stage& stage, const std::vector<ir::Access>& prefetches, ir::Order order);
   void declare_ahead(const std::string& pointer, const ir::Access& access, ir::Order order);
   void declare_streaming(ir::FieldId id, ir::FieldId leader, ir::Order order);
 
@@ -49,6 +52,7 @@ class SourceWriter final : public codegen::LoopNestWriter {
   void write_in_step(const Stage& stage);
   void write_in_step(const ir::Body& body);
   void write_in_step(const ir::While& loop);
+  void write_lane_by_lane(const ir::StmtRef& stmt);
 
   // collapse.cpp: reductions along I or J.
   void write_collapse(const codegen::Kernel& kernel);

@@ -80,10 +80,11 @@ void Lowering::declare_filled(const Statement& statement, Frame& frame) {
             "declare it as a `Field[IJK, ...]`");
   }
   const Node& start = statement.parts[2];
-  const ir::ExprRef literal = literal_of(constant(start, frame), start);
-  const auto* real = std::get_if<double>(&std::get<ir::Literal>(literal->node).value);
+  const Value value = constant(start, frame);
+  const ir::ExprRef literal = literal_of(value, start);
+  // As in GT4Py, it has the field's precision and not that of literals.
   const Number given =
-      real ? python_float(*real) : python_int(std::get<std::int64_t>(std::get<ir::Literal>(literal->node).value));
+      is_float(literal->type) ? python_float(value.as<Number>()->real) : python_int(value.as<Number>()->integer);
   const ir::FieldId id = add_temporary(name, frame, type);
   warn_if_truncated(id, *literal, statement.pos);
   program_.fields[id].fill = literal_of({converted(given, {type.type}, start.pos)}, start);

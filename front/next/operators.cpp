@@ -104,8 +104,11 @@ Term Lowering::floor_division(const Term& dividend, const Term& divisor, const S
   const Term is_above = binary(BinaryOp::And, binary(BinaryOp::NotEqual, rest, zero, pos), signs_differ, pos);
   const Term floored = binary(BinaryOp::Subtract, whole, cast(a.type(), is_above, pos), pos);
   if (is_integer(a.type())) return floored;
-  return select(binary(BinaryOp::Equal, b, zero, pos), binary(BinaryOp::Divide, a, b, pos), floored, false,
-                made_at(pos));
+  const Term quotient = named(binary(BinaryOp::Divide, a, b, pos), "", pos), result = named(floored, "", pos);
+  // A zero has the sign of the quotient.
+  const Term signed_result = select(binary(BinaryOp::Equal, result, zero, pos),
+                                    binary(BinaryOp::Multiply, zero, quotient, pos), result, false, made_at(pos));
+  return select(binary(BinaryOp::Equal, b, zero, pos), quotient, signed_result, false, made_at(pos));
 }
 
 Item Lowering::evaluate_unary(const Node& node) {

@@ -35,7 +35,7 @@ class Runner {
 
   ShardState run() {
     const auto [end, reason] = run_until_end();
-    pool_.cancel(Review::kShrinking);
+    pool_.cancel(INT64_MIN);
     ledger_.close(end, reason);
     review_.tidy_pending();
     return ledger_.state();
@@ -48,8 +48,7 @@ class Runner {
     if (signals_.has_caught()) return {RunState::Interrupted, ""};
     if (review_.is_shrinking()) {
       // A step of shrinking may outlast the grace, and the programs that ran meanwhile still count.
-      pool_.cancel(Review::kShrinking, Review::kShrinking);
-      review_.end_shrinking(false);
+      review_.stop_shrinking();
       review_.enter_trials();
     }
     return {RunState::Finished, review_.is_complete() ? "" : doubt_on_stuck_trial()};
@@ -64,6 +63,7 @@ class Runner {
   void step() {
     const bool is_in_time = Clock::now() < ledger_.deadline();
     if (is_in_time) scheduler_.start_batches(ledger_.entered(), review_.finding_is_likely(), review_.findings());
+    if (is_in_time) review_.shrink_ahead();
     pool_.wait(is_in_time ? std::min(ledger_.next_save(), ledger_.deadline()) : ledger_.next_save());
     if (signals_.has_caught()) return;  // The signal may have reached the tasks too.
     while (const std::optional<Pool::Done> done = pool_.take_done()) receive(*done);
@@ -75,13 +75,9 @@ class Runner {
   }
 
   void receive(const Pool::Done& done) {
-    if (done.id == Review::kShrinking) {
-      if (done.error) ledger_.note_error(fmt::format("shrinking program {}: {:.2000}", next_program(), *done.error));
-      review_.end_shrinking(done.value.flag());
-    } else {
-      if (done.error) ledger_.note_error(fmt::format("program {}: {:.2000}", campaign_.index_at(done.id), *done.error));
-      scheduler_.receive(done);
-    }
+    if (done.id < 0) return review_.receive(done);
+    if (done.error) ledger_.note_error(fmt::format("program {}: {:.2000}", campaign_.index_at(done.id), *done.error));
+    scheduler_.receive(done);
   }
 
   [[nodiscard]] std::int64_t next_program() const { return campaign_.index_at(ledger_.entered()); }
@@ -104,11 +100,25 @@ class Runner {
   Review review_;
 };
 
+/// Each may take a build, so all jobs share the work. One that fails there is tried when it is needed.
+void try_out_all(KnownFaults& known, const Subject& subject, const Campaign& campaign) {
+  Pool pool({subject.setup.backend}, campaign.experiment.generator.language);
+  for (std::int64_t next = 0; next < known.size() || pool.size() > 0;) {
+    for (; next < known.size() && pool.size() < campaign.jobs; ++next)
+      pool.start(next, [&] { return known.try_out(next); });
+    pool.wait(Clock::now() + std::chrono::seconds(1));
+    while (const std::optional<Pool::Done> done = pool.take_done()) {
+      if (!done->error) known.adopt(done->id, done->value);
+    }
+  }
+}
+
 /// Tells each subject what is known, and gives the keys of the findings that have been fixed.
 std::vector<std::string> recall_known(Campaign& campaign) {
   std::vector<std::string> keys;
   for (Subject& subject : campaign.experiment.subjects) {
     subject.known = std::make_shared<KnownFaults>(campaign.known, subject.setup);
+    if (campaign.jobs > 1) try_out_all(*subject.known, subject, campaign);
     for (const Finding* finding : subject.known->fixed()) {
       if (std::ranges::count(keys, key_of(*finding)) > 0) continue;
       keys.push_back(key_of(*finding));

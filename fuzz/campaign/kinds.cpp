@@ -37,6 +37,8 @@ FeatureSet features_of(const sweep::Probe& probe) {
                                       {"__INLINED", Feature::External}}) {
     if (alone.source.find(word) != std::string::npos) features.add(feature);
   }
+  const bool has_float_edges = std::ranges::any_of(probe.operands, is_float, &sweep::Column::type);
+  if (has_float_edges || probe.family.starts_with("special_")) features.add(Feature::SpecialValues);
   if (probe.body.back().starts_with("$v")) features.add(Feature::Vector);
   return features;
 }

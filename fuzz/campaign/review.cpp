@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <span>
 
 namespace plumbline::fuzz {
 
@@ -34,30 +35,72 @@ void Review::enter_trials() {
       scheduler_.forget(position);
       suspects_done_ = 0;
     } else if (triage_.presume(suspect(), position)) {
+      drop_shrinking(suspect());
       ++suspects_done_;
+    } else if (const auto own = shrinkings_.find(suspect().name); own != shrinkings_.end()) {
+      is_shrinking_ = !own->second.has_shrunk_case.has_value();
+      if (!is_shrinking_) file(own->second.has_shrunk_case == true);
     } else if (Clock::now() >= ledger_.deadline()) {
       file(false);
     } else {
-      start_shrinking();
+      start_shrinking(suspect(), position);
     }
   }
 }
 
-void Review::start_shrinking() {
-  const ShrinkOptions options{.deadline = ledger_.deadline(),
-                              .rename = true,
-                              .shunned = scheduler_.steering().patterns_at(INT64_MAX - 1, findings()),
-                              .likely_pass = suspect().signature.pass};
-  pool_.start(kShrinking, [&] { return Json(shrink_suspect(campaign_.experiment, suspect(), folder_, options)); });
-  is_shrinking_ = true;
+/// No finding that is still to come takes back these trials, or steers them.
+void Review::shrink_ahead() {
+  const std::int64_t end = scheduler_.steering().effect_of(ledger_.entered());
+  for (const auto& [position, trial] : scheduler_.ended()) {
+    if (!is_shrinking_ || position >= end) return;
+    const std::size_t first = position == ledger_.entered() ? suspects_done_ : 0;
+    for (const Suspect& later : std::span(trial.suspects).subspan(first)) {
+      if (pool_.size() >= campaign_.jobs) return;
+      if (is_external(later.signature) && !shrinkings_.contains(later.name) && !triage_.has_seen(later))
+        start_shrinking(later, position);
+    }
+  }
 }
 
-void Review::end_shrinking(bool has_shrunk_case) {
-  is_shrinking_ = false;
-  file(has_shrunk_case);
+void Review::start_shrinking(const Suspect& suspect, std::int64_t position) {
+  // What is shrunk ahead of its turn must come out as it would in its turn.
+  const std::int64_t steered_as = is_external(suspect.signature) ? position : INT64_MAX - 1;
+  const ShrinkOptions options{.deadline = ledger_.deadline(),
+                              .rename = true,
+                              .shunned = scheduler_.steering().patterns_at(steered_as, findings()),
+                              .likely_pass = suspect.signature.pass};
+  shrinkings_[suspect.name] = {--last_id_, position};
+  pool_.start(last_id_, [&] { return Json(shrink_suspect(campaign_.experiment, suspect, folder_, options)); });
+}
+
+void Review::drop_shrinking(const Suspect& suspect) {
+  const auto own = shrinkings_.extract(suspect.name);
+  if (!own) return;
+  pool_.cancel(own.mapped().id, own.mapped().id);
+  remove_case(folder_.pending() / shrunk_name(suspect));
+}
+
+void Review::receive(const Pool::Done& done) {
+  for (auto& [name, shrinking] : shrinkings_) {
+    if (shrinking.id != done.id) continue;
+    if (done.error) {
+      ledger_.note_error(
+          fmt::format("shrinking program {}: {:.2000}", campaign_.index_at(shrinking.position), *done.error));
+    }
+    shrinking.has_shrunk_case = done.value.flag();
+    if (is_shrinking_ && name == suspect().name) return file(done.value.flag());
+  }
+}
+
+void Review::stop_shrinking() {
+  pool_.cancel(INT64_MIN, -1);
+  for (auto& [name, shrinking] : shrinkings_) shrinking.has_shrunk_case = shrinking.has_shrunk_case.value_or(false);
+  if (is_shrinking_) file(false);
 }
 
 void Review::file(bool has_shrunk_case) {
+  is_shrinking_ = false;
+  shrinkings_.erase(suspect().name);
   const Finding* finding = triage_.file(suspect(), ledger_.entered(), has_shrunk_case);
   ++suspects_done_;
   if (!finding) return;

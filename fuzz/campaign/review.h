@@ -10,9 +10,6 @@ namespace plumbline::fuzz {
 
 class Review {
  public:
-  /// The pool's id for the one task that shrinks.
-  static constexpr std::int64_t kShrinking = -1;
-
   Review(const Campaign& campaign, const Folder& folder, Ledger& ledger, Scheduler& scheduler, Pool& pool);
 
   [[nodiscard]] const std::vector<Finding>& findings() const { return triage_.findings(); }
@@ -23,8 +20,12 @@ class Review {
 
   /// Goes on until a trial has not ended, or has a failure to be shrunk.
   void enter_trials();
-  /// Files the failure that was being shrunk.
-  void end_shrinking(bool has_shrunk_case);
+  /// Gives the jobs that are idle later failures of external backends to shrink, which takes minutes.
+  void shrink_ahead();
+  /// Takes a task with a negative id, which has shrunk a failure.
+  void receive(const Pool::Done& done);
+  /// Files the failure whose turn it is as it stands, unless it has been shrunk.
+  void stop_shrinking();
 
   /// Of the failures that were seen but not entered, keeps those that may be news. A later run meets them all again.
   void tidy_pending() const;
@@ -33,7 +34,8 @@ class Review {
   [[nodiscard]] bool knows(const Finding& finding) const;
   [[nodiscard]] bool has_enough_findings() const;
   [[nodiscard]] const Suspect& suspect() const;
-  void start_shrinking();
+  void start_shrinking(const Suspect& suspect, std::int64_t position);
+  void drop_shrinking(const Suspect& suspect);
   void file(bool has_shrunk_case);
 
   const Campaign& campaign_;
@@ -43,7 +45,14 @@ class Review {
   Pool& pool_;
   Triage triage_;
   std::size_t suspects_done_ = 0;  ///< Of the next trial to enter.
-  bool is_shrinking_ = false;
+  bool is_shrinking_ = false;      ///< That trial waits for it.
+
+  struct Shrinking {
+    std::int64_t id = 0, position = 0;
+    std::optional<bool> has_shrunk_case;  ///< Once it has ended.
+  };
+  std::map<std::string, Shrinking> shrinkings_;  ///< By the suspect's name.
+  std::int64_t last_id_ = 0;
 };
 
 }  // namespace plumbline::fuzz

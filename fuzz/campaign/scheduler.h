@@ -21,6 +21,7 @@ class Scheduler {
 
   /// Null unless it has ended.
   [[nodiscard]] const Trial* trial_at(std::int64_t position) const;
+  [[nodiscard]] const std::map<std::int64_t, Trial>& ended() const { return ended_; }
   void forget(std::int64_t position) { ended_.erase(position); }
 
   /// Takes back the trials whose programs a new finding at `position` changes.

@@ -64,15 +64,13 @@ class Sweeper {
     return outcome == Outcome::Failed && record(probes.front(), written.specimen, run_once(written.specimen));
   }
 
-  /// Each runs alone, on one wrong point if that is enough. False if there is none, or one needs the others beside it.
+  /// Each runs alone. False if there is none, or one needs the others beside it.
   bool follow_wrong_outputs(const Part& probes, const sweep::Written& written, const verify::Judgement& judgement) {
     std::int64_t wrong = 0;
     for (std::size_t n = 0; n < probes.size(); ++n) {
-      const std::optional<std::int64_t> point = written.wrong_point(n, judgement);
-      wrong += point.has_value();
-      if (!point || settled_.contains(probes[n].family)) continue;
-      const bool has_points = !probes[n].operands.empty();
-      if (!(has_points && fails_alone(at_point(probes[n], *point))) && !fails_alone(probes[n])) return false;
+      if (!written.is_wrong(n, judgement)) continue;
+      ++wrong;
+      if (!settled_.contains(probes[n].family) && !fails_alone(probes[n])) return false;
     }
     if (wrong > 0) log_.tally().totals["probes"] += std::ssize(probes) - wrong;
     return wrong > 0;
@@ -93,6 +91,17 @@ class Sweeper {
 
   bool fails_alone(const Probe& probe) {
     const Specimen specimen = write({probe}).specimen;
+    const Observation seen = run_once(specimen);
+    return fails_at_worst_point(probe, seen) || record(probe, specimen, seen);
+  }
+
+  /// Only GTScript's shrinker can pick a point out of the middle of its arrays.
+  bool fails_at_worst_point(const Probe& probe, const Observation& seen) {
+    if (language_ == ir::Language::GTScript || seen.result.verdict != verify::Verdict::Wrong ||
+        !seen.result.judgement || seen.result.judgement->fields.empty())
+      return false;
+    const Specimen specimen =
+        write({at_point(probe, seen.result.judgement->fields.front().worst.element.index)}).specimen;
     return record(probe, specimen, run_once(specimen));
   }
 

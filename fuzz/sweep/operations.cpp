@@ -47,13 +47,18 @@ bool has_unsigned_quotient(Exact a, Exact b, Type common) {
 /// float64.
 bool has_power(Exact a, Exact b, Type common) {
   if (is_float(common)) return holds(common, a) && holds(common, b);
-  return b >= 0 && holds(Float64, b) && holds(common, std::pow(a, b)) && std::abs(std::pow(a, b)) < 0x1p62;
+  return b >= 0 && holds(common, std::pow(a, b)) && std::abs(std::pow(a, b)) < 0x1p62;
 }
 
 bool has_positive_base(Exact a, Exact b, Type common) { return a > 0 && has_power(a, b, common); }
 
 Domain fitting(Type target, Exact (*to_whole)(Exact) = std::trunc) {
   return [=](Exact a, Exact, Type) { return !is_integer(target) || holds(target, to_whole(a)); };
+}
+
+/// A power with an integer exponent may take that many products.
+bool is_quick(const std::string& text, Exact b, Type second) {
+  return text != "$a ** $b" || is_float(second) || std::abs(b) <= 1024;
 }
 
 enum class Mix : std::uint8_t {
@@ -119,12 +124,14 @@ class Catalogue {
     const std::vector<Exact> seconds = is_unary ? std::vector<Exact>{1} : edges_of(right);
     for (const Exact a : is_unary ? fine_edges_of(left) : edges_of(left)) {
       for (const Exact b : seconds) {
-        const bool has_meaning = is_number(a, left) && is_number(b, right) && domain(a, b, common);
+        const bool has_meaning =
+            is_quick(text, b, right) && is_number(a, left) && is_number(b, right) && domain(a, b, common);
         operands.front().values.push_back(has_meaning ? a : 1);
         if (!is_unary) operands.back().values.push_back(has_meaning ? b : 1);
       }
     }
-    const Type output = result.value_or(stored(common));
+    // GT4Py leaves the width of a power open.
+    const Type output = result.value_or(text == "$a ** $b" && common == Float32 ? common : stored(common));
     probes_.push_back({fmt::format("{} {} {}", text, is_float(common) ? name_of(common) : "whole", name_of(output)),
                        output,
                        {"$r = " + text},
@@ -204,8 +211,7 @@ void add_gtscript(Catalogue& all, bool signed_modulo) {
 void add_fortran(Catalogue& all) {
   add_sums_and_products(all, kWideNumbers, Mix::Ordered, Mix::Ordered);
   all.binary("$a / $b", kWideNumbers, Mix::Ordered, has_quotient);
-  all.binary("$a ** $b", kWideNumbers, Mix::Ordered,
-             [](Exact a, Exact b, Type common) { return has_positive_base(a, b, common) && std::abs(b) <= 1024; });
+  all.binary("$a ** $b", kWideNumbers, Mix::Ordered, has_positive_base);
   for (const char* text : {"mod($a, $b)", "modulo($a, $b)"})
     all.binary(text, kWideNumbers, Mix::Same, has_finite_quotient);
   for (const char* text : {"min($a, $b)", "max($a, $b)", "merge($a, $b, $a > 0)"})

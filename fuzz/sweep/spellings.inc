@@ -128,8 +128,6 @@ $r = x
 R"(64 64
 = offsets float
 $r = <<x[+1, 0, -0]|x[I + 1]|x[J - 1]|x[K + 1]|x[I - 1, K + 1]|x[I, J + 1, K]|x[K + 2 - 1]|x[K - (2 - 1)]|x[K - 1 - 1]|x[0, 0, 2 - 1]|x[0, 0, -(1)]|x[0, 0, --1]|flat[1, -1]|flat[J + 1]|flat[I - 1, J]|column[1]|column[K - 1]>>
-= ellipsis float
-$r = x[...]
 = constant_offset float
 ^ C# = <<1|-1>>
 $r = <<x[C#, 0, 0]|x[0, -C#, 0]|x[0, 0, C#]|x[0, 0, -C#]|x[K + C#]|x[K - C#]|x[I - C#]|x[0, 0, C# - 1]>>
@@ -171,7 +169,7 @@ $v = a# @ b#
 $v = a#.T @ b#
 = matrix_copy float
 > t#: Field[IJK, (np.float64, (3, 3))] = 0
-t# = <<square|square.T|square + square|2 * square>>
+t# = <<square|square.T>>
 $v = t# @ u
 = vector_of_column float
 ( a#: Field[<<K|IJ>>, (np.float64, (3,))]

@@ -172,15 +172,15 @@ Specimen as_next_program(const Fields& fields) {
 
 }  // namespace
 
-std::optional<std::int64_t> Written::wrong_point(std::size_t probe, const verify::Judgement& judgement) const {
+bool Written::is_wrong(std::size_t probe, const verify::Judgement& judgement) const {
   const Output& output = outputs[probe];
   for (const verify::FieldReport& field : judgement.fields) {
     if (field.name != output.name || field.verdict != verify::Verdict::Wrong) continue;
     for (std::int64_t at = output.layer; at < std::ssize(field.elements); at += output.layers) {
-      if (field.elements[at]) return at / output.layers;
+      if (field.elements[at]) return true;
     }
   }
-  return std::nullopt;
+  return false;
 }
 
 Written write(ir::Language language, const Part& probes, bool layered) try {

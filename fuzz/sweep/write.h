@@ -1,8 +1,6 @@
 // Makes one program of any number of probes.
 #pragma once
 
-#include <optional>
-
 #include "fuzz/shrink/specimen.h"
 #include "fuzz/sweep/probe.h"
 #include "verify/judge/judgement.h"
@@ -20,8 +18,7 @@ struct Written {
   };
   std::vector<Output> outputs;  ///< By probe.
 
-  /// The first point at which that probe is wrong, as a flat index.
-  [[nodiscard]] std::optional<std::int64_t> wrong_point(std::size_t probe, const verify::Judgement& judgement) const;
+  [[nodiscard]] bool is_wrong(std::size_t probe, const verify::Judgement& judgement) const;
 };
 
 /// The probes are of one part. With `layered`, GTScript's fields of one type are the layers of one where they can be.

@@ -104,7 +104,10 @@ PL_EXACT(2, fmin) PL_EXACT(2, fmax) PL_EXACT(2, nextafter)
 PL_WIDE(1, sin) PL_WIDE(1, cos) PL_WIDE(1, tan) PL_WIDE(1, asin) PL_WIDE(1, acos) PL_WIDE(1, atan) PL_WIDE(2, atan2)
 PL_WIDE(1, sinh) PL_WIDE(1, cosh) PL_WIDE(1, tanh) PL_WIDE(1, asinh) PL_WIDE(1, acosh) PL_WIDE(1, atanh)
 PL_WIDE(1, exp) PL_WIDE(1, exp2) PL_WIDE(1, expm1) PL_WIDE(1, log) PL_WIDE(1, log2) PL_WIDE(1, log10) PL_WIDE(1, log1p)
-PL_WIDE(1, cbrt) PL_WIDE(1, erf) PL_WIDE(1, erfc) PL_WIDE(1, tgamma) PL_WIDE(1, lgamma) PL_WIDE(2, pow)
+PL_WIDE(1, cbrt) PL_WIDE(1, erf) PL_WIDE(1, erfc) PL_WIDE(1, tgamma) PL_WIDE(1, lgamma)
+// glibc's `powl(-inf, -0x1p63)` is inf.
+#define __builtin_widened_pow(x, y) (__builtin_isinf(x) ? __builtin_pow(x, y) : __builtin_powl(x, y))
+PL_2(pow, widened_pow, pow)
 PL_WIDE(2, hypot)
 static inline double fma(double x, double y, double z) { return __builtin_fma(x, y, z); }
 static inline float fma(float x, float y, float z) { return __builtin_fmaf(x, y, z); }

@@ -65,6 +65,7 @@ std::string fill_of(const Program& program, const Field& field, ExpressionPrinte
   if (is_float(plain.type)) plain.type = promote(plain.type, program.literal_float);
   if (is_integer(plain.type)) plain.type = promote(plain.type, program.literal_int);
   const auto* real = std::get_if<double>(&std::get<Literal>(plain.node).value);
+  if (real && field.type == Type::Float64 && std::isfinite(*real)) return fmt::format("{:#}", *real);
   if (real && static_cast<float>(*real) == *real) plain.type = program.literal_float;
   return spell(plain);
 }

@@ -82,6 +82,12 @@ class Fields(NextTest):
         found = self.output_of(*program, "--inputs", "in.npz", "--arithmetic", "ieee")
         self.assertEqual([found[name].tolist() for name in outputs], [[6, -6], [3, -4], [float(np.float32(0.1)), 3]])
 
+    def test_a_zero_from_floor_division_has_the_sign_of_the_quotient(self):
+        program = self.write("a: Column, b: Column", "return a // b")
+        self.save("in.npz", a=np.array([-0.0, 0.0, -1.0, 1.0]), b=np.array([1.0, -1.0, -3.0, 3.0]), out=np.ones(4))
+        found = self.output_of(*program, "--inputs", "in.npz", "--arithmetic", "ieee")["out"]
+        self.assertEqual((found.tolist(), np.signbit(found).tolist()), ([0] * 4, [True, True, False, False]))
+
     def test_collections_enums_and_early_returns(self):
         more = """
         class Pair(NamedTuple):

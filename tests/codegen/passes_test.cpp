@@ -56,6 +56,28 @@ TEST(Fusion, TilesRecomputeTheRimOfATemporary) {
   EXPECT_EQ(placement_of(plan, "u").storage, Storage::Register);
 }
 
+TEST(Fusion, ASweepLeavesTheNextBlockItsFirstStatements) {
+  const Plan plan = plan_of(kRunningSum + R"(
+    with computation(PARALLEL), interval(0, -1):
+        u = a * b
+        v = u + t[0, 0, 1]
+        out += v
+)");
+  EXPECT_EQ(placement_of(plan, "u").storage, Storage::Register);
+}
+
+TEST(Hoisting, TakesWhatIsSlowAndTheSameOnEveryLevel) {
+  const auto hoists = [](const std::string& statements) {
+    return std::ranges::count(optimised("\n    with computation(FORWARD), interval(...):\n" + statements).fired,
+                              "hoist") > 0;
+  };
+  EXPECT_TRUE(hoists("        t = flat + 1.0\n        out = a * sqrt(t)\n"));
+  EXPECT_FALSE(hoists("        out = a * (flat + 1.0)\n"));
+  EXPECT_FALSE(hoists("        out = a / flat\n"));
+  EXPECT_FALSE(hoists("        out = a * sqrt(flat)\n        flat = a\n"));
+  EXPECT_FALSE(hoists("        with horizontal(region[I[0], :]):\n            out = sqrt(flat[1, 0])\n"));
+}
+
 TEST(Fusion, EachSwitchTurnsItsPassOff) {
   const std::vector<std::string> all = optimised(kRunningSum).fired;
   EXPECT_EQ(all, (std::vector<std::string>{"scan", "fuse", "fuse-sweeps", "rolling"}));

@@ -23,6 +23,30 @@ const std::vector<Hazard> kHazards{
     with computation(PARALLEL), interval(...):
         out = t[2, 0, 0] + t[-1, -1, 0]
 )"},
+    {"RegionsAtEveryEdgeAndFarInside", R"(
+    with computation(PARALLEL), interval(...):
+        t = a
+        with horizontal(region[I[0] - 1, :], region[I[-1] - 1 :, J[0] + 1 :], region[:, J[-1]]):
+            t = b + t
+        with horizontal(region[I[0] + 2 : I[-1] - 2, : J[-1]], region[I[0] + 11 :, :]):
+            t *= 3.0
+        out = t[-1, 0, 0] - t[0, 1, 0]
+)"},
+    {"HoistedValuesAreReadAtOffsets", R"(
+    with computation(FORWARD), interval(1, None):
+        metric = flat[1, 0] + 3.0
+        inverse = 1.0 / metric
+        if a > 1.0:
+            out = sqrt(inverse[0, -1, 0] + metric[-1, 0, 0]) * b
+)"},
+    {"ColumnSearchUnderABranch", R"(
+    with computation(PARALLEL), interval(3, None):
+        down = 0
+        if b > 0.75:
+            while down > -3 and a[0, 0, down] < b:
+                down -= 1
+        out = a[0, 0, down] + down
+)"},
     {"OverwriteAfterANeighbourRead", R"(
     with computation(PARALLEL), interval(...):
         t = a

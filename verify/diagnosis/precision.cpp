@@ -1,6 +1,8 @@
 #include "verify/diagnosis/precision.h"
 
 #include <algorithm>
+#include <set>
+#include <span>
 
 #include "interp/reach.h"
 #include "ir/build.h"
@@ -14,6 +16,7 @@ using ir::ExprRef;
 using Chosen = std::function<bool(const ir::Stmt&)>;
 
 constexpr std::size_t kMostCulprits = 5;
+constexpr std::size_t kFirstGroups = 100, kGroupsKept = 8, kPartsOfAGroup = 4;
 /// A line is blamed if it alone makes this share of the whole error.
 constexpr double kBlamedShare = 0.05;
 
@@ -43,15 +46,35 @@ ir::Body narrowed_body(const ir::Body& body, const Chosen& chosen) {
   return rebuilt;
 }
 
-bool same_line(const SourcePos& a, const SourcePos& b) { return a.source == b.source && a.line == b.line; }
+using Line = std::pair<const Source*, std::int64_t>;
+Line line_of(const SourcePos& pos) { return {pos.source.get(), pos.line}; }
 
 std::vector<SourcePos> lines_of(const ir::Program& program) {
+  std::set<Line> seen;
   std::vector<SourcePos> lines;
   ir::for_each_stmt(program, [&](const ir::Stmt& stmt) {
-    if (std::ranges::none_of(lines, [&](const auto& line) { return same_line(line, stmt.pos); }))
-      lines.push_back(stmt.pos);
+    if (seen.insert(line_of(stmt.pos)).second) lines.push_back(stmt.pos);
   });
   return lines;
+}
+
+/// Lines in a row, and the error if they alone are in float32.
+struct Group {
+  std::span<const SourcePos> lines;
+  std::optional<double> error;
+};
+
+std::vector<Group> split(const std::vector<Group>& groups, std::size_t ways) {
+  std::vector<Group> parts;
+  for (const Group& group : groups) {
+    const std::size_t size = group.lines.size(), count = std::min(ways, size);
+    for (std::size_t n = 0; n < count; ++n) {
+      const std::size_t first = size * n / count;
+      parts.push_back(
+          {group.lines.subspan(first, size * (n + 1) / count - first), count == 1 ? group.error : std::nullopt});
+    }
+  }
+  return parts;
 }
 
 /// Of the elements that the run changes in either precision, so that a fill value in the halo hides nothing.
@@ -85,8 +108,7 @@ class Inquiry {
     if (survival.survives) return survival;
 
     std::vector<Culprit>& culprits = survival.culprits;
-    for (const SourcePos& line : lines_of(program_)) culprits.push_back({line, error_of(line, worst)});
-    std::ranges::stable_sort(culprits, std::greater(), &Culprit::error);
+    culprits = worst_lines(worst);
     std::erase_if(culprits,
                   [&](const Culprit& each) { return each.error < std::min(tolerance, kBlamedShare * error); });
     culprits.resize(std::min(culprits.size(), kMostCulprits));
@@ -99,11 +121,32 @@ class Inquiry {
     return distance == 0 ? 0 : static_cast<double>(distance / scale_);
   }
 
-  [[nodiscard]] double error_of(const SourcePos& line, std::int64_t worst) const try {
+  /// The worst first. A run for each line would take the square of a program's length, so a long one is cut into
+  /// groups, and only the worst of those are cut further.
+  [[nodiscard]] std::vector<Culprit> worst_lines(std::int64_t worst) const {
+    const std::vector<SourcePos> lines = lines_of(program_);
+    std::vector<Group> groups{{lines}};
+    for (std::size_t ways = kFirstGroups;; ways = kPartsOfAGroup) {
+      groups = split(groups, ways);
+      for (Group& group : groups) {
+        if (!group.error) group.error = error_of(group.lines, worst);
+      }
+      std::ranges::stable_sort(groups, std::greater(), &Group::error);
+      groups.resize(std::min(groups.size(), kGroupsKept));
+      if (std::ranges::all_of(groups, [](const Group& group) { return group.lines.size() == 1; })) break;
+    }
+    std::vector<Culprit> culprits;
+    for (const Group& group : groups) culprits.push_back({group.lines.front(), *group.error});
+    return culprits;
+  }
+
+  [[nodiscard]] double error_of(std::span<const SourcePos> lines, std::int64_t worst) const try {
+    std::set<Line> chosen;
+    for (const SourcePos& line : lines) chosen.insert(line_of(line));
     const ir::Field& field = program_.fields[id_];
     const ir::Grid grid = ir::grid_of(program_, call_, id_);
     const ir::Program changed =
-        in_single_precision(program_, [&](const ir::Stmt& stmt) { return same_line(stmt.pos, line); });
+        in_single_precision(program_, [&](const ir::Stmt& stmt) { return chosen.contains(line_of(stmt.pos)); });
     const Array result =
         std::move(interp::run_ieee(changed, call_, limits_, interp::column_holding(program_, call_, {id_, worst}))
                       .at(field.name));

@@ -172,6 +172,8 @@ Witnessed WitnessArithmetic::chosen(BinaryOp op, Type type, const Witnessed& a, 
     inherit(x / y);
     round(result, type, y > 0 ? quotient_of(x, y) : -quotient_of(x, -y), tosses);
   } else if (ir::is_power(op)) {
+    // The library's power is finite where a product on the way to a reciprocal overflows.
+    if (op == BinaryOp::WholePower && tosses.next() % 2 == 0) op = BinaryOp::Power;
     const double value = Ieee::binary(op, type, a.value, b.value).real;
     inherit(value);
     call(result, type, value, x == 0 || x == 1 || y == 0 ? 0 : power_error(model_.libm, type), tosses);

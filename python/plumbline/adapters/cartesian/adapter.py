@@ -82,7 +82,8 @@ class Cartesian:
             [] if self.on_gpu else [option("storage", list(PLACES), "GT4Py's own allocator, or NumPy's in that order")]
         )
         hello: Node = {"version": version, "options": options, "build_timeout": BUILD_TIMEOUT, "times": not self.on_gpu}
-        hello.update(strict=True, large=bool(self.toolchain))
+        # DaCe computes whole powers as products, whatever its flags.
+        hello.update(strict=not self.name.startswith("dace"), large=bool(self.toolchain))
         if not self.toolchain:
             hello["libm"] = "numpy"
         else:

@@ -120,6 +120,8 @@ class Compiler:
             except native.Signalled as error:
                 if f"signal {signal.SIGILL:d} " in str(error) and flags.may_need_another_processor(command):
                     raise Failure("unavailable", "this processor lacks instructions that the flags ask for") from None
+                if re.search(r"MOD(ULO)? with P==0", str(error)):
+                    raise unsupported("the standard forbids a remainder by zero, and flang stops there") from None
                 raise
             except native.Stopped as error:
                 if code == job.text and (missing := re.search(r"undefined symbol: (\S+)", str(error))):

@@ -8,7 +8,7 @@ struct CodeStyle {
   bool unit_stride = true;
   bool vectorise = true;
   bool predicated = true;  ///< The plan's loops are masked, so neighbouring points can go through them in step.
-  bool prefetch = true, stream = true, interior = true;
+  bool prefetch = true, stream = true, interior = true, search = true;
 };
 
 /// A generated routine. Its arguments are `ni`, `nj`, `nk`, `i0`, `i1`, `j0`, `j1`, `k0`, `k1`, whether stores

@@ -49,7 +49,7 @@ bool roll_buffers(Plan& plan);
 
 /// Turns branches into masks, so that neighbouring points can run in the lanes of a vector. Afterwards loops stand only
 /// in a stage or in other loops, and a loop's body does nothing at a point where its condition is false.
-/// A loop with run-time levels is left as it is, under an `if`: each point had better search its column alone.
+/// A loop with run-time levels is left as it is, under an `if`: a backend has better ways to search a column.
 bool predicate_branches(Plan& plan);
 
 }  // namespace plumbline::codegen

@@ -57,7 +57,10 @@ class Predication {
 
   void append(ir::Body& out, const ir::While& loop, const Guard& guard) {
     if (std::ranges::any_of(touches_of({ir::make_stmt(loop)}), &Touch::any_level)) {
-      out.push_back(ir::make_stmt(ir::If{guard.mask ? guard.mask : ir::make_bool(true), {ir::make_stmt(loop)}, {}}));
+      // It stays in a region, outside which even its constant offsets may be out of range.
+      const ir::StmtRef kept =
+          guard.in_region ? ir::make_stmt(ir::Region{{}, {}, {ir::make_stmt(loop)}}) : ir::make_stmt(loop);
+      out.push_back(ir::make_stmt(ir::If{guard.mask ? guard.mask : ir::make_bool(true), {kept}, {}}));
       return;
     }
     const ir::FieldId running = new_mask(out, loop.condition, guard);

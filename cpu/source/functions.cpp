@@ -100,6 +100,9 @@ SourceWriter::Span SourceWriter::named(const Span& span) const {
 
 std::string SourceWriter::element(const ir::Access& access) {
   if (field(access.field).role == ir::Role::Scalar) return name(access.field);
+  if (shares_counters_ && shared_.contains(access.field)) return shared_.at(access.field);
+  if (access.level && !shared_.empty() && !shares_counters_)
+    return with_shared_counters([&] { return element(access); });
   const bool in_register = plan().placements[access.field].storage == codegen::Storage::Register;
   if (in_register ? in_step_ : in_lanes_ && streamed_.contains(access.field)) return in_lanes(access.field) + "[lane]";
   const auto row = in_register ? rows_.end() : rows_.find(row_of(access));

@@ -102,7 +102,7 @@ void SourceWriter::write_in_step(const ir::Body& body) {
   for (auto next = body.begin(); next != body.end();) {
     if (is_loop(*next)) {
       const auto* masked = std::get_if<ir::While>(&(*next)->node);
-      masked ? write_in_step(*masked) : write_lane_by_lane(*next);
+      masked ? write_in_step(*masked) : write_search(*next);
       ++next;
       continue;
     }
@@ -111,20 +111,6 @@ void SourceWriter::write_in_step(const ir::Body& body) {
     while (next != body.end() && !is_loop(*next) && !calls_library(*next[-1]));
     close();
   }
-}
-
-/// For a loop that has no mask.
-void SourceWriter::write_lane_by_lane(const ir::StmtRef& stmt) {
-  const std::vector<ir::FieldId> registers = registers_of({stmt});
-  open_loop("lane", {"0", "lanes"});
-  line("const i64 i = first + lane;");
-  for (const ir::FieldId id : registers)
-    line(fmt::format("{} {} = {}[lane];", codegen::value_type(field(id).type), name(id), in_lanes(id)));
-  in_step_ = false;
-  write(*stmt);
-  in_step_ = true;
-  for (const ir::FieldId id : registers) line(fmt::format("{}[lane] = {};", in_lanes(id), name(id)));
-  close();
 }
 
 void SourceWriter::write_in_step(const ir::While& loop) {

@@ -52,6 +52,11 @@ class SourceWriter final : public codegen::LoopNestWriter {
   void write_in_step(const Stage& stage);
   void write_in_step(const ir::Body& body);
   void write_in_step(const ir::While& loop);
+
+  // searches.cpp: loops with run-time levels, which have no mask.
+  void write_search(const ir::StmtRef& stmt);
+  void write_search_in_step(const ir::While& loop, const std::set<ir::FieldId>& counters);
+  std::string with_shared_counters(const std::function<std::string()>& text);
   void write_lane_by_lane(const ir::StmtRef& stmt);
 
   // collapse.cpp: reductions along I or J.
@@ -63,7 +68,8 @@ class SourceWriter final : public codegen::LoopNestWriter {
   std::map<std::string, std::string> rows_;    ///< The names of the pointers at hand, by their values.
   std::map<std::string, std::string> bounds_;  ///< The same for the ends of the routine's stages.
   Lanes lanes_;
-  bool in_lanes_ = false, in_step_ = false;
+  std::map<ir::FieldId, std::string> shared_;  ///< In a search: the value of each counter at the points that go on.
+  bool in_lanes_ = false, in_step_ = false, shares_counters_ = false;
 };
 
 }  // namespace plumbline::cpu

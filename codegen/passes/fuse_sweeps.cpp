@@ -63,12 +63,20 @@ std::optional<Order> common_order(const Plan& plan, Order first, const TouchesBy
   return std::nullopt;
 }
 
-bool fuse_in(const Plan& plan, Kernel& kernel, bool only_parallel) {
+enum class Round : std::uint8_t { SameLevels, Parallel, Any };
+
+bool joins_in(Round round, Order order, const Sweep& first, const Sweep& second) {
+  if (round == Round::Any) return true;
+  return order == Order::Parallel &&
+         (round == Round::Parallel || first.stages.back().interval == second.stages.front().interval);
+}
+
+bool fuse_in(const Plan& plan, Kernel& kernel, Round round) {
   std::vector<Sweep> fused;
   TouchesByField touches;
   for (const Sweep& sweep : kernel.sweeps) {
     const auto order = fused.empty() ? std::nullopt : common_order(plan, fused.back().order, touches, sweep);
-    if (order && (!only_parallel || order == Order::Parallel)) {
+    if (order && joins_in(round, *order, fused.back(), sweep)) {
       fused.back().order = *order;
       fused.back().stages.insert(fused.back().stages.end(), sweep.stages.begin(), sweep.stages.end());
     } else {
@@ -82,12 +90,12 @@ bool fuse_in(const Plan& plan, Kernel& kernel, bool only_parallel) {
 
 }  // namespace
 
-/// Parallel sweeps join each other first. Otherwise a sweep would draw the first statements of the next block away from
+/// The statements of a block join each other first. Otherwise a sweep would draw the first of the next block away from
 /// their readers, and their temporaries out of registers.
 bool fuse_sweeps(Plan& plan) {
   bool changed = false;
   for (Kernel& kernel : plan.kernels) {
-    for (const bool only_parallel : {true, false}) changed |= fuse_in(plan, kernel, only_parallel);
+    for (const Round round : {Round::SameLevels, Round::Parallel, Round::Any}) changed |= fuse_in(plan, kernel, round);
   }
   return changed;
 }

@@ -84,6 +84,30 @@ void add_spreading_sweep(Draft& draft) {
   carried.unread = true;
 }
 
+/// Each point searches its column. Past the last round its level is out of range, so a backend must not load ahead.
+void add_column_search(Draft& draft) {
+  next_block(draft, any_order(draft));
+  draft.begin_step(false);
+  const Value wanted = read_at(draft, varying_input(draft, false, kSigned));
+  Variable& column = draft.add_parameter({"", Kind::Input, draft.any_float_type(), kSigned});
+  const int reach = between(2, 4);
+  const bool upwards = chance(50), guarded = draft.allows(Feature::MaskedLoop) && chance(40);
+  (upwards ? column.above : column.below) = reach;
+  Variable& counter = define(draft, chance(75) ? draft.whole(between(0, 1)) : index_in(draft, 0, 1));
+  const Value found{fmt::format("{}[0, 0, {}{}]", column.name, upwards ? "" : "-", counter.name), column.type, kSigned};
+  Variable& passed = define(draft, found);
+  const std::string indent(guarded ? 4 : 0, ' ');
+  if (guarded) draft.add_line(fmt::format("if {}:", condition(draft, 0).text));
+  draft.add_line(fmt::format("{}while {} < {} and {} < {}:", indent, counter.name, reach, found.text, wanted.text));
+  const bool steps_first = chance(50);
+  if (steps_first) draft.add_store(indent + "    " + counter.name, "+=", draft.whole(1));
+  draft.add_store(indent + "    " + passed.name, "=", -found);
+  if (!steps_first) draft.add_store(indent + "    " + counter.name, "+=", draft.whole(1));
+  counter.range = {0, static_cast<double>(reach)};
+  draft.begin_step(false);
+  add_output(draft, found + read_at(draft, passed));
+}
+
 }  // namespace
 
 bool maybe_add_hazard(Draft& draft) {
@@ -96,7 +120,8 @@ bool maybe_add_hazard(Draft& draft) {
   };
   return plant(add_overwrite, 10, {}) || plant(add_override, 8, {If, Intervals}) ||
          plant(add_inward_hazard, 20, {Region, InPlace, IjOffset}) ||
-         plant(add_spreading_sweep, 25, {Forward, Intervals, Extended, KOffset, Level, Select});
+         plant(add_spreading_sweep, 25, {Forward, Intervals, Extended, KOffset, Level, Select}) ||
+         plant(add_column_search, 30, {While, VariableK, Integer});
 }
 
 }  // namespace plumbline::fuzz::generator

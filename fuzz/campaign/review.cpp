@@ -44,6 +44,7 @@ void Review::enter_trials() {
       file(false);
     } else {
       start_shrinking(suspect(), position);
+      is_shrinking_ = true;
     }
   }
 }

@@ -238,6 +238,22 @@ $r = less#(<<y, x|y=x, x=y|x, x>>)
 ^     return a
 t# = <<x|m>>
 $r = bump#(t#) + t#
+= function_updates_parameter float
+^ @gtscript.function
+^ def bump#(a):
+^     a += 0.5
+^     return a
+t# = x
+b# = bump#(t#)
+$r = b# * t#
+= function_region float
+^ @gtscript.function
+^ def edged#(a):
+^     t = a
+^     with horizontal(region[I[0], :], region[:, J[-1]]):
+^         t = t + 1.0
+^     return t
+$r = edged#(x)
 = function_typed_local float
 ^ @gtscript.function
 ^ def narrow#(a):
@@ -298,6 +314,20 @@ elif <<y > 2|__INLINED(not C#)>>:
     $r = y
 else:
     $r = s
+= inlined_computation float
+^ C# = <<True|False>>
+with computation(PARALLEL), interval(...):
+    $r = y
+if __INLINED(C#):
+    with computation(BACKWARD), interval(0, -1):
+        $r = x + $r[0, 0, 1]
+= import_in_block float
+% "E#": 0.1
+from __externals__ import E#
+$r = x * E#
+= import_of_keywords float
+> from __gtscript__ import PARALLEL, computation, interval
+$r = x
 = constant_condition float
 ^ C# = <<True|False|np.bool_(False)>>
 if C#:
@@ -360,6 +390,12 @@ with computation(PARALLEL), interval(...):
 with computation(PARALLEL), interval(...):
     with horizontal(region[<<C#|C# + 1|C# - 1 :|: C#>>, :]):
         $r = x
+= region_external float
+% "E#": <<I[0]|I[-1] - 1|I[0] - 32767>>
+> from __externals__ import E#
+with computation(PARALLEL), interval(...):
+    with horizontal(region[<<E#|E# + 1 :|: E# + 2>>, :]):
+        $r = x
 = region_as_item float
 with computation(PARALLEL), interval(...), horizontal(region[I[0], :]<<|, region[:, J[-1]]>>):
     $r += x
@@ -370,5 +406,10 @@ R"(64 64
 = runtime_interval float
 ( top#: <<np.int32|Field[IJ, np.int64]>>
 with computation(<<PARALLEL|BACKWARD>>), interval(<<0, top#|top#, None>>):
+    $r = x
+= runtime_interval_of_temporary float
+with computation(FORWARD), interval(0, 1):
+    top#: Field[IJ, np.int64] = n
+with computation(PARALLEL), interval(0, top#):
     $r = x
 )",

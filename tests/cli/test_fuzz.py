@@ -26,6 +26,7 @@ case $* in *--wait*) [ -z "$SKIPPED_TASK" ];; esac
 """
 
 SMALL = ("--backend", "cpu", "--statements", 2)
+SUBTRACTING = (*SMALL, "--features", "no-physics", "--programs", 1, "--seed", 2)
 
 
 class FuzzTest(CommandTest):
@@ -80,7 +81,7 @@ class FuzzTest(CommandTest):
         for name, body in (("minus", "out = a - b"), ("times", "out = a * b")):
             self.stencil(fields, body, file=f"{name}.py")
             self.plumbline("reduce", f"{name}.py", "-b", "cpu", "--domain", "1,1,1", "-o", name, status=1, env=worse)
-        campaign = ("fuzz", *SMALL, "--features", "no-physics", "--programs", 1, "--jobs", 1)
+        campaign = ("fuzz", *SUBTRACTING, "--jobs", 1)
         self.assertTrue(self.json(*campaign, "--known", "minus", "-o", "a", env=faulty)["findings"][0]["known"])
         self.plumbline("report", "a", "--known", "times", status=1)
 
@@ -92,7 +93,7 @@ class FuzzTest(CommandTest):
         self.plumbline("report", "b", "--known", "minus", status=1)
 
     def test_a_finished_campaign_does_not_pass_a_changed_compiler(self):
-        campaign = ("fuzz", *SMALL, "--features", "no-physics", "--programs", 1, "--out", "night")
+        campaign = ("fuzz", *SUBTRACTING, "--out", "night")
         self.plumbline(*campaign)
         faulty = {"PLUMBLINE_CXX": self.script("faulty-c++", FAULTY_COMPILER)}
         self.assertIn("starts again", self.plumbline(*campaign, status=1, env=faulty).stderr)

@@ -86,13 +86,16 @@ class Campaigns(ProtocolTest):
     def fuzz(self, backend, out, *more, status=0):
         return self.json("fuzz", "--backend", backend, "--out", out, "--statements=6", *more, status=status)
 
+    def without_sweep(self, backend, out, *more, status=0):
+        return self.fuzz(backend, out, "--features=no-sweep", *more, status=status)
+
     def test_declared_limits_are_respected(self):
         lacking = self.backend("crash:while ", "crash:range(", lacks=["while", "for"])
         self.assertEqual(self.fuzz(lacking, "a", "--programs=10")["passed"], 10)
         self.assertIn("lacks it", self.refusal("fuzz", "--backend", lacking, "--features=while"))
 
     def test_programs_are_packed_and_some_are_not(self):
-        self.assertEqual(self.fuzz(self.backend(pack=8), "a", "--programs=16")["passed"], 16)
+        self.assertEqual(self.without_sweep(self.backend(pack=8), "a", "--programs=16")["passed"], 16)
         self.assertEqual(sorted(line[2] for line in self.log()), ["False"] * 6 + ["True"] * 6)
 
     def test_a_failure_in_a_pack_is_traced_to_its_program(self):
@@ -119,7 +122,7 @@ class Campaigns(ProtocolTest):
 
     def test_programs_that_stop_only_together_are_not_taken_out_one_by_one(self):
         at_most_sixteen = self.backend(*(f"parse:pack{n}_" for n in range(16, 31)), pack=32)
-        self.assertEqual(self.fuzz(at_most_sixteen, "a", "--programs=32")["passed"], 32)
+        self.assertEqual(self.without_sweep(at_most_sixteen, "a", "--programs=32")["passed"], 32)
         self.assertLessEqual([line[2] for line in self.log()].count("False"), 2 * 3)
 
     def test_a_wrong_value_in_a_dense_pack_is_a_finding(self):
@@ -149,7 +152,7 @@ class Campaigns(ProtocolTest):
 
     def test_one_refusal_gives_at_most_three_findings(self):
         refusals = [f"refused:{word}" for word in ("abs(", "min(", "max(", " % ", " / ", "while ", "if ")]
-        report = self.fuzz(self.backend(*refusals), "a", "--programs=16", "--no-steering", status=1)
+        report = self.without_sweep(self.backend(*refusals), "a", "--programs=16", "--no-steering", status=1)
         self.assertEqual(len(report["findings"]), 3)
         self.assertEqual(sum(finding["failures"] for finding in report["findings"]), report["failed"])
 

@@ -18,7 +18,7 @@ def test_numpy_refuses_a_loop_over_a_data_dimension_that_the_others_run():
 
 
 def test_a_dense_pack_runs_on_gridtools():
-    known_faults = "no-min-max,no-variable-k,no-runtime-index,no-modulo,no-region,no-extended,no-colliding-names"
+    known_faults = "no-sweep,no-min-max,no-variable-k,no-runtime-index,no-modulo,no-region,no-extended,no-colliding-names"
     backend = "gt4py:gt:cpu_ifirst,compiler=clang,opt-level=0"
     more = ["--programs", 8, "--statements", 4, "--features", known_faults, "--out", "campaign"]
     assert plumbline("fuzz", "-b", backend, *more)["passed"] == 8

@@ -30,8 +30,16 @@ LFRIC_FORMS = [f"--backend=psyclone:lfric,parallel={how}" for how in ("serial", 
 def test_the_emitter_is_right_in_both_forms():
     found = verdicts(plumbline("verify", CASES, "-b", "psyclone:none,form=loops", "-b", "psyclone:none,form=arrays"))
     assert {verdict for each in found.values() for verdict in each} <= {"identical", "within-bounds"}
-    campaign = ["--language=gtscript", "--programs=30", "--jobs=1", "--out=c"]
+    campaign = ["--language=gtscript", "--programs=30", "--features=no-sweep", "--jobs=1", "--out=c"]
     assert plumbline("fuzz", "-b", "psyclone:none", *campaign)["passed"] >= 25
+
+
+def test_a_stencil_may_have_more_bounds_than_ctypes_has_arguments():
+    names = [f"a{n}" for n in range(150)]
+    parameters = ", ".join(f"{name}: Field[np.float64]" for name in [*names, "out"])
+    body = f"    with computation(PARALLEL), interval(...):\n        out = {' + '.join(names)}\n"
+    Path("wide.py").write_text(f"def wide({parameters}):\n{body}")
+    assert plumbline("verify", "wide.py", "-b", "psyclone:none")["verdict"] in ("identical", "within-bounds")
 
 
 def test_transformations_are_applied_and_keep_the_result():

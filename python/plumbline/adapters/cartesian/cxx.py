@@ -134,7 +134,9 @@ def main(folder: Path, command: list[str]) -> int:
         compile_source = compile_cuda if source.endswith(".cu") else compile_cxx
         # Clang takes only 256 terms in a fold expression, and GridTools has one for each field in each stage.
         unlimited = ["-fbracket-depth=4096"] * ("clang" in command[0])
-        status, messages = compile_source(folder, [command[0], *unlimited, *command[1:]], source, os.environ["PLUMBLINE_CXX_FLAGS"].split())
+        status, messages = compile_source(
+            folder, [command[0], *unlimited, *command[1:]], source, os.environ["PLUMBLINE_CXX_FLAGS"].split()
+        )
     if status != 0:
         (folder / "log").write_text(messages, "utf-8")
     elif stop_after:

@@ -28,13 +28,13 @@ def call_stencil(
     library: ctypes.CDLL, arrays: dict[str, np.ndarray], origins: dict[str, tuple[int, ...]], domain: tuple[int, ...]
 ) -> None:
     """`origins` has the parameters in order."""
-    arguments = [*(np.array(size, np.int32) for size in domain), np.array(np.inf), np.array(np.nan)]
-    placed = {}
+    integers, placed = list(domain), {}
     with guard_zones() as guarded:
         for name, origin in origins.items():
             array = arrays[name]
             placed[name] = guarded(name, np.array(array, np.int32 if array.dtype == bool else array.dtype, order="F"))
-            arguments += [np.array(end, np.int32) for at, n in zip(origin, array.shape) for end in (-at, n - at - 1)]
-            arguments.append(placed[name])
-        call(library, arguments)
+            integers += [end for at, n in zip(origin, array.shape) for end in (-at, n - at - 1)]
+        addresses = np.array([array.ctypes.data for array in placed.values()], np.uintp)
+        sizes = np.array([array.size for array in placed.values()], np.int64)
+        call(library, [np.array(integers, np.int32), np.array([np.inf, np.nan]), addresses, sizes])
     arrays.update({name: array.astype(arrays[name].dtype) for name, array in placed.items()})

@@ -1,5 +1,7 @@
 """A program as a Fortran module, and the C entry point that PSyclone never sees."""
 
+import itertools
+
 from plumbline.adapters.fortran.expressions import KIND_DECLARATION, declared, number
 from plumbline.adapters.fortran.loops import Loops
 from plumbline.adapters.fortran.routine import Place, Routine, loop, nested, subscripts
@@ -54,6 +56,34 @@ def declaration(routine: Routine, field: Node) -> str:
     return f"{declared(field['type'])}{intent} :: {name}{subscripts(shape)}"
 
 
+def entry_lines(job: Job) -> list[str]:
+    """It takes tables, since ctypes passes at most 1,024 arguments."""
+    integers = (f"integers({n})" for n in itertools.count(1))
+    arguments = [*(next(integers) for _ in SIZES), "specials(1)", "specials(2)"]
+    pointers, links = [], []
+    for n, field in enumerate(job.parameters.values(), 1):
+        is_array = field["axes"] or field["data_dims"]
+        shape = f", contiguous :: p{n}(:)" if is_array else f" :: p{n}"
+        pointers.append(f"{declared(field['type'])}, pointer{shape}")
+        links.append(f"call c_f_pointer(addresses({n}), p{n}{f', [sizes({n})]' if is_array else ''})")
+        arguments += [*(next(integers) for _ in bound_names("", field)), f"p{n}"]
+    tables = [
+        "integer :: integers(*)",
+        "real(r8) :: specials(2)",
+        "type(c_ptr) :: addresses(*)",
+        "integer(i8) :: sizes(*)",
+    ]
+    inside = [
+        "use iso_c_binding",
+        "use stencil_mod",
+        *tables,
+        *pointers,
+        *links,
+        f"call stencil{subscripts(arguments)}",
+    ]
+    return nested("subroutine entry(integers, specials, addresses, sizes) bind(C)", inside, "end")
+
+
 def sources(job: Job, as_arrays: bool) -> tuple[str, str]:
     """The arguments are the domain, infinity and NaN, then for each parameter its bounds and itself."""
     routine = Routine(job)
@@ -72,5 +102,4 @@ def sources(job: Job, as_arrays: bool) -> tuple[str, str]:
     module = (
         nested("module stencil_mod", ["implicit none", KIND_DECLARATION], "contains") + nested("", stencil, "")[1:-1]
     )
-    entry = nested(f"subroutine entry{listed} bind(C)", ["use stencil_mod", *dummies, f"call stencil{listed}"], "end")
-    return "\n".join([*module, "end module stencil_mod", ""]), "\n".join([*entry, ""])
+    return "\n".join([*module, "end module stencil_mod", ""]), "\n".join([*entry_lines(job), ""])

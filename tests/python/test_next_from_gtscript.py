@@ -19,6 +19,15 @@ def column(a: Field[float], modes: Field[IJK, (float, (3,))], out: Field[float],
         out = out + flux
 """
 
+EDGES = """
+LEAST = -9223372036854775807 - 1
+
+def edges(a: Field[float], rest: Field[float], least: Field[int]):
+    with computation(PARALLEL), interval(...):
+        rest = 0.0 % (a * 1e999)
+        least = LEAST
+"""
+
 
 def test_embedded_agrees_with_every_case_that_it_can_express():
     found = verdicts(plumbline("verify", CASES, "-b", "gt4py-next:embedded", status=3))
@@ -45,3 +54,8 @@ def test_a_short_campaign():
         )["passed"]
         >= 4
     )
+
+
+def test_extreme_values_keep_their_meaning():
+    Path("edges.py").write_text(EDGES)
+    assert plumbline("verify", "edges.py", "-b", "gt4py-next:embedded", "--policy=strict")["verdict"] == "identical"

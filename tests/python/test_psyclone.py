@@ -68,3 +68,21 @@ def test_lfric_reductions_on_data_of_either_sign():
     assert {field["name"] for field in serial["fields"]} == {"least_up", "most_down"}
     assert {field["name"] for field in reproducible["fields"]} == {"least_up", "most_up", "least_down", "most_down"}
     assert openmp["verdict"] == "refused" and "DataRace" in openmp["message"] and "MIN(" in openmp["message"]
+
+
+def write_stencil(parameters, value):
+    Path("one.py").write_text(
+        f"LEAST = -9223372036854775807 - 1\ndef one({parameters}):\n    with computation(PARALLEL), interval(...):\n        out = {value}\n"
+    )
+
+
+def test_the_least_integer_is_written_as_fortran_takes_it():
+    write_stencil("out: Field[int]", "LEAST")
+    assert plumbline("verify", "one.py", "-b", "psyclone:none")["verdict"] == "identical"
+
+
+def test_what_the_translation_lacks_is_no_fault_of_psyclone():
+    write_stencil("out: Field[float]", "(-0.5) ** 2.0")
+    assert plumbline("verify", "one.py", "-b", "psyclone:all", status=3)["verdict"] == "unsupported"
+    write_stencil("out: Field[int]", "1")
+    assert plumbline("verify", "one.py", "-b", "psyclone:lfric", status=3)["verdict"] == "unsupported"

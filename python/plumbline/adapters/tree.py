@@ -34,6 +34,11 @@ def written_in(tree: Any) -> list[str]:
     return list(dict.fromkeys(names))
 
 
+def is_least_integer(value: float | str, type_name: str) -> bool:
+    """Its magnitude is no literal of that type."""
+    return type_name.startswith("int") and int(value) == -(2 ** (int(type_name.removeprefix("int")) - 1))
+
+
 def constant_of(expr: Node) -> int | None:
     """The value of integer arithmetic on literals."""
     if not expr["type"].startswith("int"):

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from plumbline.adapters.job import Node, unsupported
-from plumbline.adapters.tree import constant_of, is_float
+from plumbline.adapters.tree import constant_of, is_float, is_least_integer
 
 INFIX = {"+", "-", "*", "/", "**", "<", "<=", ">", ">=", "==", "!="}
 SAME_NAME = {"abs", "floor", "ceil", "trunc", "isnan", "isinf", "isfinite", "sqrt", "cbrt", "exp", "log", "gamma"}
@@ -25,6 +25,8 @@ class Value:
 def number(value: float | str, type_name: str) -> Value:
     if type_name == "bool":
         return Value(str(bool(value)))
+    if is_least_integer(value, type_name):
+        return combined("({} - {})", number(int(value) + 1, type_name), number(1, type_name))
     if not math.isfinite(float(value)):
         return Value(f'{type_name}("{value}")')
     text = repr(abs(value if isinstance(value, (int, float)) else 0))
@@ -95,4 +97,5 @@ class Expressions:
         moved = self.select(is_opposite, combined("({} + {})", rest, b), rest)
         if not is_float(type_name):
             return moved
-        return self.select(combined("({} == {})", rest, zero), combined("({} * {})", zero, b), moved)
+        signed_zero = self.select(combined("({} < {})", b, zero), number(-0.0, type_name), zero)
+        return self.select(combined("({} == {})", rest, zero), signed_zero, moved)

@@ -16,7 +16,7 @@ from plumbline.adapters.fortran import native
 from plumbline.adapters.fortran.invokes import Algorithm
 from plumbline.adapters.fortran.source import sources
 from plumbline.adapters.fortran.transformations import DIRECTIVES, transform
-from plumbline.adapters.job import Job, Node, Runner, failure_from, import_text, option
+from plumbline.adapters.job import Job, Node, Runner, failure_from, import_text, option, unsupported
 from plumbline.adapters.routines.adapter import WARM_UP, Transformed
 from plumbline.adapters.routines.toolchain import Toolchain
 
@@ -100,6 +100,14 @@ def failure_of(error: Exception) -> Exception:
     return failure_from(error, "refused")
 
 
+def require_legal_fortran(job: Job) -> None:
+    """Fortran forbids some constants that GTScript has, such as `1.0 / 0.0`, and that is no fault of PSyclone's."""
+    try:
+        native.build_library(list(sources(job, job.options["form"] == "arrays")), ["-O0"])
+    except subprocess.SubprocessError as error:
+        raise unsupported(f"gfortran rejects the stencil before it is transformed:\n{error}") from None
+
+
 def versions(*more: str) -> str:
     banner = subprocess.run(["gfortran", "--version"], capture_output=True, text=True).stdout.split("\n")[0]
     return ", ".join([*(f"{package} {importlib.metadata.version(package)}" for package in more), banner])
@@ -162,6 +170,7 @@ class Psyclone(Transformed):
         try:
             library = native.build_library(self.stencil_sources(job, None), flags_for(job))
         except Exception as error:
+            require_legal_fortran(job)
             raise failure_of(error) from None
         return lambda arrays, origins, domain: native.call_stencil(library, arrays, origins, domain)
 

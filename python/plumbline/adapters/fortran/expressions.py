@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 
 from plumbline.adapters.job import Node, unsupported
-from plumbline.adapters.tree import constant_of, is_float
+from plumbline.adapters.tree import constant_of, is_float, is_least_integer
 
 KINDS = {"int8": "i1", "int16": "i2", "int32": "i4", "int64": "i8", "float32": "r4", "float64": "r8"}
 KIND_DECLARATION = "integer, parameter :: i1 = 1, i2 = 2, i4 = 4, i8 = 8, r4 = 4, r8 = 8"
@@ -41,6 +41,8 @@ def declared(type_name: str) -> str:
 def number(value: float | str, type_name: str) -> str:
     if type_name == "bool":
         return ".true." if value else ".false."
+    if is_least_integer(value, type_name):
+        return f"({number(int(value) + 1, type_name)} - {number(1, type_name)})"
     kind, real = KINDS[type_name], float(value)
     if math.isfinite(real):
         text = f"{abs(real)!r}_{kind}" if is_float(type_name) else f"{abs(int(value))}_{kind}"

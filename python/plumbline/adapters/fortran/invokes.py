@@ -21,6 +21,8 @@ class Operand:
 
 class Algorithm:
     def __init__(self, job: Job) -> None:
+        if any(field["written"] and field["type"] != "float64" for field in job.parameters.values()):
+            raise unsupported("the built-ins that are used write only float64")
         self.described, self.names = job.fields, safe_names(job.fields)
         self.fields = [self.names[name] for name, field in job.fields.items() if field["axes"]]
         self.scalars = [self.names[name] for name, field in job.fields.items() if not field["axes"]]

@@ -1,0 +1,9 @@
+import numpy as np
+from gt4py.cartesian import gtscript
+from gt4py.cartesian.gtscript import Field, PARALLEL, computation, interval
+
+
+@gtscript.stencil(backend="debug")
+def reduced(out: Field[np.float64], a: Field[np.float64]):
+    with computation(PARALLEL), interval(...):
+        out = 2.0 ** a

@@ -97,7 +97,7 @@ const std::vector<backend::Switch>& switches() {
     list.push_back({"tile", {"auto", "off", "3x2", "16x4", "64x8"}, "the columns that a thread takes at a time"});
     list.push_back({"vectorise", {"on", "off"}, "run neighbouring points along I in the lanes of a vector"});
     list.push_back({"interior", {"on", "off"}, "run the points away from the edges without the tests of regions"});
-    list.push_back({"search", {"on", "off"}, "search neighbouring columns in step, where they start on one level"});
+    list.push_back({"search", {"on", "off"}, "search neighbouring columns in step, as far as they can be"});
     list.push_back({"prefetch", {"on", "off"}, "ask for rows of the arrays ahead of their use"});
     list.push_back({"stream", {"on", "off", "always"}, "store outputs round the caches; `on` spares small domains"});
     list.push_back({"threads", {"on", "off", "always"}, "share tiles among threads; `on` spares small domains"});

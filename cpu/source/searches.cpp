@@ -111,9 +111,24 @@ std::string SourceWriter::with_shared_counters(const std::function<std::string()
   return result;
 }
 
+/// Opens a loop over the lanes that enter the stencil's loop. They are found in vectors and listed without a branch,
+/// which a processor could not predict.
+void SourceWriter::open_entering_lanes(const ir::Expr& mask, const ir::While& loop) {
+  line("i64 enters[lanes], listed[lanes], count = 0;");
+  open_lanes();
+  line(fmt::format("enters[lane] = {} && {};", expressions().text(mask), expressions().text(*loop.condition)));
+  close();
+  line("for (i64 lane = 0; lane < lanes; ++lane) listed[count] = lane, count += enters[lane];");
+  open_loop("place", {"0", "count"});
+  line("const i64 lane = listed[place];");
+}
+
 void SourceWriter::write_lane_by_lane(const ir::StmtRef& stmt) {
   const std::vector<ir::FieldId> registers = registers_of({stmt});
-  open_loop("lane", {"0", "lanes"});
+  const auto& guarded = std::get<ir::If>(stmt->node);
+  const auto* loop = std::get_if<ir::While>(&guarded.then_body.front()->node);
+  open("");
+  style_.search&& loop ? open_entering_lanes(*guarded.condition, *loop) : open_loop("lane", {"0", "lanes"});
   line("const i64 i = first + lane;");
   for (const ir::FieldId id : registers)
     line(fmt::format("{} {} = {}[lane];", codegen::value_type(field(id).type), name(id), in_lanes(id)));
@@ -121,6 +136,7 @@ void SourceWriter::write_lane_by_lane(const ir::StmtRef& stmt) {
   write(*stmt);
   in_step_ = true;
   for (const ir::FieldId id : registers) line(fmt::format("{}[lane] = {};", in_lanes(id), name(id)));
+  close();
   close();
 }
 

@@ -57,6 +57,7 @@ class SourceWriter final : public codegen::LoopNestWriter {
   void write_search(const ir::StmtRef& stmt);
   void write_search_in_step(const ir::While& loop, const std::set<ir::FieldId>& counters);
   std::string with_shared_counters(const std::function<std::string()>& text);
+  void open_entering_lanes(const ir::Expr& mask, const ir::While& loop);
   void write_lane_by_lane(const ir::StmtRef& stmt);
 
   // collapse.cpp: reductions along I or J.

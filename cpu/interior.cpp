@@ -1,6 +1,7 @@
 #include "cpu/interior.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "ir/build.h"
 #include "ir/walk.h"

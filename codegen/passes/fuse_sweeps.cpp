@@ -1,4 +1,5 @@
 #include <unordered_map>
+#include <utility>
 
 #include "codegen/passes/passes.h"
 #include "codegen/touch.h"

@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <utility>
+
 #include "codegen/touch.h"
 #include "cpu/source/writer.h"
 

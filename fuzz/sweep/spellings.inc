@@ -147,6 +147,10 @@ $r = <<u.A[2]|u[0, 0, 0][C#]|u[1, 0, -1][C# + 1]|square.A[1, 2]|square[0, 1, 0][
 = table float
 ( t#: GlobalTable[(<<np.float64|np.float32>>, (3, 4))]
 $r = t#.A[<<2, 3|m - 1, n>>]
+= narrow_index float
+( t#: GlobalTable[(np.float64, (4,))]
+( d#: Field[<<np.int8|np.int16|np.int32>>]
+$r = t#.A[d#]
 = absolute_level float
 $r = <<x.at(K=1)|x.at(K=n)|x.at(K=n + 1)|column.at(K=2)|u.at(K=1, ddim=[2])|square.at(K=m, ddim=[1, 2])>>
 )",
@@ -276,6 +280,14 @@ $r = a# / (b# + 5)
 ^ def half#(a):
 ^     return a * 0.5
 $r = <<half#(x) if x > 2 else half#(y)|-half#(x)|max(half#(x), half#(y))|half#(x) ** 2>>
+= function_in_loop float
+^ @gtscript.function
+^ def half#(a):
+^     return a * 0.5
+t# = x
+while t# > 0.6:
+    t# = half#(t#)
+$r = t#
 = function_of_vector float
 ^ @gtscript.function
 ^ def last#(a):

@@ -11,6 +11,21 @@ from plumbline.adapters.compiler_errors import refusal
 LOOP = CASES / "loop-over-data-dimension"
 
 
+TYPED_LOCAL = """
+import numpy as np
+from gt4py.cartesian import gtscript
+
+@gtscript.function
+def narrow(a):
+    t: float32 = a
+    return t
+
+def typed(a: gtscript.Field[np.float64], out: gtscript.Field[np.float64]):
+    with computation(PARALLEL), interval(...):
+        out = narrow(a)
+"""
+
+
 def test_numpy_refuses_a_loop_over_a_data_dimension_that_the_others_run():
     report = plumbline("verify", LOOP, "-b", "gt4py:numpy", "-b", "gt4py:debug", "-b", "gt4py:gt:cpu_kfirst", status=1)
     assert verdicts(report)[LOOP.name] == ["refused", "identical", "identical"]
@@ -18,9 +33,9 @@ def test_numpy_refuses_a_loop_over_a_data_dimension_that_the_others_run():
 
 
 def test_a_dense_pack_runs_on_gridtools():
-    known_faults = "no-sweep,no-min-max,no-variable-k,no-runtime-index,no-modulo,no-region,no-extended,no-colliding-names"
+    known_faults = "no-min-max,no-variable-k,no-runtime-index,no-modulo,no-region,no-extended,no-colliding-names"
     backend = "gt4py:gt:cpu_ifirst,compiler=clang,opt-level=0"
-    more = ["--programs", 8, "--statements", 4, "--features", known_faults, "--out", "campaign"]
+    more = ["--programs", 8, "--statements", 4, "--features", f"no-sweep,{known_faults}", "--out", "campaign"]
     assert plumbline("fuzz", "-b", backend, *more)["passed"] == 8
 
 
@@ -92,6 +107,10 @@ def test_two_releases_side_by_side():
     assert "level" in listed[1]["lacks"] and listed[0]["lacks"] == ["absolute-k"]
     case = CASES / "chained-temporaries-widen-extents"
     assert verdicts(plumbline("verify", case, "-b", "gt4py:numpy", *pythons))[case.name] == ["identical"] * 2
+
+    Path("typed.py").write_text(TYPED_LOCAL)
+    found = verdicts(plumbline("verify", "typed.py", "-b", "gt4py:numpy", *pythons, status=3))
+    assert list(found.values()) == [["identical", "unsupported"]]
 
 
 @pytest.mark.parametrize("backend", ["gt4py:numpy", "gt4py-next:embedded", "psyclone:all,seed=3"])

@@ -71,9 +71,8 @@ def test_lfric_reductions_on_data_of_either_sign():
 
 
 def write_stencil(parameters, value):
-    Path("one.py").write_text(
-        f"LEAST = -9223372036854775807 - 1\ndef one({parameters}):\n    with computation(PARALLEL), interval(...):\n        out = {value}\n"
-    )
+    body = f"    with computation(PARALLEL), interval(...):\n        out = {value}\n"
+    Path("one.py").write_text(f"LEAST = -9223372036854775807 - 1\ndef one({parameters}):\n{body}")
 
 
 def test_the_least_integer_is_written_as_fortran_takes_it():

@@ -45,13 +45,18 @@ def newer_features() -> list[str]:
     return [feature for feature, is_there in present.items() if not is_there]
 
 
+def holds_statements(block: ast.With | ast.FunctionDef) -> bool:
+    """A stencil's own body holds declarations of fields instead, which all releases know."""
+    return isinstance(block, ast.With) or any(ast.unparse(each).endswith("function") for each in block.decorator_list)
+
+
 def require_known_words(text: str) -> None:
     """For what is newer than this release, but is no feature of the generator's."""
     for block in (node for node in ast.walk(ast.parse(text)) if isinstance(node, (ast.With, ast.FunctionDef))):
         for node in (inner for statement in block.body for inner in ast.walk(statement)):
             if isinstance(node, ast.Call) and ast.unparse(node.func) in NEWER_FUNCTIONS - set(gtscript.builtins):
                 raise unsupported(f"`{ast.unparse(node.func)}` is newer than GT4Py {gt4py.__version__}")
-            if isinstance(node, ast.AnnAssign) and isinstance(block, ast.With):
+            if isinstance(node, ast.AnnAssign) and holds_statements(block):
                 is_plain = isinstance(node.annotation, ast.Name)
                 if RELEASE < (FIRST_WITH_ANNOTATIONS if is_plain else FIRST_WITH_NUMPY_ANNOTATIONS):
                     raise unsupported(f"a temporary's declared type is newer than GT4Py {gt4py.__version__}")

@@ -9,16 +9,53 @@
 namespace plumbline::cpu {
 namespace {
 
-/// The compiler's time grows faster than a function's length, so sweeps go into a new one after this many stages.
-constexpr std::size_t kStagesInAFunction = 6;
+/// The compiler's time grows faster than a function's length, so sweeps go into a new one after this many stages, or
+/// arrays.
+constexpr std::size_t kStagesInAFunction = 6, kArraysInAFunction = 32;
 
-std::vector<codegen::Kernel> parts_of(const codegen::Kernel& kernel) {
+void add_arrays(const codegen::Plan& plan, const codegen::Stage& stage, std::set<ir::FieldId>& arrays) {
+  for (const codegen::Touch& touch : codegen::touches_of(stage.body)) {
+    if (plan.program.fields[touch.field].role == ir::Role::Field) arrays.insert(touch.field);
+  }
+}
+
+/// A sweep over many arrays is cut where the stages on the two sides share nothing that is written.
+std::vector<codegen::Sweep> pieces_of(const codegen::Plan& plan, const codegen::Sweep& sweep) {
+  std::map<ir::FieldId, std::size_t> last_use;
+  std::set<ir::FieldId> written, arrays;
+  for (std::size_t s = 0; s < sweep.stages.size(); ++s) {
+    for (const codegen::Touch& touch : codegen::touches_of(sweep.stages[s].body)) {
+      last_use[touch.field] = s;
+      if (touch.writes) written.insert(touch.field);
+    }
+  }
+  codegen::Sweep empty = sweep;
+  empty.stages.clear();
+  std::vector<codegen::Sweep> pieces{empty};
+  for (std::size_t s = 0, tied_until = 0; s < sweep.stages.size(); ++s) {
+    if (s > tied_until && arrays.size() >= kArraysInAFunction) pieces.push_back(empty), arrays.clear();
+    pieces.back().stages.push_back(sweep.stages[s]);
+    add_arrays(plan, sweep.stages[s], arrays);
+    for (const codegen::Touch& touch : codegen::touches_of(sweep.stages[s].body)) {
+      if (written.contains(touch.field)) tied_until = std::max(tied_until, last_use[touch.field]);
+    }
+  }
+  return pieces;
+}
+
+std::vector<codegen::Kernel> parts_of(const codegen::Plan& plan, const codegen::Kernel& kernel) {
+  if (collapses(kernel.schedule)) return {kernel};
   std::vector<codegen::Kernel> parts;
   std::size_t stages = kStagesInAFunction;
+  std::set<ir::FieldId> arrays;
   for (const codegen::Sweep& sweep : kernel.sweeps) {
-    if (stages >= kStagesInAFunction) parts.push_back({kernel.schedule}), stages = 0;
-    parts.back().sweeps.push_back(sweep);
-    stages += sweep.stages.size();
+    for (const codegen::Sweep& piece : pieces_of(plan, sweep)) {
+      if (stages >= kStagesInAFunction || arrays.size() >= kArraysInAFunction)
+        parts.push_back({kernel.schedule}), stages = 0, arrays.clear();
+      parts.back().sweeps.push_back(piece);
+      stages += piece.stages.size();
+      for (const codegen::Stage& stage : piece.stages) add_arrays(plan, stage, arrays);
+    }
   }
   return parts;
 }
@@ -32,7 +69,7 @@ std::string SourceWriter::source(const std::vector<codegen::Routine>& routines) 
 
 void SourceWriter::write_routine(const codegen::Routine& routine) {
   const std::string entry = fmt::format("extern \"C\" void {}(const i64* a)", routine.name);
-  const std::vector<codegen::Kernel> parts = parts_of(routine.kernel);
+  const std::vector<codegen::Kernel> parts = parts_of(plan(), routine.kernel);
   streamed_ = simd_ && style_.stream ? overwritten_fields(plan(), routine) : std::set<ir::FieldId>();
   if (parts.size() == 1) return write_function(entry, routine, routine.kernel);
 

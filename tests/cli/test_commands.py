@@ -150,3 +150,13 @@ class BrokenCompiler(CommandTest):
                 self.assertEqual(process.returncode, 1 if ending == "timeout" else -ending)
                 self.assertTrue(select.select([alive], [], [], 30)[0])
                 self.assertEqual(alive.read(1), b"")
+
+
+class WideStencils(CommandTest):
+    def test_many_arrays_are_cut_into_functions_unless_a_temporary_ties_them(self):
+        parameters = ", ".join(f"a{n}: Field, out{n}: Field" for n in range(40))
+        lines = [f"out{n} = a{n} + a{n}[1, 0, 0]" for n in range(40)]
+        for body, is_cut in [(lines, True), (["t = exp(a0)", *lines, "out39 += t[0, 1, 0]"], False)]:
+            path = self.stencil(parameters, "\n".join(body))
+            self.assertEqual("kernel_0_1" in self.plumbline("emit", path, "-b", "cpu").stdout, is_cut)
+            self.plumbline("verify", path, "-b", "cpu", "--domain", "19,5,3")

@@ -1,4 +1,4 @@
-"""Measures what ten times the points, or the statements, cost in the oracle, the passes and the generated code."""
+"""Measures what ten times the points, statements or fields cost in the oracle, the passes and the generated code."""
 
 import json
 import os
@@ -104,11 +104,39 @@ def ratios(folder, shape):
     ]
 
 
+def write_wide_stencil(folder, shape, fields):
+    names = [f"f{n}" for n in range(fields)]
+    if shape == "sum":
+        lines = [f"{names[0]} = {' + '.join(names[1:])}"]
+    else:
+        lines = [f"{out} = 0.5 * {a} + {a}[1, 0, 0]" for a, out in zip(names[::2], names[1::2])]
+    parameters = ", ".join(f"{name}: Field[np.float64]" for name in names)
+    body = "".join(f"        {line}\n" for line in lines)
+    path = folder / f"{shape}{fields}.py"
+    path.write_text(f"def wide({parameters}):\n    with computation(PARALLEL), interval(...):\n{body}")
+    return path
+
+
+def field_ratios(folder, shape):
+    few, many = (generated(write_wide_stencil(folder, shape, fields), 32) for fields in (30, 300))
+    return many[1] / few[1], many[0] / few[0]
+
+
+def precision_ratio(folder):
+    """No output survives that limit, so the lines are searched."""
+    options = ["--precision", "32", "--max-error", "1e-12", "--domain", "8,8,40"]
+    few, many = (cpu_seconds("explain", write_stencil(folder, "pointwise", n), *options) for n in (100, 1000))
+    return many / few
+
+
 def main():
     print("| Shape | Points: oracle | run | Statements: oracle | passes | first result | run |\n" + "|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as folder:
         for shape in STEPS:
             print(f"| {shape} |", *(f"{ratio:.1f} |" for ratio in ratios(Path(folder), shape)), flush=True)
+        for shape in ("sum", "pairs"):
+            print("fields, in {}: first result {:.1f}, run {:.1f}".format(shape, *field_ratios(Path(folder), shape)))
+        print(f"statements, in explain --precision: {precision_ratio(Path(folder)):.1f}")
 
 
 if __name__ == "__main__":

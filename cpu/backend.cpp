@@ -145,7 +145,10 @@ std::vector<std::string> compiler_flags(const backend::Settings& given) {
       "--param=vect-epilogues-nomask=0",
       settings.at("vectorise") == "on" ? "-fopenmp-simd" : "-fno-tree-vectorize",
       settings.at("fma") == "on" ? "-ffp-contract=fast" : "-ffp-contract=off"};
-  if (backend::host_compiler_is_gcc()) flags.insert(flags.end(), std::begin(kIdleGccPasses), std::end(kIdleGccPasses));
+  if (backend::host_compiler_is_gcc()) {
+    flags.insert(flags.end(), std::begin(kIdleGccPasses), std::end(kIdleGccPasses));
+    flags.emplace_back("-fno-tree-pre");  // It makes selections between bools, which keep a loop from being vectorised.
+  }
   if (settings.at("fast-math") == "on") {
     std::erase(flags, "-fno-tree-reassoc");
     flags.emplace_back("-ffast-math");

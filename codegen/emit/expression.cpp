@@ -20,6 +20,8 @@ using ir::UnaryOp;
 const std::map<std::string, std::string_view>& helper_bodies() {
   static const std::map<std::string, std::string_view> bodies{
       {"pick", "T pick(bool first, T a, T b) { return first ? a : b; }"},
+      // GCC 12 vectorises no loop that selects between bools.
+      {"pick_bool", "bool pick_bool(T first, bool a, bool b) { return (first & a) | (!first & b); }"},
       {"lesser", "T lesser(T a, T b) { return a < b ? a : b; }"},
       {"greater", "T greater(T a, T b) { return a > b ? a : b; }"},
       {"magnitude", "T magnitude(T a) { return a < 0 ? T(-a) : a; }"},
@@ -162,8 +164,9 @@ std::string ExpressionWriter::text(const ir::Expr& expr) {
                                 [&](const ir::Unary& node) { return unary(node); },
                                 [&](const ir::Binary& node) { return binary(node); },
                                 [&](const ir::Select& node) {
-                                  return fmt::format("{}({}, {}, {})", helper("pick"), text(*node.condition),
-                                                     text(*node.if_true), text(*node.if_false));
+                                  return fmt::format("{}({}, {}, {})",
+                                                     helper(expr.type == Type::Bool ? "pick_bool" : "pick"),
+                                                     text(*node.condition), text(*node.if_true), text(*node.if_false));
                                 },
                             },
                             expr.node);

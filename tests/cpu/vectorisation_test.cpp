@@ -118,6 +118,22 @@ def step(carry, x):
   EXPECT_GE(loops.vectorised, 1);
 }
 
+TEST_F(Vectorisation, NestedBranchesThatTestWhatTheyChange) {
+  const Loops loops = loops_of(test::stencil(R"(
+    with computation(PARALLEL), interval(...):
+        t = a
+        if t < 1.0:
+            t += b
+            if t < 1.0:
+                t *= a
+        if t < 1.0 and b > 0.0:
+            t -= b
+        out = t
+)"));
+  EXPECT_GT(loops.along_i, 0);
+  EXPECT_EQ(loops.vectorised, loops.along_i);
+}
+
 TEST_F(Vectorisation, NoneWhenSwitchedOff) {
   EXPECT_EQ(loops_of(kernel("seven_point"), {{"vectorise", "off"}}).vectorised, 0);
 }

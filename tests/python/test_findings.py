@@ -125,4 +125,7 @@ def test_the_script_shows_the_fault_without_plumbline(finding, request):
     elif found["verdict"] == "wrong":
         assert "and should be" in done.stdout, done.stderr
     else:
-        assert complaint_in(found["report"]) in done.stderr, done.stderr
+        complaint = complaint_in(found["report"])
+        if "DSLError: Invalid call" in done.stderr:  # It takes the words of its cause, and hides that one's name.
+            complaint = complaint.partition(": ")[2]
+        assert complaint and complaint in done.stderr, done.stderr

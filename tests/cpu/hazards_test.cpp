@@ -47,6 +47,13 @@ const std::vector<Hazard> kHazards{
                 down -= 1
         out = a[0, 0, down] + down
 )"},
+    {"ColumnSearchFromDifferentLevels", R"(
+    with computation(PARALLEL), interval(3, None):
+        down = -1 if b > 1.0 else 0
+        while down > -3 and a[0, 0, down] < b:
+            down -= 1
+        out = a[0, 0, down] + down
+)"},
     {"OverwriteAfterANeighbourRead", R"(
     with computation(PARALLEL), interval(...):
         t = a
